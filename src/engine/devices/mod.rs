@@ -1,0 +1,1 @@
+//! Pure decoders that turn what devices report into inputs.

@@ -1,0 +1,103 @@
+//! Snake's config keys, and the settings that a round is played under.
+
+use serde_json::Value;
+
+use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
+
+const SIDE: Kind = Kind::Number { least: 5, most: 100 };
+const STEP: Kind = Kind::Duration { least: 20, most: 2000 };
+
+pub static SECTION: Section = Section {
+    name: "snake",
+    keys: &[
+        GAME_DIFFICULTY,
+        Key {
+            name: "short_side",
+            kind: Kind::Number { least: 5, most: 60 },
+            preset: Preset::ByDifficulty(["11", "15", "19"]),
+            help: "Cells on the board's short side, while columns and rows are both \"auto\".",
+        },
+        Key {
+            name: "columns",
+            kind: Kind::WordOr("auto", &SIDE),
+            preset: Preset::Always("\"auto\""),
+            help: "Cells across. \"auto\" fills the screen.",
+        },
+        Key {
+            name: "rows",
+            kind: Kind::WordOr("auto", &SIDE),
+            preset: Preset::Always("\"auto\""),
+            help: "Cells down. \"auto\" fills the screen.",
+        },
+        Key {
+            name: "step",
+            kind: STEP,
+            preset: Preset::ByDifficulty(["\"220ms\"", "\"160ms\"", "\"110ms\""]),
+            help: "The time to move one cell, at the start.",
+        },
+        Key {
+            name: "speed_up",
+            kind: Kind::Duration { least: 0, most: 200 },
+            preset: Preset::ByDifficulty(["\"0ms\"", "\"2ms\"", "\"2ms\""]),
+            help: "Taken off the step at each meal.",
+        },
+        Key {
+            name: "fastest_step",
+            kind: STEP,
+            preset: Preset::ByDifficulty(["\"220ms\"", "\"90ms\"", "\"60ms\""]),
+            help: "Speeding up stops here. A step that starts shorter stays as it is.",
+        },
+        Key {
+            name: "food",
+            kind: Kind::Rows { keys: FOOD_KEYS, longest: 6 },
+            preset: Preset::Always(
+                r#"[
+    { kind = "rabbit", points = 10, growth = 1, chance = 25 },
+    { kind = "goose", points = 10, growth = 1, chance = 25 },
+    { kind = "egg", points = 10, growth = 1, chance = 25 },
+    { kind = "swan", points = 20, growth = 2, chance = 10 },
+    { kind = "flamingo", points = 20, growth = 2, chance = 10 },
+    { kind = "peacock", points = 30, growth = 3, chance = 5 },
+]"#,
+            ),
+            help: "The foods. Listing any replaces the whole table.",
+        },
+    ],
+    cross_check,
+};
+
+const FOOD_KEYS: &[Key] = &[
+    Key {
+        name: "kind",
+        kind: Kind::Word(&["rabbit", "goose", "egg", "swan", "flamingo", "peacock"]),
+        preset: Preset::Unset,
+        help: "Which food this is.",
+    },
+    Key {
+        name: "points",
+        kind: Kind::Number { least: 0, most: 1000 },
+        preset: Preset::Unset,
+        help: "Its score. Left out, the usual one for its kind.",
+    },
+    Key {
+        name: "growth",
+        kind: Kind::Number { least: 0, most: 100 },
+        preset: Preset::Unset,
+        help: "The cells that it adds. Left out, the usual number for its kind.",
+    },
+    Key {
+        name: "chance",
+        kind: Kind::Number { least: 0, most: 1000 },
+        preset: Preset::Unset,
+        help: "Its share of all the foods' chances. Left out, the usual one for its kind.",
+    },
+];
+
+fn cross_check(section: &Value) -> Vec<Objection> {
+    let mut foods = section["food"].as_array().into_iter().flatten();
+    if foods.all(|food| food["chance"] == 0) {
+        let message = "no food can ever appear; give at least one a chance above 0".into();
+        return vec![Objection { key: "food", message }];
+    }
+    Vec::new()
+}

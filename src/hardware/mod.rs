@@ -1,0 +1,3 @@
+//! System calls, and nothing that could be decided without them.
+
+pub mod alsa;

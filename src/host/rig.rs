@@ -1,0 +1,43 @@
+//! The seam between the main loop and whatever it is wired to: real devices, or none.
+
+use std::os::fd::BorrowedFd;
+
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::geometry::Rect;
+use crate::engine::input::{Equipment, Input};
+use crate::engine::render::Surface;
+
+/// What a rig has to tell the loop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Report {
+    Input(Input),
+    /// The controls present have changed.
+    Equipment(Equipment),
+    /// A screen has arrived, changed its layout or lost its picture, and must be drawn afresh.
+    Screen(Surface),
+}
+
+/// No method may block.
+pub trait Rig {
+    /// Takes the config in force, at the start and after each reload.
+    fn configure(&mut self, config: &Config);
+
+    /// Names each descriptor whose becoming readable should wake the loop.
+    fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>));
+
+    /// When `service` must next be called even if no descriptor is ready.
+    fn next_deadline(&self) -> Option<Millis>;
+
+    /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
+    fn service(&mut self, now: Millis, reports: &mut Vec<Report>);
+
+    /// The memory of the screen last reported, while it is there. It is never read.
+    fn pixels(&mut self) -> Option<&mut [u8]>;
+
+    /// Sends what was just drawn, in the panel's own coordinates, on to the panel.
+    fn flush(&mut self, damage: &[Rect]);
+
+    /// What `cabinet status` says under `devices`.
+    fn status(&self) -> serde_json::Value;
+}

@@ -1,0 +1,41 @@
+//! The binary as its users meet it. One test program holds every module, because each would
+//! otherwise be linked on its own.
+
+mod config;
+mod devices;
+mod host;
+mod scripts;
+mod sound;
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+pub struct Outcome {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn cabinet() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_cabinet"))
+}
+
+/// Runs `cabinet` to its end with `input` on standard input.
+pub fn run(arguments: &[&str], input: &str) -> Outcome {
+    let mut child = cabinet()
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
+    // The command may stop reading early, or fill its output pipe before it has read everything.
+    std::thread::spawn(move || stdin.write_all(input.as_bytes()));
+    let output = child.wait_with_output().unwrap();
+    Outcome {
+        status: output.status.code().expect("it was killed by a signal"),
+        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+    }
+}
