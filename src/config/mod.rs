@@ -1,1 +1,133 @@
-//! The owner's config file.
+//! The owner's settings: read from TOML, checked against one table of keys, and resolved.
+//!
+//! Bytes become text in `encoding`. `read` walks the text beside the table in `schema`, giving one
+//! JSON value with every preset filled in, which `checks` examines as a whole. The structs of
+//! `sections` are deserialised from that value, and so are the games' settings.
+
+mod checks;
+mod edit;
+mod encoding;
+mod lookup;
+mod problems;
+mod read;
+mod scalar;
+mod schema;
+mod sections;
+mod spelling;
+mod syntax;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+pub use self::encoding::LARGEST_FILE;
+use self::problems::Problem;
+pub use self::problems::Problems;
+use self::read::Reading;
+pub use self::sections::*;
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct Config {
+    pub cabinet: Cabinet,
+    pub timings: Timings,
+    pub scores: Scores,
+    pub credits: Credits,
+    pub display: Display,
+    pub touch: Touch,
+    pub gpio: Gpio,
+    pub keys: Keys,
+    pub sound: Sound,
+    #[serde(skip)]
+    source: Arc<Source>,
+}
+
+/// Where a config came from, kept so that later messages can point into it.
+#[derive(Debug, Default)]
+struct Source {
+    file_name: String,
+    text: String,
+    reading: Reading,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::parse("", b"").expect("the presets are valid")
+    }
+}
+
+/// Two configs are equal when they mean the same, however they were written.
+impl PartialEq for Config {
+    fn eq(&self, other: &Self) -> bool {
+        self.json() == other.json()
+    }
+}
+
+impl Config {
+    /// Reads a file's contents, and reports every error in them at once.
+    pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Problems> {
+        let (text, doubt) = encoding::decode(file_name, bytes)?;
+        let mut reading = read::read(&text);
+        reading.problems.extend(doubt);
+        checks::cross_check(&mut reading);
+        if reading.problems.iter().any(Problem::is_error) {
+            return Err(Problems::new(file_name, &text, &reading.problems));
+        }
+
+        let mut config = Self::deserialize(lookup::without_words(&reading.json))
+            .expect("the structs match the schema");
+        let folder = Path::new(file_name).parent().unwrap_or(Path::new(""));
+        config.sound.tracks.values_mut().for_each(|path| *path = folder.join(&path));
+        config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
+        Ok(config)
+    }
+
+    /// Every key with its value in force: presets resolved, durations in milliseconds.
+    pub fn json(&self) -> &Value {
+        &self.source.reading.json
+    }
+
+    /// The file that this was read from, as UTF-8 with plain line ends.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// What is allowed but probably not meant, if there is any such thing.
+    pub fn warnings(&self) -> Option<Problems> {
+        let Source { file_name, text, reading } = &*self.source;
+        (!reading.problems.is_empty()).then(|| Problems::new(file_name, text, &reading.problems))
+    }
+
+    /// The config as if its file also said this. The value may leave out TOML's quotes.
+    pub fn with(&self, key: &str, value: &str) -> Result<Self, Problems> {
+        let text = edit::set(self.text(), key, value).map_err(Problems::from)?;
+        Self::parse(&self.source.file_name, text.as_bytes()).map_err(Problems::without_places)
+    }
+
+    /// The dotted name and TOML value of each key at or under `prefix`, such as "snake".
+    /// [`Self::with`] takes each pair back.
+    pub fn settings(&self, prefix: &str) -> Vec<(String, String)> {
+        let mut settings = lookup::settings(self.json());
+        settings.retain(|(key, _)| lookup::is_within(key, prefix));
+        settings
+    }
+
+    /// A line for each key whose value in force differs: `snake.step: "160ms" -> "110ms"`.
+    pub fn changes_from(&self, old: &Self) -> Vec<String> {
+        let mut old: BTreeMap<_, _> = lookup::settings(old.json()).into_iter().collect();
+        let mut changes = Vec::new();
+        for (key, new) in lookup::settings(self.json()) {
+            let old = old.remove(&key).unwrap_or("unset".into());
+            if old != new {
+                changes.push(format!("{key}: {old} -> {new}"));
+            }
+        }
+        changes.extend(old.iter().map(|(key, old)| format!("{key}: {old} -> unset")));
+        changes
+    }
+}
+
+#[cfg(test)]
+mod tests;

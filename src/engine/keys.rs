@@ -3,8 +3,11 @@
 //! A section resolves to a JSON object with one member for each key, which its owner then
 //! deserialises into a plain struct. [`Kind`] says what each member looks like.
 
+mod duration;
+
 use serde_json::Value;
 
+pub use self::duration::{format_duration, parse_duration};
 use super::Millis;
 
 /// A `[section]` of the config file.
@@ -32,7 +35,7 @@ pub struct Key {
 
 /// A key's value when the file leaves it out, as TOML text.
 pub enum Preset {
-    /// Resolves to `null`; in a row of [`Kind::Rows`], the key is left out.
+    /// Resolves to `null`; in a row of [`Kind::Rows`], to what the preset's row of that name says.
     Unset,
     Always(&'static str),
     /// For easy, normal and hard.
@@ -46,6 +49,18 @@ pub enum Kind {
         least: i64,
         most: i64,
     },
+    /// One of these numbers.
+    Choice(&'static [i64]),
+    /// A GPIO line's BCM number, also written as "GPIO17".
+    Pin,
+    /// A key or button of an input device, by its evdev name or number. Resolves to the number.
+    KeyCode,
+    /// One line of text, of at most this many characters.
+    Text {
+        longest: usize,
+    },
+    /// Up to three letters or digits. Resolves to capitals.
+    Initials,
     /// Resolves to whole milliseconds.
     Duration {
         least: Millis,
@@ -69,14 +84,26 @@ pub enum Kind {
         keys: &'static [Key],
         longest: usize,
     },
-    /// A table from slide-switch positions, such as "0110", to one of these numbers.
+    /// A table from slide-switch positions, such as "0110", to one of these numbers. The file's
+    /// entries are laid over the preset's.
     BySwitches(&'static [i64]),
+    /// A table from names that the owner chooses to values of that kind.
+    Named {
+        of: &'static Kind,
+        longest: usize,
+    },
+    /// A `[section.key]` with these keys, each of which has its own preset.
+    Table(&'static [Key]),
 }
 
-/// A game's own `difficulty` key. Left out, it resolves to the cabinet's.
+/// The presets, in the order of [`Preset::ByDifficulty`].
+pub const DIFFICULTIES: [&str; 3] = ["easy", "normal", "hard"];
+
+/// A game's own `difficulty` key. It comes first in its section, and left out it resolves to the
+/// cabinet's.
 pub const GAME_DIFFICULTY: Key = Key {
     name: "difficulty",
-    kind: Kind::Word(&["easy", "normal", "hard"]),
+    kind: Kind::Word(&DIFFICULTIES),
     preset: Preset::Unset,
     help: "This game's preset, in place of the cabinet's.",
 };

@@ -1,0 +1,144 @@
+//! Finds fault with combinations of values that are each fine alone.
+
+use serde_json::Value;
+
+use super::lookup::{self, is_within, join};
+use super::problems::Problem;
+use super::read::Reading;
+use super::scalar::HIGHEST_HEADER_PIN;
+use super::schema;
+use crate::engine::keys::Kind;
+
+/// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
+const BUSES: [(&str, &[i64]); 5] = [
+    ("the HAT's ID memory", &[0, 1]),
+    ("I2C", &[2, 3]),
+    ("SPI", &[7, 8, 9, 10, 11]),
+    ("the serial port (UART)", &[14, 15]),
+    ("I2S sound", &[18, 19, 20, 21]),
+];
+
+pub fn cross_check(reading: &mut Reading) {
+    let mut found = Vec::new();
+    for section in schema::sections() {
+        for objection in (section.cross_check)(&reading.json[section.name]) {
+            let key = join(section.name, objection.key);
+            found.push(reading.locate(&key, Problem::error(objection.message)));
+        }
+    }
+    found.extend(games(reading));
+    found.extend(pins(reading));
+    found.extend(key_codes(reading));
+    reading.problems.extend(found);
+}
+
+/// A value and the dotted name of its place, which ends in an index if it is in a list.
+struct Use<'a> {
+    place: String,
+    key: String,
+    value: &'a Value,
+}
+
+impl Reading {
+    pub fn locate(&self, key: &str, problem: Problem) -> Problem {
+        problem.about(key).at(self.places.get(key).cloned())
+    }
+
+    fn locate_use(&self, used: &Use, problem: Problem) -> Problem {
+        problem.about(&used.key).at(self.places.get(&used.place).cloned())
+    }
+
+    /// Every plain value at or under `key`, except presets that stand in for a wrong value.
+    fn uses(&self, key: &str) -> Vec<Use<'_>> {
+        let value = key.split('.').fold(&self.json, |table, name| &table[name]);
+        let used = |place, value| Use { place, key: key.into(), value };
+        match value {
+            _ if self.rejected.iter().any(|rejected| is_within(key, rejected)) => Vec::new(),
+            Value::Object(table) => {
+                table.keys().flat_map(|name| self.uses(&join(key, name))).collect()
+            }
+            Value::Array(items) => items
+                .iter()
+                .zip(0..)
+                .map(|(item, index)| used(format!("{key}.{index}"), item))
+                .collect(),
+            _ => vec![used(key.into(), value)],
+        }
+    }
+
+    /// Each use of a value that came before, with that earlier use. Presets come before the file.
+    fn repeats<'u, 'a>(&self, uses: &'u mut [Use<'a>]) -> Vec<(&'u Use<'a>, &'u Use<'a>)> {
+        uses.sort_by_key(|used| self.places.get(&used.place).map(|span| span.start));
+        let uses = &*uses;
+        let earlier =
+            |index: usize| uses[..index].iter().find(|used| used.value == uses[index].value);
+        (0..uses.len()).filter_map(|index| Some((&uses[index], earlier(index)?))).collect()
+    }
+}
+
+fn games(reading: &Reading) -> Vec<Problem> {
+    if reading.json["cabinet"]["games"][0].is_null() {
+        let problem = Problem::error("there are no games");
+        let cure = "list at least one, such as games = [\"snake\"]";
+        return vec![reading.locate("cabinet.games", problem.help(cure))];
+    }
+    let twice = |(game, _): (&Use, _)| {
+        let problem = Problem::error(format!("{} is listed twice", game.value));
+        reading.locate_use(game, problem.help("keep one of the two"))
+    };
+    reading.repeats(&mut reading.uses("cabinet.games")).into_iter().map(twice).collect()
+}
+
+fn pins(reading: &Reading) -> Vec<Problem> {
+    let gpio = &reading.json["gpio"];
+    if gpio["driver"] == "off" {
+        return Vec::new();
+    }
+    let mut pins = Vec::new();
+    for (key, _) in lookup::keys().iter().filter(|(_, key)| holds_pins(&key.kind)) {
+        pins.extend(reading.uses(key).into_iter().filter(|used| used.value.is_number()));
+    }
+
+    let mut problems = Vec::new();
+    for (pin, first) in reading.repeats(&mut pins) {
+        let how = if reading.places.contains_key(&first.place) { "" } else { " by default" };
+        let message = format!("pin {} is used twice: {} has it{how}", pin.value, first.key);
+        let cure = "give one of the two another pin, or \"off\"";
+        problems.push(reading.locate_use(pin, Problem::error(message).help(cure)));
+    }
+    let is_header = gpio["chip"] == "auto" || gpio["driver"] == "rppal";
+    for pin in pins.iter().filter(|_| is_header) {
+        problems
+            .extend(header_pin(pin.value.as_i64()).map(|problem| reading.locate_use(pin, problem)));
+    }
+    problems
+}
+
+fn holds_pins(kind: &Kind) -> bool {
+    match kind {
+        Kind::WordOr(_, of) | Kind::List { of, .. } => holds_pins(of),
+        _ => matches!(kind, Kind::Pin),
+    }
+}
+
+fn header_pin(pin: Option<i64>) -> Option<Problem> {
+    let pin = pin?;
+    if pin > HIGHEST_HEADER_PIN {
+        let cure = format!(
+            "expected a BCM pin number from 0 to {HIGHEST_HEADER_PIN}, as in GPIO17, and not a \
+             position on the header"
+        );
+        return Some(Problem::error(format!("{pin} is out of range")).help(cure));
+    }
+    let (bus, _) = BUSES.iter().find(|(_, pins)| pins.contains(&pin))?;
+    let cure = "that is fine if nothing uses it; otherwise choose another pin";
+    Some(Problem::warning(format!("pin {pin} also serves {bus}")).help(cure))
+}
+
+fn key_codes(reading: &Reading) -> Vec<Problem> {
+    let twice = |(code, first): (&Use, &Use)| {
+        let problem = Problem::error(format!("this key is used twice: {} has it", first.key));
+        reading.locate_use(code, problem.help("a key works one control; keep one of the two"))
+    };
+    reading.repeats(&mut reading.uses("keys")).into_iter().map(twice).collect()
+}

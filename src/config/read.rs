@@ -1,0 +1,302 @@
+//! Walks a file beside the schema, resolving every key and noting everything that is wrong.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::lookup::{self, join};
+use super::problems::{Problem, Span};
+use super::spelling::describe;
+use super::{scalar, schema, syntax};
+use crate::engine::input::Switches;
+use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset};
+
+/// Past this many, a file is no config at all, and finding suggestions would only take time.
+const MOST_PROBLEMS: usize = 200;
+
+type Written<'a> = Spanned<DeValue<'a>>;
+
+#[derive(Debug, Default)]
+pub struct Reading {
+    /// Every key's value. One that is left out or wrong has its preset.
+    pub json: Value,
+    /// Where the file gives each key, by dotted name. A list's items are `name.0` and so on.
+    pub places: BTreeMap<String, Span>,
+    /// The keys whose values in the file were wrong.
+    pub rejected: Vec<String>,
+    pub problems: Vec<Problem>,
+}
+
+pub fn read(text: &str) -> Reading {
+    let (root, errors) = DeTable::parse_recoverable(text);
+    let (problems, broken_lines) =
+        syntax::explain(text, &errors[..errors.len().min(MOST_PROBLEMS)]);
+    let reading = Reading { problems, ..Reading::default() };
+    let mut reader = Reader { text, broken_lines, difficulty: 1, reading };
+
+    let names: Vec<_> = schema::sections().map(|section| section.name).collect();
+    reader.reject_unknown("", root.get_ref(), &names);
+    let (mut json, mut cabinet_difficulty) = (Map::new(), reader.difficulty);
+    for section in schema::sections() {
+        let written = root.get_ref().get(section.name);
+        let table = written.and_then(|written| reader.as_table(section.name, written));
+        reader.difficulty = cabinet_difficulty;
+        json.insert(section.name.into(), reader.table(section.name, section.keys, table));
+        if section.name == "cabinet" {
+            cabinet_difficulty = reader.difficulty;
+        }
+    }
+    Reading { json: json.into(), ..reader.reading }
+}
+
+/// Reads one value that stands alone as TOML text.
+pub fn read_value(path: &str, kind: &Kind, text: &str) -> Result<Value, Problem> {
+    let written =
+        DeValue::parse(text).map_err(|error| Problem::error(error.message()).about(path))?;
+    let reading = Reading::default();
+    let mut reader = Reader { text, broken_lines: Vec::new(), difficulty: 1, reading };
+    let value = reader.value(path, kind, &written);
+    reader.reading.problems.into_iter().next().map_or(Ok(value.unwrap_or_default()), Err)
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    /// Lines with a syntax error. What the parser made of them deserves no second message.
+    broken_lines: Vec<Span>,
+    /// The preset in force, as an index into [`DIFFICULTIES`].
+    difficulty: usize,
+    reading: Reading,
+}
+
+impl Reader<'_> {
+    fn table(&mut self, path: &str, keys: &[Key], table: Option<&DeTable>) -> Value {
+        if let Some(table) = table {
+            self.reject_unknown(path, table, &keys.iter().map(|key| key.name).collect::<Vec<_>>());
+        }
+        let mut resolved = Map::new();
+        for key in keys {
+            let path = join(path, key.name);
+            let written = table.and_then(|table| table.get(key.name));
+            let given = written.and_then(|written| self.value(&path, &key.kind, written));
+            let mut value = lay_over(&key.kind, given, || self.preset(&path, key));
+            if key.name == "difficulty" {
+                let chosen = DIFFICULTIES.iter().position(|&name| value == name);
+                self.difficulty = chosen.unwrap_or(self.difficulty);
+                value = DIFFICULTIES[self.difficulty].into();
+            }
+            resolved.insert(key.name.into(), value);
+        }
+        resolved.into()
+    }
+
+    fn preset(&self, path: &str, key: &Key) -> Value {
+        let text = match key.preset {
+            Preset::Unset => return Value::Null,
+            Preset::Always(text) => text,
+            Preset::ByDifficulty(texts) => texts[self.difficulty],
+        };
+        read_value(path, &key.kind, text).expect("each preset fits its key")
+    }
+
+    fn value(&mut self, path: &str, kind: &Kind, written: &Written) -> Option<Value> {
+        self.reading.places.insert(path.into(), written.span());
+        if self.is_broken(&written.span()) && !written.get_ref().is_table() {
+            self.reading.rejected.push(path.into());
+            return None;
+        }
+        match *kind {
+            Kind::Table(keys) => {
+                let table = self.as_table(path, written)?;
+                Some(self.table(path, keys, Some(table)))
+            }
+            Kind::List { of, longest } => self.list(path, of, longest, written).map(Value::from),
+            Kind::DurationRange { least, most } => {
+                let ends = self.list(path, &Kind::Duration { least, most }, 2, written)?;
+                match (ends.first(), ends.last()) {
+                    (Some(first), Some(last)) if first.as_u64() <= last.as_u64() => {
+                        Some([first.clone(), last.clone()].into())
+                    }
+                    _ => self.misfit(path, kind, written, "give two durations, the shorter first"),
+                }
+            }
+            Kind::Rows { keys, longest } => self.rows(path, keys, longest, written),
+            Kind::BySwitches(numbers) => {
+                let check = |name: &str| name.parse::<Switches>().map(drop);
+                self.entries(path, &Kind::Choice(numbers), 16, written, check)
+            }
+            Kind::Named { of, longest } => self.entries(path, of, longest, written, check_name),
+            _ => {
+                let text = self.text.get(written.span()).unwrap_or_default();
+                let read = scalar::read(kind, written.get_ref(), text);
+                read.map_err(|problem| self.reject(path, problem, written.span())).ok()
+            }
+        }
+    }
+
+    fn list(
+        &mut self,
+        path: &str,
+        of: &Kind,
+        longest: usize,
+        list: &Written,
+    ) -> Option<Vec<Value>> {
+        let items = self.items(path, longest, list)?;
+        let values: Vec<_> = items.iter().map(|item| self.value(path, of, item)).collect();
+        self.reading.places.insert(path.into(), list.span());
+        for (index, item) in items.iter().enumerate() {
+            self.reading.places.insert(format!("{path}.{index}"), item.span());
+        }
+        values.into_iter().collect()
+    }
+
+    /// A value without brackets counts as a list of one.
+    fn items<'w, 'i>(
+        &mut self,
+        path: &str,
+        longest: usize,
+        list: &'w Written<'i>,
+    ) -> Option<&'w [Written<'i>]> {
+        let items = list.get_ref().as_array().map_or(std::slice::from_ref(list), |items| items);
+        if let Some(extra) = items.get(longest) {
+            let message = format!("there are {} entries, and the most is {longest}", items.len());
+            self.reject(path, Problem::error(message), extra.span());
+            return None;
+        }
+        Some(items)
+    }
+
+    fn rows(&mut self, path: &str, keys: &[Key], longest: usize, list: &Written) -> Option<Value> {
+        let (title, mut rows) = (&keys[0], Vec::<Value>::new());
+        let rejected_before = self.reading.rejected.len();
+        for item in self.items(path, longest, list)? {
+            let Some(table) = self.as_table(path, item) else { continue };
+            let row = self.table(path, keys, Some(table));
+            let name = &row[title.name];
+            match table.get(title.name) {
+                None => {
+                    let problem = Problem::error(format!("this entry has no `{}`", title.name));
+                    let cure = format!("add {} = {}", title.name, describe(&title.kind));
+                    self.reject(path, problem.help(cure), item.span());
+                }
+                Some(written)
+                    if !name.is_null() && rows.iter().any(|row| row[title.name] == *name) =>
+                {
+                    let problem = Problem::error(format!("{name} is listed twice"));
+                    self.reject(path, problem.help("keep one of the two"), written.span());
+                }
+                Some(_) => rows.push(row),
+            }
+        }
+        (self.reading.rejected.len() == rejected_before).then(|| rows.into())
+    }
+
+    fn entries(
+        &mut self,
+        path: &str,
+        of: &Kind,
+        longest: usize,
+        written: &Written,
+        check_name: impl Fn(&str) -> Result<(), String>,
+    ) -> Option<Value> {
+        let table = self.as_table(path, written)?;
+        if table.len() > longest {
+            let message = format!("there are {} entries, and the most is {longest}", table.len());
+            self.reject(path, Problem::error(message), written.span());
+            return None;
+        }
+        let mut entries = Map::new();
+        for (name, entry) in table {
+            match check_name(name.get_ref()) {
+                Ok(()) => {
+                    let value = self.value(&join(path, name.get_ref()), of, entry);
+                    entries.extend(value.map(|value| (name.get_ref().to_string(), value)));
+                }
+                Err(message) => self.reject(path, Problem::error(message), name.span()),
+            }
+        }
+        Some(entries.into())
+    }
+
+    fn as_table<'w, 'i>(
+        &mut self,
+        path: &str,
+        written: &'w Written<'i>,
+    ) -> Option<&'w DeTable<'i>> {
+        let table = written.get_ref().as_table();
+        if table.is_none() {
+            let problem = Problem::error("this is a section, not a value or a list")
+                .help(format!("write [{path}] on a line of its own, with its keys below"));
+            self.reject(path, problem, written.span());
+        }
+        table
+    }
+
+    fn misfit(&mut self, path: &str, kind: &Kind, written: &Written, why: &str) -> Option<Value> {
+        let problem = Problem::error(why).help(format!("expected {}", describe(kind)));
+        self.reject(path, problem, written.span());
+        None
+    }
+
+    fn reject(&mut self, path: &str, problem: Problem, span: Span) {
+        self.reading.rejected.push(path.into());
+        if !self.is_broken(&span) {
+            self.reading.problems.push(problem.about(path).at(span));
+        }
+    }
+
+    fn reject_unknown(&mut self, path: &str, table: &DeTable, known: &[&str]) {
+        for (name, value) in table {
+            let is_known = known.contains(&name.get_ref().as_ref());
+            if is_known
+                || self.is_broken(&name.span())
+                || self.reading.problems.len() >= MOST_PROBLEMS
+            {
+                continue;
+            }
+            let value = value.get_ref();
+            let is_table = value.get(0).map_or(value, Spanned::get_ref).is_table();
+            let problem = lookup::unknown_name(path, name.get_ref(), known, is_table);
+            self.reading.problems.push(problem.at(name.span()));
+        }
+    }
+
+    fn is_broken(&self, span: &Span) -> bool {
+        self.broken_lines.iter().any(|line| span.start <= line.end && line.start <= span.end)
+    }
+}
+
+/// A key's value from what the file gives and its preset, which fills the gaps in tables.
+fn lay_over(kind: &Kind, given: Option<Value>, preset: impl FnOnce() -> Value) -> Value {
+    match (kind, given) {
+        (Kind::BySwitches(_), Some(Value::Object(entries))) => {
+            let mut all = preset();
+            entries.into_iter().for_each(|(name, entry)| all[name] = entry);
+            all
+        }
+        (Kind::Rows { keys, .. }, Some(Value::Array(mut rows))) => {
+            let (usual_rows, title) = (preset(), keys[0].name);
+            for row in &mut rows {
+                let mut usual_rows = usual_rows.as_array().into_iter().flatten();
+                let Some(usual) = usual_rows.find(|usual| usual[title] == row[title]) else {
+                    continue;
+                };
+                for key in *keys {
+                    if row[key.name].is_null() {
+                        row[key.name] = usual[key.name].clone();
+                    }
+                }
+            }
+            rows.into()
+        }
+        (_, given) => given.unwrap_or_else(preset),
+    }
+}
+
+fn check_name(name: &str) -> Result<(), String> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_');
+    (is_plain && (1..=40).contains(&name.len())).then_some(()).ok_or_else(|| {
+        format!("{name:?} cannot be a name; use up to 40 letters, digits, `-` and `_`")
+    })
+}

@@ -1,0 +1,272 @@
+//! The table of the cabinet's own keys. Each game brings its own.
+//!
+//! To add a key, add its entry here and its field in `sections`, then regenerate the shipped file
+//! and the reference with `UPDATE=1 cargo test --lib reference`.
+
+use crate::engine::Millis;
+use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset, Section};
+use crate::games::GAMES;
+
+/// Every section, in the order of the shipped file.
+pub fn sections() -> impl Iterator<Item = &'static Section> {
+    let rest = [&SCORES, &CREDITS, &DISPLAY, &TOUCH, &GPIO, &KEYS, &SOUND];
+    [&CABINET, &TIMINGS].into_iter().chain(GAMES.iter().map(|game| game.section)).chain(rest)
+}
+
+const fn section(name: &'static str, keys: &'static [Key]) -> Section {
+    Section { name, keys, cross_check: |_| Vec::new() }
+}
+
+const fn key(name: &'static str, kind: Kind, preset: &'static str, help: &'static str) -> Key {
+    Key { name, kind, preset: Preset::Always(preset), help }
+}
+
+const fn table(name: &'static str, keys: &'static [Key], help: &'static str) -> Key {
+    key(name, Kind::Table(keys), "{}", help)
+}
+
+const HOUR: Millis = 3_600_000;
+const WAIT: Kind = Kind::Duration { least: 100, most: 24 * HOUR };
+const DEVICE: Kind = Kind::WordOr("auto", &Kind::Text { longest: 255 });
+const PIN: Kind = Kind::WordOr("off", &Kind::Pin);
+
+static GAME_NAMES: [&str; GAMES.len()] = {
+    let mut names = [""; GAMES.len()];
+    let mut index = 0;
+    while index < names.len() {
+        names[index] = GAMES[index].name;
+        index += 1;
+    }
+    names
+};
+
+static CABINET: Section = section(
+    "cabinet",
+    &[
+        key("name", Kind::Text { longest: 40 }, r#""ARCADE""#, "The name on the title screen."),
+        key(
+            "games",
+            Kind::List { of: &Kind::Word(&GAME_NAMES), longest: 16 },
+            r#"["snake", "labyrinth", "moles"]"#,
+            "The games on the menu, in order.",
+        ),
+        key(
+            "difficulty",
+            Kind::Word(&DIFFICULTIES),
+            r#""normal""#,
+            "The preset for every game that has no difficulty of its own.",
+        ),
+    ],
+);
+
+static TIMINGS: Section = section(
+    "timings",
+    &[
+        key("attract_title", WAIT, r#""6s""#, "How long attract mode shows the title."),
+        key("attract_demo", WAIT, r#""20s""#, "How long it shows each game's demo."),
+        key("attract_scores", WAIT, r#""6s""#, "How long it shows the high scores."),
+        key(
+            "menu_idle",
+            WAIT,
+            r#""30s""#,
+            "Any screen that waits for a choice returns to attract mode after this.",
+        ),
+        key("game_idle", WAIT, r#""45s""#, "A game left alone this long ends as if lost."),
+        key("game_over", WAIT, r#""12s""#, "How long the game-over screen waits for a choice."),
+        key(
+            "game_over_lockout",
+            Kind::Duration { least: 0, most: 60_000 },
+            r#""1s""#,
+            "The game-over screen ignores input this long, so a last frantic tap does not \
+             dismiss it.",
+        ),
+        key(
+            "snake_title",
+            Kind::Duration { least: 0, most: HOUR },
+            r#""2s""#,
+            "How long Snake shows its title.",
+        ),
+        key("initials", WAIT, r#""20s""#, "How long the screen for initials waits."),
+    ],
+);
+
+static SCORES: Section = section(
+    "scores",
+    &[
+        key(
+            "keep",
+            Kind::Number { least: 0, most: 100 },
+            "10",
+            "The entries in each high-score table. 0 means no tables and no initials.",
+        ),
+        key(
+            "blocked_words",
+            Kind::List { of: &Kind::Initials, longest: 1000 },
+            r#"["ASS", "CUM", "FAG", "FCK", "FUC", "FUK", "KKK", "NIG", "SEX", "TIT"]"#,
+            "Initials that players may not enter.",
+        ),
+    ],
+);
+
+static CREDITS: Section = section(
+    "credits",
+    &[key(
+        "coins_per_game",
+        Kind::Number { least: 0, most: 100 },
+        "0",
+        "The price of one game. 0 is free play.",
+    )],
+);
+
+static DISPLAY: Section = section(
+    "display",
+    &[
+        key(
+            "device",
+            DEVICE,
+            r#""auto""#,
+            "The framebuffer: a path such as \"/dev/fb1\", or a driver's name such as \
+             \"vc4drmfb\", which stays right when the numbers change.",
+        ),
+        key(
+            "rotation",
+            Kind::Choice(&[0, 90, 180, 270]),
+            "0",
+            "Degrees to turn the picture clockwise. Touch turns with it.",
+        ),
+        key("fps", Kind::Number { least: 1, most: 240 }, "60", "The most frames in a second."),
+    ],
+);
+
+static TOUCH: Section = section(
+    "touch",
+    &[
+        key(
+            "settle",
+            Kind::WordOr("auto", &Kind::Duration { least: 0, most: 500 }),
+            r#""auto""#,
+            "How long a new touch's readings may settle before it counts. \"auto\" waits only \
+             on resistive panels.",
+        ),
+        key("swap_xy", Kind::Flag, "false", "For a panel whose axes are exchanged."),
+        key("invert_x", Kind::Flag, "false", "For a panel mirrored left to right."),
+        key("invert_y", Kind::Flag, "false", "For a panel mirrored top to bottom."),
+    ],
+);
+
+static GPIO: Section = section(
+    "gpio",
+    &[
+        key(
+            "driver",
+            Kind::Word(&["kernel", "rppal", "off"]),
+            r#""kernel""#,
+            "How pins are read. Choose \"off\" if nothing is wired, or a HAT owns the pins.",
+        ),
+        key(
+            "chip",
+            DEVICE,
+            r#""auto""#,
+            "The GPIO chip, by label or path. \"auto\" finds the Pi's header. Another chip's \
+             lines may be numbered up to 511.",
+        ),
+        key(
+            "switches",
+            Kind::List { of: &PIN, longest: 4 },
+            "[5, 6, 16, 26]",
+            "The slide switches that choose the mole board, first to last.",
+        ),
+        key(
+            "holes",
+            Kind::List { of: &PIN, longest: 9 },
+            "[]",
+            "A button for each mole hole, in reading order.",
+        ),
+        table(
+            "buttons",
+            &[
+                key("up", PIN, "12", ""),
+                key("down", PIN, "13", ""),
+                key("left", PIN, "23", ""),
+                key("right", PIN, "27", ""),
+                key("start", PIN, "17", ""),
+                key("back", PIN, "22", ""),
+                key("coin", PIN, r#""off""#, ""),
+                key("service", PIN, r#""off""#, ""),
+            ],
+            "Each control's pin. Wire its button to ground; the internal pull-up is used.",
+        ),
+    ],
+);
+
+const fn remap(control: &'static str) -> Key {
+    let help = "Keys and buttons that work each control, in place of their usual meaning, such \
+                as [\"KEY_Z\", \"BTN_THUMB\", 292].";
+    key(control, Kind::List { of: &Kind::KeyCode, longest: 16 }, "[]", help)
+}
+
+static KEYS: Section = section(
+    "keys",
+    &[
+        remap("up"),
+        remap("down"),
+        remap("left"),
+        remap("right"),
+        remap("start"),
+        remap("back"),
+        remap("coin"),
+        remap("service"),
+    ],
+);
+
+const PLAYLIST: Kind = Kind::List { of: &Kind::Text { longest: 40 }, longest: 64 };
+const LOOPS: Kind = Kind::WordOr("forever", &Kind::Number { least: 1, most: 1000 });
+
+static SOUND: Section = section(
+    "sound",
+    &[
+        key(
+            "device",
+            DEVICE,
+            r#""auto""#,
+            "The sound card: an ALSA name such as \"sysdefault:CARD=Headphones\".",
+        ),
+        key("volume", Kind::Number { least: 0, most: 100 }, "70", "Per cent. 0 is silent."),
+        key(
+            "attract",
+            Kind::Word(&["always", "sometimes", "never"]),
+            r#""sometimes""#,
+            "Whether attract mode makes sound.",
+        ),
+        key(
+            "tracks",
+            Kind::Named { of: &Kind::Text { longest: 1024 }, longest: 128 },
+            "{}",
+            "Your own WAV or Ogg files, such as menu = \"tunes/menu.ogg\". A name from \
+             `cabinet play --list` replaces that track, and any other adds one. A relative path \
+             starts at the config file's folder.",
+        ),
+        table(
+            "playlists",
+            &[
+                key("attract", PLAYLIST, r#"["attract"]"#, ""),
+                key("menu", PLAYLIST, r#"["menu"]"#, ""),
+                key("snake", PLAYLIST, r#"["snake"]"#, ""),
+                key("labyrinth", PLAYLIST, r#"["labyrinth"]"#, ""),
+                key("moles", PLAYLIST, r#"["moles"]"#, ""),
+            ],
+            "The names of the tracks that play in each place, in order. Empty for no music.",
+        ),
+        table(
+            "loops",
+            &[
+                key("attract", LOOPS, r#""forever""#, ""),
+                key("menu", LOOPS, r#""forever""#, ""),
+                key("snake", LOOPS, r#""forever""#, ""),
+                key("labyrinth", LOOPS, r#""forever""#, ""),
+                key("moles", LOOPS, r#""forever""#, ""),
+            ],
+            "How many times each playlist plays.",
+        ),
+    ],
+);

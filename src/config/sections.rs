@@ -1,0 +1,109 @@
+//! The cabinet's own settings as plain structs, with a field for each key in `schema`.
+//!
+//! A key's special word, such as "auto", "off" or "forever", is `None` here.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer};
+
+use crate::engine::Millis;
+use crate::engine::geometry::Rotation;
+use crate::engine::input::Control;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Cabinet {
+    pub name: String,
+    /// In the menu's order. Never empty, and none appears twice.
+    pub games: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Timings {
+    pub attract_title: Millis,
+    pub attract_demo: Millis,
+    pub attract_scores: Millis,
+    pub menu_idle: Millis,
+    pub game_idle: Millis,
+    pub game_over: Millis,
+    pub game_over_lockout: Millis,
+    pub snake_title: Millis,
+    pub initials: Millis,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Scores {
+    pub keep: usize,
+    /// In capitals.
+    pub blocked_words: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Credits {
+    pub coins_per_game: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Display {
+    pub device: Option<String>,
+    #[serde(deserialize_with = "degrees")]
+    pub rotation: Rotation,
+    pub fps: u32,
+}
+
+fn degrees<'de, D: Deserializer<'de>>(number: D) -> Result<Rotation, D::Error> {
+    Ok(Rotation::from_degrees(u32::deserialize(number)?).unwrap_or_default())
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Touch {
+    pub settle: Option<Millis>,
+    pub swap_xy: bool,
+    pub invert_x: bool,
+    pub invert_y: bool,
+}
+
+/// No pin appears twice, unless the driver is off.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Gpio {
+    pub driver: GpioDriver,
+    pub chip: Option<String>,
+    /// Up to four.
+    pub switches: Vec<Option<u32>>,
+    /// Up to nine, in reading order.
+    pub holes: Vec<Option<u32>>,
+    pub buttons: BTreeMap<Control, Option<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GpioDriver {
+    Kernel,
+    Rppal,
+    Off,
+}
+
+/// The evdev key and button codes that the owner has given to each control. None appears twice.
+pub type Keys = BTreeMap<Control, Vec<u16>>;
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Sound {
+    pub device: Option<String>,
+    /// 0 to 100.
+    pub volume: u8,
+    pub attract: AttractSound,
+    /// A relative path in the file has been joined to the file's own folder.
+    pub tracks: BTreeMap<String, PathBuf>,
+    /// For "attract", "menu" and each game.
+    pub playlists: BTreeMap<String, Vec<String>>,
+    /// The times that each playlist plays.
+    pub loops: BTreeMap<String, Option<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum AttractSound {
+    Always,
+    Sometimes,
+    Never,
+}
