@@ -1,4 +1,29 @@
 //! Sound as pure data: what the games ask for, and the samples that come of it.
+//!
+//! Whatever plays is an iterator of [`Stereo`] samples. The arithmetic is IEEE's and `libm`'s, so
+//! every processor gives the same ones.
+
+mod instrument;
+mod library;
+mod mixer;
+mod notation;
+mod pitch;
+mod resample;
+mod synth;
+
+pub use library::{built_in, has_track, is_fanfare, track_names};
+pub use mixer::Mixer;
+pub use resample::Resampler;
+
+/// Samples a second.
+pub const RATE: u32 = 48_000;
+const SAMPLES_PER_MS: usize = RATE as usize / 1000;
+
+/// Left and right, with full scale at 1.
+pub type Stereo = [f32; 2];
+/// Left and right, as a sound card takes them.
+pub type Frame = [i16; 2];
+pub type Samples = Box<dyn Iterator<Item = Stereo> + Send>;
 
 /// What the core asks of the speaker. Names are those of the built-in tracks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,173 @@
+//! The owner's WAV and Ogg Vorbis files, decoded a little at a time.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::os::unix::fs::OpenOptionsExt;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use hound::{SampleFormat, WavReader};
+use lewton::inside_ogg::OggStreamReader;
+
+use crate::engine::sound::Stereo;
+
+const LARGEST_FILE_MIB: u64 = 512;
+/// The most that a decoder may read for its headers or for one block, which bounds its memory.
+const LARGEST_BITE_MIB: usize = 2;
+const RATES: std::ops::RangeInclusive<u32> = 4000..=192_000;
+const WAV_BLOCK_LENGTH: usize = 1024;
+const CURE: &str = "save it again as a 16-bit WAV or as Ogg Vorbis";
+
+/// Where each channel stands, for each number of channels: left, right, centre, both, or bass.
+const WAV_LAYOUTS: [&str; 8] = ["B", "LR", "LRC", "LRLR", "LRCLR", "LRC-LR", "LRC-CLR", "LRC-LRLR"];
+const OGG_LAYOUTS: [&str; 8] = ["B", "LR", "LCR", "LRLR", "LCRLR", "LCRLR-", "LCRLRC-", "LCRLRLR-"];
+
+enum Decoder {
+    Wav(WavReader<Rationed>),
+    Ogg(Box<OggStreamReader<Rationed>>),
+}
+
+pub struct SoundFile {
+    decoder: Decoder,
+    ration: Arc<AtomicUsize>,
+    layout: &'static str,
+    pub rate: u32,
+    /// The first block, which `open` has decoded to be sure of it.
+    first: Vec<Stereo>,
+}
+
+impl SoundFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        // Without these flags, opening a pipe would wait for a writer.
+        let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
+        let mut file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
+        let about = file.metadata()?;
+        ensure!(about.is_file(), "it is not an ordinary file");
+        ensure!(about.len() <= LARGEST_FILE_MIB << 20, "it is over {LARGEST_FILE_MIB} MiB");
+        let mut magic = [0; 4];
+        _ = file.read(&mut magic)?;
+        file.rewind()?;
+
+        let ration = Arc::new(AtomicUsize::new(LARGEST_BITE_MIB << 20));
+        let bytes = Rationed { file: BufReader::new(file), left: Arc::clone(&ration) };
+        let decoder = match &magic {
+            b"RIFF" => Decoder::Wav(decode(|| Ok(WavReader::new(bytes)?))?),
+            b"OggS" => Decoder::Ogg(Box::new(decode(|| Ok(OggStreamReader::new(bytes)?))?)),
+            _ => bail!("it is neither WAV nor Ogg Vorbis; {CURE}"),
+        };
+        if let Decoder::Wav(wav) = &decoder {
+            let promised = u64::from(wav.len()) * u64::from(wav.spec().bits_per_sample / 8);
+            ensure!(promised <= about.len(), "it is cut short; copy it again");
+            ensure!(wav.spec().bits_per_sample <= 32, "it has over 32 bits a sample; {CURE}");
+        }
+        let (rate, layout) = decoder.format()?;
+        let mut file = Self { decoder, ration, layout, rate, first: Vec::new() };
+        file.first = file.next_block()?.context("it holds no sound")?;
+        Ok(file)
+    }
+
+    /// Some more samples, at the file's own rate. `None` at the end.
+    pub fn next_block(&mut self) -> Result<Option<Vec<Stereo>>> {
+        if !self.first.is_empty() {
+            return Ok(Some(std::mem::take(&mut self.first)));
+        }
+        self.ration.store(LARGEST_BITE_MIB << 20, Ordering::Relaxed);
+        let interleaved = decode(|| self.decoder.read())?;
+        // Ogg files can be joined end to end.
+        let is_same = self.decoder.format()? == (self.rate, self.layout);
+        ensure!(is_same, "its format changes part way; {CURE}");
+        let frames = interleaved.chunks_exact(self.layout.len());
+        let block: Vec<_> = frames.map(|frame| to_stereo(frame, self.layout)).collect();
+        Ok((!block.is_empty()).then_some(block))
+    }
+}
+
+/// A decoder that panics at bad data has only refused it.
+fn decode<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    outcome.unwrap_or_else(|_| Err(anyhow!("the decoder gave up"))).map_err(|error| {
+        anyhow!("it is damaged or of an unusual kind ({}); {CURE}", error.root_cause())
+    })
+}
+
+impl Decoder {
+    fn format(&self) -> Result<(u32, &'static str)> {
+        let (rate, channels, layouts) = match self {
+            Self::Wav(wav) => (wav.spec().sample_rate, wav.spec().channels, WAV_LAYOUTS),
+            Self::Ogg(ogg) => {
+                (ogg.ident_hdr.audio_sample_rate, ogg.ident_hdr.audio_channels.into(), OGG_LAYOUTS)
+            }
+        };
+        let (least, most) = RATES.into_inner();
+        ensure!(RATES.contains(&rate), "its rate of {rate} Hz is not from {least} to {most} Hz");
+        let layout = layouts.into_iter().find(|layout| layout.len() == usize::from(channels));
+        Ok((
+            rate,
+            layout.with_context(|| format!("it has {channels} channels, and 8 is the most"))?,
+        ))
+    }
+
+    /// Interleaved samples; none at the end.
+    fn read(&mut self) -> Result<Vec<f32>> {
+        match self {
+            Self::Wav(wav) => {
+                let spec = wav.spec();
+                let count = WAV_BLOCK_LENGTH * usize::from(spec.channels);
+                let full_scale = (1u64 << (spec.bits_per_sample - 1)) as f32;
+                let scale = |sample: i32| sample as f32 / full_scale;
+                let samples: hound::Result<_> = match spec.sample_format {
+                    SampleFormat::Float => wav.samples().take(count).collect(),
+                    SampleFormat::Int => wav.samples().take(count).map(|s| s.map(scale)).collect(),
+                };
+                Ok(samples?)
+            }
+            Self::Ogg(ogg) => loop {
+                match ogg.read_dec_packet_generic::<lewton::samples::InterleavedSamples<f32>>()? {
+                    Some(packet) if packet.samples.is_empty() => {}
+                    packet => return Ok(packet.map(|packet| packet.samples).unwrap_or_default()),
+                }
+            },
+        }
+    }
+}
+
+fn to_stereo(frame: &[f32], layout: &str) -> Stereo {
+    let share = if layout.len() > 2 { 0.5 } else { 1.0 };
+    frame.iter().zip(layout.bytes()).fold([0.0; 2], |[left, right], (sample, place)| {
+        // A file of floats can hold anything.
+        let sample = if sample.is_nan() { 0.0 } else { sample.clamp(-2.0, 2.0) * share };
+        match place {
+            b'L' => [left + sample, right],
+            b'R' => [left, right + sample],
+            b'C' => [left + 0.7 * sample, right + 0.7 * sample],
+            b'B' => [left + sample, right + sample],
+            _ => [left, right],
+        }
+    })
+}
+
+/// A file that gives up only so many bytes until its ration is renewed.
+struct Rationed {
+    file: BufReader<File>,
+    left: Arc<AtomicUsize>,
+}
+
+impl Read for Rationed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read(buffer)?;
+        let left = self.left.load(Ordering::Relaxed).checked_sub(count).ok_or_else(|| {
+            io::Error::other(format!("over {LARGEST_BITE_MIB} MiB of tags, pictures or junk"))
+        })?;
+        self.left.store(left, Ordering::Relaxed);
+        Ok(count)
+    }
+}
+
+impl Seek for Rationed {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}

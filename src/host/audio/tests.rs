@@ -1,0 +1,1 @@
+//! The sound as the main loop meets it.
