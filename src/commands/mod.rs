@@ -7,6 +7,7 @@ mod doctor;
 mod inputs;
 mod manual;
 mod play;
+mod reload;
 mod run;
 mod scores;
 mod screenshot;
@@ -16,6 +17,7 @@ mod status;
 mod tune;
 mod view;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -40,6 +42,7 @@ enum Command {
     View(view::Args),
     Inputs(inputs::Args),
     Doctor(doctor::Args),
+    Reload(reload::Args),
     Config(config::Args),
     Scores(scores::Args),
     Audits(audits::Args),
@@ -60,6 +63,7 @@ pub fn main() -> ExitCode {
         Command::View(args) => view::run(args),
         Command::Inputs(args) => inputs::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Reload(args) => reload::run(args),
         Command::Config(args) => config::run(args),
         Command::Scores(args) => scores::run(args),
         Command::Audits(args) => audits::run(args),
@@ -69,9 +73,20 @@ pub fn main() -> ExitCode {
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has all that they wanted.
+        Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            let message = format!("{error:#}");
+            // The config's messages, like a compiler's, bring their own headings.
+            let heading = if message.starts_with("error") { "" } else { "error: " };
+            let _ = writeln!(io::stderr(), "{heading}{}", message.trim_end());
             ExitCode::FAILURE
         }
     }
+}
+
+/// Only a bare write error counts: one with context is about some other pipe or socket.
+fn is_closed_output(error: &anyhow::Error) -> bool {
+    error.chain().count() == 1
+        && error.downcast_ref::<io::Error>().is_some_and(|e| e.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,11 +1,16 @@
 //! The pure building blocks that know no game.
 
+pub mod colour;
 pub mod devices;
 pub mod geometry;
 pub mod input;
 pub mod keys;
+mod layout;
+pub mod motion;
+pub mod paint;
 pub mod random;
 pub mod render;
+pub mod scene;
 pub mod sound;
 
 /// A moment on a monotonic clock, or a length of time, in whole milliseconds.

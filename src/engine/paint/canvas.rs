@@ -1,0 +1,183 @@
+//! The few drawing operations that painters need, over `tiny-skia`.
+
+use resvg::tiny_skia::{self as skia, FillRule, GradientStop, LineCap, LineJoin, SpreadMode};
+pub use resvg::tiny_skia::{Path, PathBuilder, Transform};
+
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Rect, Size};
+
+#[derive(Clone, Copy)]
+pub enum Brush {
+    Solid(Colour),
+    /// From one colour at one height to another at another.
+    Vertical((f32, Colour), (f32, Colour)),
+    /// From `inner` at the centre to `outer` at the radius.
+    Glow {
+        centre: (f32, f32),
+        radius: f32,
+        inner: Colour,
+        outer: Colour,
+    },
+}
+
+impl From<Colour> for Brush {
+    fn from(colour: Colour) -> Self {
+        Self::Solid(colour)
+    }
+}
+
+impl Brush {
+    fn paint(self) -> skia::Paint<'static> {
+        let convert = |colour: Colour| {
+            let [red, green, blue, alpha] = colour.channels();
+            skia::Color::from_rgba8(red, green, blue, alpha)
+        };
+        let stops = |from, to| {
+            vec![GradientStop::new(0.0, convert(from)), GradientStop::new(1.0, convert(to))]
+        };
+        let (pad, unmoved) = (SpreadMode::Pad, Transform::identity());
+        let shader = match self {
+            Self::Solid(colour) => Some(skia::Shader::SolidColor(convert(colour))),
+            Self::Vertical((top, from), (bottom, to)) => {
+                let (start, end) = ((0.0, top).into(), (0.0, bottom).into());
+                skia::LinearGradient::new(start, end, stops(from, to), pad, unmoved)
+            }
+            Self::Glow { centre, radius, inner, outer } => {
+                let centre = centre.into();
+                skia::RadialGradient::new(centre, centre, radius, stops(inner, outer), pad, unmoved)
+            }
+        };
+        let shader = shader.unwrap_or(skia::Shader::SolidColor(skia::Color::TRANSPARENT));
+        skia::Paint { shader, ..skia::Paint::default() }
+    }
+}
+
+/// A rectangle on a canvas, in fractions of a pixel.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl From<Rect> for Frame {
+    fn from(rect: Rect) -> Self {
+        Self::new(rect.x as f32, rect.y as f32, rect.width as f32, rect.height as f32)
+    }
+}
+
+impl Frame {
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { x, y, width, height }
+    }
+
+    pub fn inset(self, by: f32) -> Self {
+        Self::new(self.x + by, self.y + by, self.width - 2.0 * by, self.height - 2.0 * by)
+    }
+
+    pub fn moved(self, x: f32, y: f32) -> Self {
+        Self { x: self.x + x, y: self.y + y, ..self }
+    }
+
+    pub fn shortened(self, by: f32) -> Self {
+        Self { height: self.height - by, ..self }
+    }
+
+    /// A brush that runs from the top of this frame to its bottom.
+    pub fn gradient(self, top: Colour, bottom: Colour) -> Brush {
+        Brush::Vertical((self.y, top), (self.y + self.height, bottom))
+    }
+
+    /// The outline with rounded corners, unless the frame is empty.
+    pub fn rounded(self, radius: f32) -> Option<Path> {
+        if self.width <= 0.0 || self.height <= 0.0 {
+            return None;
+        }
+        let r = radius.min(self.width / 2.0).min(self.height / 2.0).max(0.0);
+        // A cubic with its handles this far from the corner is very nearly a quarter circle.
+        let k = r * 0.4477;
+        let (left, top, right, bottom) =
+            (self.x, self.y, self.x + self.width, self.y + self.height);
+        let mut path = PathBuilder::new();
+        path.move_to(left + r, top);
+        path.line_to(right - r, top);
+        path.cubic_to(right - k, top, right, top + k, right, top + r);
+        path.line_to(right, bottom - r);
+        path.cubic_to(right, bottom - k, right - k, bottom, right - r, bottom);
+        path.line_to(left + r, bottom);
+        path.cubic_to(left + k, bottom, left, bottom - k, left, bottom - r);
+        path.line_to(left, top + r);
+        path.cubic_to(left, top + k, left + k, top, left + r, top);
+        path.close();
+        path.finish()
+    }
+}
+
+pub struct Canvas {
+    pub(super) pixmap: skia::Pixmap,
+    /// Applies to everything drawn from now on.
+    pub transform: Transform,
+}
+
+impl Canvas {
+    pub(super) fn new(size: Size) -> Self {
+        let pixmap = skia::Pixmap::new(size.width.max(1) as u32, size.height.max(1) as u32)
+            .expect("art is never larger than a few screens");
+        Self { pixmap, transform: Transform::identity() }
+    }
+
+    pub fn size(&self) -> Size {
+        Size::new(self.pixmap.width() as i32, self.pixmap.height() as i32)
+    }
+
+    pub fn frame(&self) -> Frame {
+        Rect::of(self.size()).into()
+    }
+
+    /// Makes the canvas `width` by `height` units from now on, whatever its size in pixels.
+    pub fn measure_as(&mut self, width: f32, height: f32) {
+        let frame = self.frame();
+        self.transform = Transform::from_scale(frame.width / width, frame.height / height);
+    }
+
+    pub fn fill(&mut self, path: &Path, brush: impl Into<Brush>) {
+        self.pixmap.fill_path(path, &brush.into().paint(), FillRule::Winding, self.transform, None);
+    }
+
+    /// Strokes with round ends and corners.
+    pub fn stroke(&mut self, path: &Path, width: f32, brush: impl Into<Brush>) {
+        let stroke = skia::Stroke {
+            width,
+            line_cap: LineCap::Round,
+            line_join: LineJoin::Round,
+            ..skia::Stroke::default()
+        };
+        self.pixmap.stroke_path(path, &brush.into().paint(), &stroke, self.transform, None);
+    }
+
+    pub fn rect(&mut self, frame: Frame, brush: impl Into<Brush>) {
+        if let Some(rect) = skia::Rect::from_xywh(frame.x, frame.y, frame.width, frame.height) {
+            self.fill(&PathBuilder::from_rect(rect), brush);
+        }
+    }
+
+    pub fn round_rect(&mut self, frame: Frame, radius: f32, brush: impl Into<Brush>) {
+        if let Some(path) = frame.rounded(radius) {
+            self.fill(&path, brush);
+        }
+    }
+
+    pub fn oval(&mut self, frame: Frame, brush: impl Into<Brush>) {
+        let rect = skia::Rect::from_xywh(frame.x, frame.y, frame.width, frame.height);
+        if let Some(path) = rect.and_then(PathBuilder::from_oval) {
+            self.fill(&path, brush);
+        }
+    }
+
+    /// Premultiplied `0xAARRGGBB` pixels in reading order.
+    pub fn into_pixels(self) -> Vec<u32> {
+        let argb = |rgba: &[u8]| u32::from_be_bytes([rgba[3], rgba[0], rgba[1], rgba[2]]);
+        self.pixmap.data().chunks_exact(4).map(argb).collect()
+    }
+}
