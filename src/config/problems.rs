@@ -58,6 +58,11 @@ pub struct Problems {
 }
 
 impl Problems {
+    /// One error that has no place in the file.
+    pub fn of(cause: impl Into<String>, cure: impl Into<String>) -> Self {
+        Problem::error(cause).help(cure).into()
+    }
+
     pub(super) fn new(file_name: &str, text: &str, problems: &[Problem]) -> Self {
         let mut sorted: Vec<_> = problems.iter().collect();
         sorted.sort_by_key(|problem| {

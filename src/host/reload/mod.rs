@@ -1,0 +1,155 @@
+//! Loads the config file, and again whenever its owner saves it.
+
+mod sentry;
+
+use std::fs::OpenOptions;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use self::sentry::Sentry;
+use crate::config::{Config, LARGEST_FILE, Problems};
+
+/// Reads a file that must exist. The error is a [`Problems`].
+pub fn load(path: &Path) -> anyhow::Result<Config> {
+    let bytes = read(path, 0).map_err(|error| unreadable(path, &error))?;
+    Ok(parse(path, &bytes)?)
+}
+
+/// A file's bytes, up to just past the limit. `None` if there is no such file.
+pub fn contents(path: &Path) -> Result<Option<Vec<u8>>, Problems> {
+    // Without this flag, a named pipe in the file's place would hold us for ever.
+    match read(path, libc::O_NONBLOCK) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(unreadable(path, &error)),
+    }
+}
+
+fn read(path: &Path, flags: i32) -> io::Result<Vec<u8>> {
+    let file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
+    let mut bytes = Vec::new();
+    file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn parse(path: &Path, bytes: &[u8]) -> Result<Config, Problems> {
+    Config::parse(&path.to_string_lossy(), bytes)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problems {
+    let name = path.display();
+    let cure = match error.kind() {
+        ErrorKind::NotFound => "check the name, or create the file; an empty one will do".into(),
+        ErrorKind::PermissionDenied => format!("let everyone read it: sudo chmod a+r {name}"),
+        _ => "name a config file, such as /etc/cabinet/cabinet.toml".into(),
+    };
+    Problems::of(format!("cannot read {name}: {error}"), cure)
+}
+
+/// What the watcher found when the file changed, or when it was asked to look.
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// Every [`Watcher::reload_now`] that returned this number or a lower one has its answer.
+    pub answers: u64,
+}
+
+pub enum Outcome {
+    Good(Box<Config>),
+    Bad(Problems),
+    /// The file is empty or missing, as it is halfway through some editors' saves, so the config
+    /// in force should stay. When asked to look, the watcher gives the defaults instead.
+    Vacant,
+}
+
+/// Watches, reads and parses on a thread of its own. Poll it for reading, then call `take`.
+pub struct Watcher {
+    /// A byte sent is a request to look, and a byte received announces a verdict.
+    bell: UnixStream,
+    verdicts: mpsc::Receiver<Verdict>,
+    requests: u64,
+}
+
+impl Watcher {
+    /// Also gives the file as it is now, so that no save can fall between loading and watching.
+    /// An empty or missing file gives the defaults.
+    pub fn start(path: &Path) -> io::Result<(Self, Result<Config, Problems>)> {
+        let sentry = Sentry::new(path);
+        let first = contents(path);
+        let (bell, far_bell) = UnixStream::pair()?;
+        bell.set_nonblocking(true)?;
+        let (sender, verdicts) = mpsc::channel();
+        let config = interpret(path, &first);
+        let path = path.to_owned();
+        let watch = move || watch(path, sentry, first, far_bell, sender);
+        thread::Builder::new().name("config".into()).spawn(watch)?;
+        Ok((Self { bell, verdicts, requests: 0 }, config))
+    }
+
+    /// Asks for a verdict on the file, changed or not. See [`Verdict::answers`].
+    pub fn reload_now(&mut self) -> u64 {
+        // If the socket is full, the last request in it is still to be served, and will do.
+        self.requests += u64::from(self.bell.write_all(&[0]).is_ok());
+        self.requests
+    }
+
+    /// The verdicts since the last call, oldest first.
+    pub fn take(&mut self) -> Vec<Verdict> {
+        while self.bell.read(&mut [0; 64]).is_ok_and(|count| count > 0) {}
+        self.verdicts.try_iter().collect()
+    }
+}
+
+impl AsFd for Watcher {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.bell.as_fd()
+    }
+}
+
+type Contents = Result<Option<Vec<u8>>, Problems>;
+
+fn interpret(path: &Path, contents: &Contents) -> Result<Config, Problems> {
+    parse(path, contents.as_ref().map_err(Problems::clone)?.as_deref().unwrap_or_default())
+}
+
+/// Runs until the [`Watcher`] is dropped.
+fn watch(
+    path: PathBuf,
+    mut sentry: Sentry,
+    mut last: Contents,
+    mut bell: UnixStream,
+    verdicts: mpsc::Sender<Verdict>,
+) -> Option<()> {
+    let mut answers = 0;
+    loop {
+        let asked = sentry.wait_for_save_or(bell.as_fd());
+        if asked {
+            answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+        }
+        let now = contents(&path);
+        let is_same = match (&now, &last) {
+            (Ok(now), Ok(last)) => now == last,
+            (Err(now), Err(last)) => now.summary() == last.summary(),
+            _ => false,
+        };
+        // A writer that began while we read may have left us half a file.
+        if !asked && (is_same || sentry.is_disturbed()) {
+            continue;
+        }
+        let outcome = match interpret(&path, &now) {
+            Ok(config) if !asked && config.text().trim().is_empty() => Outcome::Vacant,
+            Ok(config) => Outcome::Good(Box::new(config)),
+            Err(problems) => Outcome::Bad(problems),
+        };
+        last = now;
+        verdicts.send(Verdict { outcome, answers }).ok()?;
+        bell.write_all(&[0]).ok()?;
+    }
+}
+
+#[cfg(test)]
+mod tests;

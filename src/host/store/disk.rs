@@ -1,0 +1,112 @@
+//! File operations that a power cut cannot leave half done.
+
+use std::fs::{self, File, OpenOptions, Permissions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{self as unix, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+
+/// Damaged files kept. Past this the oldest goes.
+pub const MOST_DAMAGED: usize = 20;
+
+/// Gives `path` these contents, so that a cut at any moment leaves the old or the new in full.
+/// `dress` sets the new file's owner and mode before it takes the old one's place.
+pub fn replace(
+    path: &Path,
+    bytes: &[u8],
+    dress: impl FnOnce(&File) -> io::Result<()>,
+) -> io::Result<()> {
+    let draft = path
+        .with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().to_string_lossy()));
+    let write = || {
+        // Never written through: what a cut left here, or someone put here, may be a link.
+        remove(&draft)?;
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&draft)?;
+        file.write_all(bytes)?;
+        dress(&file)?;
+        file.sync_all()?;
+        drop(file);
+        fs::rename(&draft, path)
+    };
+    write().inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    sync_folder_of(path)
+}
+
+/// Saves a file in the data folder, unless it already says just this.
+pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if read(path, bytes.len()).is_ok_and(|old| old == bytes) {
+        // An earlier attempt may have failed at this last step.
+        return sync_folder_of(path);
+    }
+    make_folder_of(path)?;
+    replace(path, bytes, |file| {
+        give_to_folders_owner(file, path);
+        // Some file systems have no modes.
+        drop(file.set_permissions(Permissions::from_mode(0o644)));
+        Ok(())
+    })
+}
+
+/// Succeeds if the file is gone, whoever removed it.
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path).or_else(|error| match error.kind() {
+        ErrorKind::NotFound => Ok(()),
+        _ => Err(error),
+    })
+}
+
+/// Refuses a file of more than `largest` bytes, and never waits on a pipe.
+pub fn read(path: &Path, largest: usize) -> io::Result<Vec<u8>> {
+    let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    let mut bytes = Vec::new();
+    file.take(largest as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > largest { Err(ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+}
+
+/// Moves a file into `damaged/` beside it, under the next free number.
+pub fn set_aside(path: &Path) -> io::Result<()> {
+    let folder = path.with_file_name("damaged");
+    make_folder_of(&folder.join("any"))?;
+    let numbered = |entry: io::Result<fs::DirEntry>| {
+        let entry = entry.ok()?;
+        Some((entry.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok()?, entry.path()))
+    };
+    let mut kept: Vec<_> = fs::read_dir(&folder)?.filter_map(numbered).collect();
+    kept.sort();
+    let number = kept.last().map_or(1, |(number, _)| u64::from(*number) + 1);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let new_path = folder.join(format!("{number:04}-{name}"));
+    match fs::rename(path, &new_path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        moved => moved?,
+    }
+    for (_, oldest) in kept.iter().rev().skip(MOST_DAMAGED - 1) {
+        drop(fs::remove_file(oldest));
+    }
+    sync_folder_of(&new_path)
+}
+
+fn make_folder_of(path: &Path) -> io::Result<()> {
+    let folder = folder_of(path);
+    if !folder.is_dir() {
+        fs::create_dir_all(folder)?;
+        give_to_folders_owner(&File::open(folder)?, folder);
+        sync_folder_of(folder)?;
+    }
+    Ok(())
+}
+
+/// What `sudo cabinet scores reset` writes must still be the service's. Others may not give files
+/// away, and need not.
+fn give_to_folders_owner(file: &File, path: &Path) {
+    if let Ok(folder) = fs::metadata(folder_of(path)) {
+        drop(unix::fchown(file, Some(folder.uid()), Some(folder.gid())));
+    }
+}
+
+fn sync_folder_of(path: &Path) -> io::Result<()> {
+    File::open(folder_of(path))?.sync_all()
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}

@@ -1,0 +1,5 @@
+//! The data folder.
+
+pub mod disk;
+mod record;
+mod writer;

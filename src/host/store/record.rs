@@ -1,0 +1,104 @@
+//! A stored record: a line that gives its version and checksum, then its text, kept in two copies.
+//!
+//! ```text
+//! # cabinet scores.dat version 1 crc32 9ae0daaf
+//! {"tables":[]}
+//! ```
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::disk;
+
+/// In bytes.
+const LARGEST: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Record {
+    pub file: &'static str,
+    pub version: u32,
+}
+
+/// What the two copies of a record came to.
+pub struct Found<T> {
+    pub value: Option<T>,
+    /// The text of `value`, if a copy is missing or damaged and should be written again.
+    pub repair: Option<String>,
+    /// The copies that must be set aside before the record is next written, and what ails each.
+    pub damaged: Vec<(PathBuf, io::Error)>,
+    /// The version of a copy that a later release wrote. Neither copy may then be touched.
+    pub newer: Option<u32>,
+}
+
+enum Fault {
+    Missing,
+    Damaged(io::Error),
+    Newer(u32),
+}
+
+impl Record {
+    fn copies(self, folder: &Path) -> [PathBuf; 2] {
+        [folder.join(self.file), folder.join(format!("{}.copy", self.file))]
+    }
+
+    /// The first copy is written first, so it is never the older.
+    pub fn write(self, folder: &Path, text: &str) -> io::Result<()> {
+        let Self { file, version } = self;
+        let checksum = crc32fast::hash(text.as_bytes());
+        let sealed = format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}");
+        if sealed.len() > LARGEST {
+            return Err(ErrorKind::FileTooLarge.into());
+        }
+        self.copies(folder).iter().try_for_each(|path| disk::save(path, sealed.as_bytes()))
+    }
+
+    /// Changes nothing on disk.
+    pub fn read<T>(self, folder: &Path, decode: impl Fn(&str) -> io::Result<T>) -> Found<T> {
+        let mut found = Found { value: None, repair: None, damaged: Vec::new(), newer: None };
+        let mut texts = Vec::new();
+        for path in self.copies(folder) {
+            match self.unseal(&path) {
+                Ok(text) if texts.contains(&text) => texts.push(text),
+                Ok(text) => match decode(&text) {
+                    Ok(value) => {
+                        found.value.get_or_insert(value);
+                        texts.push(text);
+                    }
+                    Err(error) => found.damaged.push((path, error)),
+                },
+                Err(Fault::Missing) => {}
+                Err(Fault::Damaged(error)) => found.damaged.push((path, error)),
+                Err(Fault::Newer(version)) => found.newer = Some(version),
+            }
+        }
+        if texts.first() != texts.get(1) {
+            found.repair = texts.into_iter().next();
+        }
+        found
+    }
+
+    fn unseal(self, path: &Path) -> Result<String, Fault> {
+        let damaged = |why: &str| Fault::Damaged(io::Error::other(why));
+        let bytes = disk::read(path, LARGEST).map_err(|error| match error.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+            _ => Fault::Damaged(error),
+        })?;
+        let contents = String::from_utf8_lossy(&bytes);
+        let (header, text) = contents.split_once('\n').unwrap_or((&contents, ""));
+        let mut words = header.strip_prefix("# cabinet ").unwrap_or_default().split(' ');
+        // A later format may change everything after its version.
+        let version = match [words.next(), words.next(), words.next()] {
+            [Some(file), Some("version"), Some(version)] if file == self.file => {
+                version.parse().ok()
+            }
+            _ => None,
+        };
+        let checksum = words.nth(1).and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        match version {
+            None => Err(damaged("its first line is not a header")),
+            Some(version) if version > self.version => Err(Fault::Newer(version)),
+            Some(_) if checksum == Some(crc32fast::hash(text.as_bytes())) => Ok(text.into()),
+            Some(_) => Err(damaged("its checksum is wrong")),
+        }
+    }
+}
