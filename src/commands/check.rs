@@ -1,6 +1,80 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`check` is not built yet")
+use serde_json::Value;
+
+use crate::config::Config;
+use crate::engine::geometry::Size;
+use crate::host::places::{ConfigFlag, SocketFlag};
+use crate::host::{audio, reload};
+
+/// Check a config file, and report every mistake with its line and cure
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet check                  The cabinet's own file
+  cabinet check draft.toml       Also says which score tables it would start anew
+  cabinet check --json           Every value in force")]
+pub struct Args {
+    /// The file to check [default: the cabinet's]
+    file: Option<PathBuf>,
+    /// Print the config in force, with presets resolved and durations in milliseconds
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+/// The cabinet that a config is judged for.
+#[derive(clap::Args)]
+pub struct Surroundings {
+    /// The screen that the games must fit [default: the running cabinet's, or 800x480]
+    #[arg(long, value_name = "WxH", global = true)]
+    size: Option<Size>,
+    #[command(flatten)]
+    pub config: ConfigFlag,
+    #[command(flatten)]
+    socket: SocketFlag,
+}
+
+impl Surroundings {
+    /// The status of the cabinet, if it runs.
+    pub fn running(&self) -> Option<Value> {
+        let _ = self.socket.find();
+        None // CONTROL
+    }
+
+    pub fn screen(&self, status: Option<&Value>) -> Size {
+        let running = || status?["size"].as_str()?.parse().ok();
+        self.size.or_else(running).unwrap_or(Size::DEFAULT_SCREEN)
+    }
+}
+
+pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
+    let installed = surroundings.config.find();
+    let path = file.as_ref().unwrap_or(&installed);
+    let status = surroundings.running();
+    let config = reload::load_for(path, Some(surroundings.screen(status.as_ref())))?;
+
+    warn(&config);
+    advise("warning", audio::unreadable_files(&config.sound));
+    advise("note", config.overrides(None));
+    let installed = || Some(reload::load(&installed).ok()?.json().clone());
+    let running = status.map(|mut status| status["config"].take());
+    let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
+    advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
+
+    let result =
+        if json { config.json().to_string() } else { format!("{} is valid", path.display()) };
+    Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+pub fn warn(config: &Config) {
+    if let Some(warnings) = config.warnings() {
+        // Advice that nobody reads is no reason to fail.
+        let _ = writeln!(io::stderr(), "{warnings}\n");
+    }
+}
+
+pub fn advise(label: &str, lines: impl IntoIterator<Item = String>) {
+    let _ = lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "{label}: {line}"));
 }

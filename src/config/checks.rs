@@ -8,6 +8,7 @@ use super::read::Reading;
 use super::scalar::HIGHEST_HEADER_PIN;
 use super::schema;
 use crate::engine::keys::Kind;
+use crate::engine::sound::track_names;
 
 /// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
 const BUSES: [(&str, &[i64]); 5] = [
@@ -29,7 +30,12 @@ pub fn cross_check(reading: &mut Reading) {
     found.extend(games(reading));
     found.extend(pins(reading));
     found.extend(key_codes(reading));
+    found.extend(playlists(reading));
     reading.problems.extend(found);
+}
+
+pub fn misfits(_: &Reading, _: crate::engine::geometry::Size) -> Vec<Problem> {
+    Vec::new() // FIT
 }
 
 /// A value and the dotted name of its place, which ends in an index if it is in a list.
@@ -141,4 +147,24 @@ fn key_codes(reading: &Reading) -> Vec<Problem> {
         reading.locate_use(code, problem.help("a key works one control; keep one of the two"))
     };
     reading.repeats(&mut reading.uses("keys")).into_iter().map(twice).collect()
+}
+
+fn playlists(reading: &Reading) -> Vec<Problem> {
+    let own = reading.json["sound"]["tracks"].as_object().into_iter().flat_map(|own| own.keys());
+    let mut names: Vec<_> = own.map(String::as_str).collect();
+    track_names().for_each(|name| names.push(name));
+    let unknown = |track: &Use| {
+        let name = track.value.as_str().filter(|name| !names.contains(name))?;
+        let cure = match lookup::nearest(name, names.iter().copied()) {
+            Some(guess) => format!("did you mean \"{guess}\"?"),
+            None => "name one from `cabinet play --list`, or add it under [sound.tracks]".into(),
+        };
+        Some(
+            reading.locate_use(
+                track,
+                Problem::error(format!("there is no track {name:?}")).help(cure),
+            ),
+        )
+    };
+    reading.uses("sound.playlists").iter().filter_map(unknown).collect()
 }

@@ -74,14 +74,15 @@ fn below_its_example(text: &str, key: &str, literal: &str) -> Option<String> {
         let example = line.trim_start().strip_prefix('#').and_then(|line| line.split_once('='));
         example.is_some_and(|(example, _)| example.trim().trim_matches('"') == name)
     };
-    let ends = text.split_inclusive('\n').scan(0, |end, line| {
-        *end += line.len();
-        Some((line, *end))
-    });
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let goes_on = |line: &&&str| line.starts_with("#    ") || line.starts_with("#]");
+    let end_of = |first: usize| first + 1 + lines[first + 1..].iter().take_while(goes_on).count();
     // The same name may be an example in several sections. The parser knows which is ours.
-    ends.filter(|(line, _)| line.ends_with('\n') && is_example(line))
+    (0..lines.len())
+        .filter(|&index| is_example(lines[index]))
         .take(16)
-        .map(|(_, end)| format!("{}{name} = {literal}\n{}", &text[..end], &text[end..]))
+        .map(|index| lines.split_at(end_of(index)))
+        .map(|(above, below)| format!("{}{name} = {literal}\n{}", above.concat(), below.concat()))
         .find(|text| parse(text).is_ok_and(|document| find(&document, key).is_some()))
 }
 

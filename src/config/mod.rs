@@ -8,6 +8,7 @@ mod checks;
 mod edit;
 mod encoding;
 mod lookup;
+mod notes;
 mod problems;
 mod read;
 mod scalar;
@@ -16,7 +17,6 @@ mod sections;
 mod spelling;
 mod syntax;
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,10 +24,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::encoding::LARGEST_FILE;
+pub use self::lookup::nearest;
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
 pub use self::sections::*;
+use crate::engine::geometry::Size;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
@@ -68,10 +70,22 @@ impl PartialEq for Config {
 impl Config {
     /// Reads a file's contents, and reports every error in them at once.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Problems> {
+        Self::parse_for(None, file_name, bytes)
+    }
+
+    /// As [`Self::parse`], with the errors of [`Self::fits`] among the rest.
+    pub fn parse_for(
+        screen: Option<Size>,
+        file_name: &str,
+        bytes: &[u8],
+    ) -> Result<Self, Problems> {
         let (text, doubt) = encoding::decode(file_name, bytes)?;
         let mut reading = read::read(&text);
         reading.problems.extend(doubt);
         checks::cross_check(&mut reading);
+        reading
+            .problems
+            .extend(screen.map(|screen| checks::misfits(&reading, screen)).unwrap_or_default());
         if reading.problems.iter().any(Problem::is_error) {
             return Err(Problems::new(file_name, &text, &reading.problems));
         }
@@ -100,9 +114,16 @@ impl Config {
         (!reading.problems.is_empty()).then(|| Problems::new(file_name, text, &reading.problems))
     }
 
+    /// Whether every game on the menu can be made out on a screen of this size.
+    pub fn fits(&self, screen: Size) -> Result<(), Problems> {
+        let Source { file_name, text, reading } = &*self.source;
+        let misfits = checks::misfits(reading, screen);
+        if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
+    }
+
     /// The config as if its file also said this. The value may leave out TOML's quotes.
     pub fn with(&self, key: &str, value: &str) -> Result<Self, Problems> {
-        let text = edit::set(self.text(), key, value).map_err(Problems::from)?;
+        let text = edit::set(self.text(), key, value)?;
         Self::parse(&self.source.file_name, text.as_bytes()).map_err(Problems::without_places)
     }
 
@@ -114,20 +135,44 @@ impl Config {
         settings
     }
 
-    /// A line for each key whose value in force differs: `snake.step: "160ms" -> "110ms"`.
-    pub fn changes_from(&self, old: &Self) -> Vec<String> {
-        let mut old: BTreeMap<_, _> = lookup::settings(old.json()).into_iter().collect();
-        let mut changes = Vec::new();
-        for (key, new) in lookup::settings(self.json()) {
-            let old = old.remove(&key).unwrap_or("unset".into());
-            if old != new {
-                changes.push(format!("{key}: {old} -> {new}"));
-            }
+    /// A file's bytes with `key` set, or unset by `None`, and the config that they then give.
+    /// The file may be invalid before the edit, but not after it. It becomes UTF-8.
+    pub fn edit(
+        file_name: &str,
+        bytes: &[u8],
+        key: &str,
+        value: Option<&str>,
+    ) -> Result<(Vec<u8>, Self), Problems> {
+        let (text, _) = encoding::decode(file_name, bytes)?;
+        if toml::de::DeTable::parse(&text).is_err() {
+            Self::parse(file_name, bytes)?;
         }
-        changes.extend(old.iter().map(|(key, old)| format!("{key}: {old} -> unset")));
-        changes
+        let mut edited = match value {
+            Some(value) => edit::set(&text, key, value)?,
+            None => edit::unset(&text, key)?,
+        };
+        if value.is_none() && edited == text {
+            Self::default().get(key)?;
+        } else if edited.trim().is_empty() {
+            // A running cabinet takes an empty file for a save in progress.
+            edited = "# Every key has its default.\n".into();
+        }
+        if bytes.contains(&b'\r') {
+            edited = edited.replace('\n', "\r\n");
+        }
+        Self::parse(file_name, edited.as_bytes()).map(|config| (edited.into_bytes(), config))
+    }
+
+    /// [`Self::settings`], with an error for a name that is no key or section.
+    pub fn get(&self, key: &str) -> Result<Vec<(String, String)>, Problems> {
+        if !lookup::keys().iter().any(|(known, _)| lookup::is_within(known, key)) {
+            lookup::with_kind(key, |_| ())?;
+        }
+        Ok(self.settings(key))
     }
 }
 
+#[cfg(test)]
+mod reference;
 #[cfg(test)]
 mod tests;

@@ -229,7 +229,7 @@ static SOUND: Section = section(
             "device",
             DEVICE,
             r#""auto""#,
-            "The sound card: an ALSA name such as \"sysdefault:CARD=Headphones\".",
+            "The sound card: its id in /proc/asound/cards, such as \"Headphones\", or any ALSA name.",
         ),
         key("volume", Kind::Number { least: 0, most: 100 }, "70", "Per cent. 0 is silent."),
         key(

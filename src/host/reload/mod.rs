@@ -13,11 +13,17 @@ use std::thread;
 
 use self::sentry::Sentry;
 use crate::config::{Config, LARGEST_FILE, Problems};
+use crate::engine::geometry::Size;
 
 /// Reads a file that must exist. The error is a [`Problems`].
 pub fn load(path: &Path) -> anyhow::Result<Config> {
+    Ok(load_for(path, None)?)
+}
+
+/// Reads a file that must exist, and whose games must fit `screen`.
+pub fn load_for(path: &Path, screen: Option<Size>) -> Result<Config, Problems> {
     let bytes = read(path, 0).map_err(|error| unreadable(path, &error))?;
-    Ok(parse(path, &bytes)?)
+    Config::parse_for(screen, &path.to_string_lossy(), &bytes)
 }
 
 /// A file's bytes, up to just past the limit. `None` if there is no such file.
@@ -35,10 +41,6 @@ fn read(path: &Path, flags: i32) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn parse(path: &Path, bytes: &[u8]) -> Result<Config, Problems> {
-    Config::parse(&path.to_string_lossy(), bytes)
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Problems {
@@ -113,7 +115,8 @@ impl AsFd for Watcher {
 type Contents = Result<Option<Vec<u8>>, Problems>;
 
 fn interpret(path: &Path, contents: &Contents) -> Result<Config, Problems> {
-    parse(path, contents.as_ref().map_err(Problems::clone)?.as_deref().unwrap_or_default())
+    let bytes = contents.as_ref().map_err(Problems::clone)?.as_deref();
+    Config::parse(&path.to_string_lossy(), bytes.unwrap_or_default())
 }
 
 /// Runs until the [`Watcher`] is dropped.
