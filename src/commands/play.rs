@@ -3,12 +3,14 @@ use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::config::Config;
+use crate::config::{self, Config};
 use crate::engine::sound::{self, Frame, Mixer, RATE};
 use crate::hardware::alsa::Speaker;
 use crate::host::audio::{self, Player};
+use crate::host::places::ConfigFlag;
+use crate::host::reload;
 
 const LONGEST_WAV_MINUTES: u32 = 60;
 
@@ -39,15 +41,14 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["tracks", "loops", "wav"])]
     list: bool,
 
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFlag,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let config = match &args.config {
-        Some(path) => Config::parse(&path.to_string_lossy(), &fs::read(path)?)?,
-        None => Config::default(),
-    };
+    let file = args.config.find();
+    let has_config = args.config.config.is_some() || file.exists();
+    let config = if has_config { reload::load(&file)? } else { Config::default() };
     let player = Player::new(&config.sound);
     if args.list {
         return player.track_names().try_for_each(|name| Ok(writeln!(io::stdout(), "{name}")?));
@@ -68,7 +69,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         mixer.set_music(Some(player.live_playlist(names, loops, None)));
         audio::play_to_end(&mut mixer, &mut Speaker::default(), player.device())
-            .context("cannot play (--wav FILE needs no sound card)")?;
+            .map_err(|error| anyhow!("{error:#}\n--wav FILE needs no sound card"))?;
     }
 
     for complaint in player.complaints() {
@@ -85,9 +86,7 @@ fn check_name(name: &str, player: &Player) -> Result<()> {
     if player.track_names().any(|known| known == name) {
         return Ok(());
     }
-    let likeness = |known: &&str| strsim::osa_distance(&name.to_lowercase(), known);
-    let nearest = player.track_names().min_by_key(likeness);
-    match nearest.filter(|known| likeness(known) <= known.len().div_ceil(3)) {
+    match config::nearest(name, player.track_names()) {
         Some(known) => bail!("there is no track {name:?}; did you mean {known:?}?"),
         None => bail!("there is no track {name:?}; `cabinet play --list` names them all"),
     }

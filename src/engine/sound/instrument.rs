@@ -90,8 +90,10 @@ const WAVES: [(&str, Recipe); 5] = [
     ("pulse", |n| libm::sinf(n * PI / 4.0) / n),
     ("saw", |n| 0.7 / n),
 ];
-/// No harmonic lies above this, which rules out both aliasing and shrillness.
+/// No overtone of a wave lies above this, which rules out both aliasing and shrillness.
 const HIGHEST_HARMONIC_HZ: f32 = 12_000.0;
+/// A sine higher than this modulates less deeply, for the same reasons.
+const FULLEST_RING_HZ: f32 = 2500.0;
 const TABLE_BITS: u32 = 9;
 const TABLE_LENGTH: usize = 1 << TABLE_BITS;
 type Table = [f32; TABLE_LENGTH];
@@ -181,7 +183,7 @@ impl Tone {
         let harmonics = ((HIGHEST_HARMONIC_HZ / hertz) as u32).clamp(1, 32);
         let table = &tables[harmonics.ilog2() as usize];
         let steps = [1.0, 1.0 + detune, ratio].map(|by| (hertz * by / RATE as f32 * CYCLE) as u32);
-        let depth = ring * strike * CYCLE / TAU;
+        let depth = ring * strike * (FULLEST_RING_HZ / (hertz * ratio)).min(1.0) * CYCLE / TAU;
         std::array::from_fn(|_| {
             let [mut phase, twin, ringer] = self.phases;
             self.phases = [0, 1, 2].map(|i| self.phases[i].wrapping_add(steps[i]));

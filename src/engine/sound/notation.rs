@@ -14,6 +14,7 @@ pub struct Tune {
     /// Music stops on its last bar line, so that it loops in time. An effect rings out.
     pub length: u32,
     pub echo_delay: u32,
+    pub level: f32,
 }
 
 #[derive(Debug, PartialEq)]
@@ -36,6 +37,7 @@ pub struct Sheet<'a> {
     tempo: f64,
     steps: usize,
     swing: f64,
+    level: Option<f32>,
     key: Option<Key>,
     parts: Vec<(&'a str, Part<'a>)>,
     order: Vec<&'a str>,
@@ -57,6 +59,7 @@ impl<'a> Sheet<'a> {
             ["tempo", beats] => self.tempo = beats.parse().ok()?,
             ["steps", count] => self.steps = count.parse().ok()?,
             ["swing", percent] => self.swing = percent.parse::<f64>().ok()? / 100.0,
+            ["level", percent] => self.level = Some(percent.parse::<f32>().ok()? / 100.0),
             ["key", ref key @ ..] => self.key = Some(Key::named(key)?),
             ["order", ref parts @ ..] => self.order = parts.to_vec(),
             ["part", name] => self.parts.push((name, Part::new())),
@@ -129,7 +132,7 @@ impl<'a> Sheet<'a> {
         notes.sort_by_key(|note| note.start);
         notes.shrink_to_fit();
         let length = if is_effect { ring_out } else { self.time_of(first_bar as f64) };
-        Ok(Tune { instruments, notes, length, echo_delay })
+        Ok(Tune { instruments, notes, length, echo_delay, level: self.level.unwrap_or(1.0) })
     }
 
     /// A bar has four beats. Swing delays the middle of each.

@@ -32,7 +32,7 @@ pub fn perform(tune: &Tune) -> impl Iterator<Item = Stereo> + Send {
         for (at, sample) in mix.iter_mut().enumerate() {
             let echoed = echo.pass(sent[at]);
             let fade = (left_to_play - at) as f32 / (CLOSING_FADE * SAMPLES_PER_MS) as f32;
-            *sample = [0, 1].map(|side| (sample[side] + echoed[side]) * fade.min(1.0));
+            *sample = [0, 1].map(|side| (sample[side] + echoed[side]) * tune.level * fade.min(1.0));
         }
         mix
     })

@@ -94,6 +94,7 @@ impl Player {
             Some(count) => Box::new((0..count).flat_map(move |_| pass())),
             None => Box::new(iter::repeat_with(pass).flat_map(|pass| {
                 let (mut pass, mut padding) = (pass.fuse(), 0..SHORTEST_ENDLESS_PASS);
+                // The padding runs down alongside the pass, not after it.
                 iter::from_fn(move || pass.next().or(padding.next().map(|_| [0.0; 2])))
             })),
         }
