@@ -122,7 +122,18 @@ fn last_name(key: &str) -> &str {
 }
 
 fn tidy(name: &str) -> String {
-    name.trim().chars().take(64).collect::<String>().to_lowercase().replace(['-', ' '], "_")
+    // East Asian keyboards type full-width forms of ASCII.
+    let narrow = |c| match c {
+        '！'..='～' => char::from((u32::from(c) - 0xFEE0) as u8),
+        _ => c,
+    };
+    name.trim()
+        .chars()
+        .take(64)
+        .map(narrow)
+        .collect::<String>()
+        .to_lowercase()
+        .replace(['-', ' '], "_")
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

@@ -10,6 +10,7 @@ use codespan_reporting::{files, term};
 pub type Span = Range<usize>;
 
 // A wrong file can hold a million mistakes on one line, and must not flood a terminal or journal.
+pub const MOST_PROBLEMS: usize = 200;
 const MOST_SHOWN: usize = 50;
 const LONGEST_QUOTE: usize = 160;
 const LONGEST_MESSAGE: usize = 400;

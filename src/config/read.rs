@@ -7,14 +7,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::lookup::{self, join};
-use super::problems::{Problem, Span};
+use super::problems::{MOST_PROBLEMS, Problem, Span};
 use super::spelling::describe;
+use super::syntax::Salvage;
 use super::{scalar, schema, syntax};
 use crate::engine::input::Switches;
 use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset};
 
-/// Past this many, a file is no config at all, and finding suggestions would only take time.
-const MOST_PROBLEMS: usize = 200;
+const NORMAL: usize = 1;
 
 type Written<'a> = Spanned<DeValue<'a>>;
 
@@ -30,11 +30,12 @@ pub struct Reading {
 }
 
 pub fn read(text: &str) -> Reading {
-    let (root, errors) = DeTable::parse_recoverable(text);
-    let (problems, broken_lines) =
-        syntax::explain(text, &errors[..errors.len().min(MOST_PROBLEMS)]);
-    let reading = Reading { problems, ..Reading::default() };
-    let mut reader = Reader { text, broken_lines, difficulty: 1, reading };
+    let Salvage { text, mut problems, lost } = syntax::salvage(text);
+    let (root, conflicts) = DeTable::parse_recoverable(&text);
+    problems
+        .extend(conflicts.iter().take(MOST_PROBLEMS).map(|error| syntax::conflict(&text, error)));
+    let reading = Reading { problems, rejected: lost, ..Reading::default() };
+    let mut reader = Reader { text: &text, difficulty: NORMAL, reading };
 
     let names: Vec<_> = schema::sections().map(|section| section.name).collect();
     reader.reject_unknown("", root.get_ref(), &names);
@@ -56,15 +57,13 @@ pub fn read_value(path: &str, kind: &Kind, text: &str) -> Result<Value, Problem>
     let written =
         DeValue::parse(text).map_err(|error| Problem::error(error.message()).about(path))?;
     let reading = Reading::default();
-    let mut reader = Reader { text, broken_lines: Vec::new(), difficulty: 1, reading };
+    let mut reader = Reader { text, difficulty: NORMAL, reading };
     let value = reader.value(path, kind, &written);
     reader.reading.problems.into_iter().next().map_or(Ok(value.unwrap_or_default()), Err)
 }
 
 struct Reader<'a> {
     text: &'a str,
-    /// Lines with a syntax error. What the parser made of them deserves no second message.
-    broken_lines: Vec<Span>,
     /// The preset in force, as an index into [`DIFFICULTIES`].
     difficulty: usize,
     reading: Reading,
@@ -102,10 +101,6 @@ impl Reader<'_> {
 
     fn value(&mut self, path: &str, kind: &Kind, written: &Written) -> Option<Value> {
         self.reading.places.insert(path.into(), written.span());
-        if self.is_broken(&written.span()) && !written.get_ref().is_table() {
-            self.reading.rejected.push(path.into());
-            return None;
-        }
         match *kind {
             Kind::Table(keys) => {
                 let table = self.as_table(path, written)?;
@@ -169,12 +164,16 @@ impl Reader<'_> {
 
     fn rows(&mut self, path: &str, keys: &[Key], longest: usize, list: &Written) -> Option<Value> {
         let (title, mut rows) = (&keys[0], Vec::<Value>::new());
+        let is_title_lost = self.reading.rejected.contains(&join(path, title.name));
         let rejected_before = self.reading.rejected.len();
         for item in self.items(path, longest, list)? {
             let Some(table) = self.as_table(path, item) else { continue };
             let row = self.table(path, keys, Some(table));
             let name = &row[title.name];
             match table.get(title.name) {
+                None if is_title_lost => {
+                    self.reading.rejected.push(path.into());
+                }
                 None => {
                     let problem = Problem::error(format!("this entry has no `{}`", title.name));
                     let cure = format!("add {} = {}", title.name, describe(&title.kind));
@@ -241,16 +240,12 @@ impl Reader<'_> {
 
     fn reject(&mut self, path: &str, problem: Problem, span: Span) {
         self.reading.rejected.push(path.into());
-        if !self.is_broken(&span) {
-            self.reading.problems.push(problem.about(path).at(span));
-        }
+        self.reading.problems.push(problem.about(path).at(span));
     }
 
     fn reject_unknown(&mut self, path: &str, table: &DeTable, known: &[&str]) {
         for (name, value) in table {
-            let is_known = known.contains(&name.get_ref().as_ref());
-            if is_known
-                || self.is_broken(&name.span())
+            if known.contains(&name.get_ref().as_ref())
                 || self.reading.problems.len() >= MOST_PROBLEMS
             {
                 continue;
@@ -260,10 +255,6 @@ impl Reader<'_> {
             let problem = lookup::unknown_name(path, name.get_ref(), known, is_table);
             self.reading.problems.push(problem.at(name.span()));
         }
-    }
-
-    fn is_broken(&self, span: &Span) -> bool {
-        self.broken_lines.iter().any(|line| span.start <= line.end && line.start <= span.end)
     }
 }
 

@@ -83,6 +83,7 @@ fn shipped_file() -> String {
     for section in schema::sections() {
         let mark = if GAMES.iter().any(|game| game.name == section.name) { "#" } else { "" };
         let assign = |key: &Key| -> String {
+            let mark = if matches!(preset(key, 1), "[]" | "\"off\"") { "#" } else { mark };
             let line = format!("{} = {}", key.name, preset(key, 1));
             line.lines().map(|line| format!("{mark}{line}\n")).collect()
         };

@@ -103,7 +103,13 @@ fn whole_number(value: &DeValue) -> Result<i64, Fault> {
             .strip_suffix(".0")
             .and_then(|whole| whole.parse().ok())
             .ok_or(Fault::Unfit),
-        DeValue::String(text) => text.trim().parse().or(Err(Fault::Unfit)),
+        DeValue::String(text) => text.trim().parse().map_err(|_| {
+            if text.starts_with(|first: char| first.is_ascii_digit()) {
+                Fault::Other(format!("{text} is not a plain number; leave out any comma or unit"))
+            } else {
+                Fault::Unfit
+            }
+        }),
         _ => Err(Fault::Unfit),
     }
 }
@@ -117,7 +123,7 @@ fn text(text: &str, longest: usize) -> Result<Value, Fault> {
     } else if text.trim_matches(CURLY_QUOTES).is_empty() {
         Err(Fault::Other("the text is empty".into()))
     } else {
-        Ok(text.into())
+        Ok(text.replace(char::is_whitespace, " ").into())
     }
 }
 

@@ -46,8 +46,7 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
     let parsed = DeValue::parse(typed).ok().map(|value| value.into_inner());
     let list = |of: &Kind| {
         let inner = typed.trim_start_matches('[').trim_end_matches(']');
-        let has_spaces = matches!(of, Kind::Duration { .. }) || inner.contains(',');
-        let items = inner.split(if has_spaces { ',' } else { ' ' });
+        let items = inner.split(if inner.contains(',') { ',' } else { ' ' });
         let items = items.filter(|item| !item.trim().is_empty()).map(|item| literal(of, item));
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     };

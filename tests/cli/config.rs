@@ -1,1 +1,164 @@
-//! Tests of config.
+//! `check`, `config` and `manual`.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+use std::path::PathBuf;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::{Outcome, run};
+
+/// A config file of its own, and no running cabinet.
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(text: &str) -> Self {
+        let desk = Self(TempDir::new().unwrap());
+        fs::write(desk.file(), text).unwrap();
+        desk
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn file(&self) -> PathBuf {
+        self.path("cabinet.toml")
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.file()).unwrap()
+    }
+
+    fn run(&self, command: &str) -> Outcome {
+        let (file, socket) = (self.file(), self.path("none.sock"));
+        let places = ["--config", file.to_str().unwrap(), "--socket", socket.to_str().unwrap()];
+        run(&command.split(' ').chain(places).collect::<Vec<_>>(), "")
+    }
+}
+
+#[test]
+fn check_prints_the_config_in_force_as_one_json_line() {
+    let outcome =
+        Desk::with("[cabinet]\ndifficulty = 'Hard'\n[snake]\nstep = '0.1 s'").run("check --json");
+    assert_eq!((outcome.status, outcome.stdout.lines().count()), (0, 1));
+    let json: Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert_eq!(json["snake"]["step"], 100);
+    assert_eq!(json["moles"]["difficulty"], "hard");
+    assert!(outcome.stderr.contains("snake.step = \"100ms\" overrides cabinet.difficulty"));
+}
+
+#[test]
+fn check_fails_with_every_error_on_standard_error() {
+    let outcome = Desk::with("[sound]\nvolume = 101\nvolme = 1").run("check");
+    assert_eq!((outcome.status, outcome.stdout.as_str()), (1, ""));
+    assert!(outcome.stderr.starts_with("error: sound.volume"), "{}", outcome.stderr);
+    assert!(
+        outcome.stderr.contains("cabinet.toml:2:10") && outcome.stderr.contains("cabinet.toml:3:1")
+    );
+}
+
+#[test]
+fn check_explains_a_file_that_it_cannot_read() {
+    for (file, cause) in
+        [("/no/such.toml", "check the name"), ("/", "directory"), ("/dev/zero", "1 MiB")]
+    {
+        let outcome = Desk::with("").run(&format!("check {file}"));
+        assert_eq!(outcome.status, 1);
+        assert!(outcome.stderr.contains(cause), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn check_says_which_score_tables_a_draft_would_start() {
+    let desk = Desk::with("");
+    fs::write(desk.path("draft.toml"), "moles.max_misses = 3").unwrap();
+    let outcome = desk.run(&format!("check {}", desk.path("draft.toml").display()));
+    assert_eq!(outcome.stderr.matches("new score table").count(), 1);
+    assert!(outcome.stderr.contains("for moles"));
+}
+
+#[test]
+fn a_key_is_set_read_and_unset() {
+    let desk = Desk::with("# Ours\n[snake]\nstep = \"1s\"\n");
+    let set = desk.run("config set cabinet.difficulty hard");
+    assert!(set.stdout.starts_with("cabinet.difficulty: \"normal\" -> \"hard\"\n"));
+    assert!(
+        set.stderr.contains("snake.step = \"1s\" overrides")
+            && set.stderr.contains("new score table")
+    );
+    assert_eq!(desk.run("config get moles.difficulty").stdout, "hard\n");
+    assert_eq!(desk.run("config set timings.game_idle 2 min").status, 0);
+    assert!(desk.run("config get timings").stdout.contains("timings.game_idle = \"2min\"\n"));
+    for key in ["cabinet", "timings.game_idle"] {
+        assert_eq!(desk.run(&format!("config unset {key}")).status, 0);
+    }
+    assert_eq!(desk.text(), "# Ours\n[snake]\nstep = \"1s\"\n\n\n[timings]\n");
+}
+
+#[test]
+fn a_refused_change_leaves_the_file_alone() {
+    let desk = Desk::with("# Ours\n");
+    for command in [
+        "set sound.volume -1",
+        "set sound.volme 1",
+        "set gpio.holes 17",
+        "unset nothing",
+        "get nothing",
+    ] {
+        assert_eq!(desk.run(&format!("config {command}")).status, 1, "{command}");
+    }
+    assert_eq!(desk.run("config set sound.volume").status, 2);
+    assert_eq!(desk.text(), "# Ours\n");
+}
+
+#[test]
+fn a_change_keeps_the_files_owner_mode_and_links() {
+    let desk = Desk::with("");
+    let real = desk.path("real.toml");
+    fs::rename(desk.file(), &real).unwrap();
+    symlink("real.toml", desk.file()).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    // Only root may give a file away. For others, the test holds with their own name on it.
+    let _ = chown(&real, Some(1234), Some(4321));
+    let dress =
+        || fs::metadata(&real).map(|about| (about.uid(), about.gid(), about.mode())).unwrap();
+    let before = dress();
+
+    assert_eq!(desk.run("config set sound.volume 100").status, 0);
+    assert!(desk.file().is_symlink());
+    fs::hard_link(&real, desk.path("twin.toml")).unwrap();
+    assert_eq!(desk.run("config set sound.volume 5").status, 0);
+    assert_eq!(desk.run("config set sound.attract never").status, 0);
+    let expected = "[sound]\nvolume = 5\nattract = \"never\"\n";
+    assert_eq!(fs::read_to_string(desk.path("twin.toml")).unwrap(), expected);
+    assert_eq!(dress(), before);
+}
+
+#[test]
+fn changes_made_at_the_same_time_are_all_kept() {
+    let desk = Desk::with("");
+    std::thread::scope(|scope| {
+        for position in 8..16 {
+            let desk = &desk;
+            scope.spawn(move || desk.run(&format!("config set moles.boards.{position:04b} 4")));
+        }
+    });
+    assert_eq!(desk.text().matches("= 4").count(), 8);
+}
+
+#[test]
+fn the_manual_covers_each_public_command() {
+    let folder = TempDir::new().unwrap();
+    assert_eq!(run(&["manual", folder.path().to_str().unwrap()], "").status, 0);
+    let read = |name| fs::read_to_string(folder.path().join(name));
+    assert!(read("man/cabinet.1").unwrap().contains("cabinet\\-check(1)"));
+    assert!(read("man/cabinet-check.1").unwrap().contains(".SH EXAMPLES"));
+    assert!(read("man/cabinet-config-set.1").unwrap().contains("\\-\\-config"));
+    assert!(read("man/cabinet-manual.1").is_err());
+    for script in ["completions/cabinet.bash", "completions/_cabinet", "completions/cabinet.fish"] {
+        let script = read(script).unwrap();
+        assert!(script.contains("unset") && !script.contains("manual"));
+    }
+}
