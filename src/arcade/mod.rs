@@ -1,1 +1,149 @@
-//! The cabinet as a value.
+//! The cabinet as a value. It takes timed inputs, and gives back what to show, sound and store.
+//!
+//! Everything changes at a deadline or at an input, so splitting an advance changes nothing, and a
+//! slow screen drops frames but never game time.
+
+mod attract;
+mod board;
+mod flow;
+mod house;
+mod initials;
+mod ledger;
+mod menu;
+mod over;
+mod picture;
+mod play;
+mod saved;
+mod scores;
+mod state;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use self::flow::Place;
+use self::house::House;
+pub use self::ledger::{Ledger, Tally};
+pub use self::saved::{Effect, Saved, ScoreEdit};
+pub use self::scores::{Listed, Period, Scores};
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Size};
+use crate::engine::input::Equipment;
+use crate::engine::widgets::Chooser;
+
+pub struct Setup {
+    pub config: Arc<Config>,
+    /// Of the upright picture.
+    pub size: Size,
+    pub seed: u64,
+    pub equipment: Equipment,
+    pub saved: Saved,
+}
+
+pub struct Arcade {
+    house: House,
+    place: Place,
+    /// The buttons of the present screen.
+    chooser: Chooser,
+    /// When the present screen began, and when a player last did anything.
+    entered: Millis,
+    last_active: Millis,
+    /// The last screen's backdrop, which fades off the present one.
+    veil: Option<Colour>,
+    /// When a coin last went in, and when a game was last refused for want of one.
+    paid_at: Option<Millis>,
+    refused_at: Option<Millis>,
+    /// Where a mouse last moved to, and when.
+    pointer: Option<(Point, Millis)>,
+}
+
+impl Arcade {
+    /// A cabinet just switched on, with its clock at 0.
+    pub fn new(setup: Setup) -> Self {
+        let mut arcade = Self {
+            house: House::new(setup),
+            place: Place::Title,
+            chooser: Chooser::default(),
+            entered: 0,
+            last_active: 0,
+            veil: None,
+            paid_at: None,
+            refused_at: None,
+            pointer: None,
+        };
+        arcade.enter(Place::Title);
+        arcade.veil = None;
+        arcade
+    }
+
+    pub fn now(&self) -> Millis {
+        self.house.now
+    }
+
+    /// Plays the time up to `now`. An input then happens at that time.
+    pub fn advance_to(&mut self, now: Millis) {
+        loop {
+            // A new config or a jump can leave a deadline behind the clock.
+            let due = self.next_change().max(self.house.now);
+            self.house.now = due.min(now).max(self.house.now);
+            self.catch_up();
+            if due > now {
+                return;
+            }
+            self.expire();
+        }
+    }
+
+    /// Moves the clock on without playing the time between. Whatever has timed out then does.
+    pub fn jump(&mut self, by: Millis) {
+        self.house.now += by;
+        self.place.skip(by);
+        self.advance_to(self.house.now);
+    }
+
+    /// When the cabinet must next be advanced and drawn.
+    pub fn next_deadline(&self) -> Millis {
+        let fps = Millis::from(self.house.config.display.fps.max(1));
+        let next_frame = self.house.now * fps / 1000 + 1;
+        (next_frame * 1000).div_ceil(fps)
+    }
+
+    /// A round in progress keeps its rules; the next one takes the new ones.
+    pub fn set_config(&mut self, config: Arc<Config>) {
+        self.house.config = config;
+        self.refresh();
+    }
+
+    pub fn set_size(&mut self, size: Size) {
+        self.house.size = size;
+        self.refresh();
+    }
+
+    pub fn set_equipment(&mut self, equipment: Equipment) {
+        self.house.equipment = equipment;
+        self.refresh();
+    }
+
+    /// Takes the local time of day, which only the records use.
+    pub fn set_date(&mut self, date: jiff::civil::DateTime) {
+        self.house.today = date.date().to_string();
+    }
+
+    pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
+        let sounds = self.house.cues.drain(..).map(Effect::Sound);
+        sounds.chain(self.house.saves.drain(..))
+    }
+
+    pub fn saved(&self) -> &Saved {
+        &self.house.saved
+    }
+
+    pub fn edit_scores(&mut self, edit: &ScoreEdit) -> Result<(), String> {
+        let saves = self.house.saved.edit_scores(edit, &self.house.config)?;
+        self.house.saves.extend(saves);
+        self.refresh();
+        Ok(())
+    }
+}

@@ -14,6 +14,15 @@ impl Point {
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
+
+    /// The moves to `other` along rows and columns.
+    pub const fn distance(self, other: Self) -> i32 {
+        (self.x - other.x).abs() + (self.y - other.y).abs()
+    }
+
+    pub const fn times(self, factor: i32) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
 }
 
 impl Add for Point {
@@ -64,6 +73,15 @@ impl Size {
         self.width.min(self.height)
     }
 
+    /// The place of a cell in reading order, if it lies in a grid of this size.
+    pub fn index_of(self, cell: Point) -> Option<usize> {
+        Rect::of(self).contains(cell).then(|| (cell.y * self.width + cell.x) as usize)
+    }
+
+    pub const fn cell_at(self, index: usize) -> Point {
+        Point::new(index as i32 % self.width, index as i32 / self.width)
+    }
+
     pub fn area(self) -> usize {
         self.width.max(0) as usize * self.height.max(0) as usize
     }
@@ -93,7 +111,7 @@ impl FromStr for Size {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Rect {
     pub x: i32,
     pub y: i32,
@@ -116,6 +134,12 @@ impl Rect {
 
     pub const fn around(centre: Point, size: Size) -> Self {
         Self::new(centre.x - size.width / 2, centre.y - size.height / 2, size.width, size.height)
+    }
+
+    /// A band that reaches `half` to each side of a line along a row or a column.
+    pub fn between(from: Point, to: Point, half: i32) -> Self {
+        let line = Self::at(from, Size::default()).union(Self::at(to, Size::default()));
+        if from.y == to.y { line.inset_xy(0, -half) } else { line.inset_xy(-half, 0) }
     }
 
     pub const fn right(self) -> i32 {

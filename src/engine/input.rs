@@ -18,6 +18,8 @@ pub enum Input {
     Touch { finger: u8, phase: Phase, at: Point },
     /// The press of a button that belongs to one mole hole, counted from 0 in reading order.
     Hole(u8),
+    /// A mouse has moved with no button down. It shows a pointer, and does nothing else.
+    Pointer(Point),
     /// The slide switches' new position.
     Switches(Switches),
 }
@@ -94,6 +96,22 @@ pub enum Direction {
 
 impl Direction {
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    pub const fn name(self) -> &'static str {
+        ["up", "right", "down", "left"][self as usize]
+    }
+
+    /// Reads an action such as `turn up`.
+    pub fn after(verb: &str, action: &str) -> Result<Self, String> {
+        let name = action.strip_prefix(verb).map(str::trim_start);
+        Self::ALL.into_iter().find(|direction| Some(direction.name()) == name).ok_or_else(|| {
+            format!("{action:?} is not an action; write `{verb}` and up, down, left or right")
+        })
+    }
+
+    pub const fn is_horizontal(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
 
     /// One cell's move this way.
     pub const fn step(self) -> Point {

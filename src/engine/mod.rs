@@ -12,6 +12,9 @@ pub mod random;
 pub mod render;
 pub mod scene;
 pub mod sound;
+pub mod view;
+pub mod widgets;
+pub mod words;
 
 /// A moment on a monotonic clock, or a length of time, in whole milliseconds.
 pub type Millis = u64;

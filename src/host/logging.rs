@@ -103,7 +103,11 @@ fn write_out(entries: Receiver<Entry>) {
 fn write(journal: Option<&JournalLog>, Line { level, text, fields }: &Line) {
     let send = |journal: &JournalLog| {
         journal.journal_send(
-            &Record::builder().level(*level).key_values(fields).args(format_args!("{text}")).build(),
+            &Record::builder()
+                .level(*level)
+                .key_values(fields)
+                .args(format_args!("{text}"))
+                .build(),
         )
     };
     if journal.is_none_or(|journal| send(journal).is_err()) {

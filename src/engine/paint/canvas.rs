@@ -5,6 +5,7 @@ pub use resvg::tiny_skia::{Path, PathBuilder, Transform};
 
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Rect, Size};
+use crate::engine::motion::{cosine, sine};
 
 #[derive(Clone, Copy)]
 pub enum Brush {
@@ -139,6 +140,33 @@ impl Canvas {
     pub fn measure_as(&mut self, width: f32, height: f32) {
         let frame = self.frame();
         self.transform = Transform::from_scale(frame.width / width, frame.height / height);
+    }
+
+    /// Turns everything drawn from now on clockwise about a point.
+    pub fn turn_about(&mut self, degrees: f32, x: f32, y: f32) {
+        let (sin, cos) = (sine(degrees / 360.0), cosine(degrees / 360.0));
+        let turn = Transform::from_row(cos, sin, -sin, cos, 0.0, 0.0);
+        self.transform = self.transform.pre_translate(x, y).pre_concat(turn).pre_translate(-x, -y);
+    }
+
+    /// Puts an inked outline, `width` pixels wide, behind what has been painted.
+    pub fn ink_around(&mut self, width: f32) {
+        const STAMPS: u8 = 12;
+        let mut silhouette = self.pixmap.clone();
+        let ink = Colour::INK.channels().map(u32::from);
+        for pixel in silhouette.data_mut().chunks_exact_mut(4) {
+            let alpha = u32::from(pixel[3]);
+            pixel.copy_from_slice(&ink.map(|channel| (channel * alpha / 255) as u8));
+        }
+        let paint = skia::PixmapPaint {
+            blend_mode: skia::BlendMode::DestinationOver,
+            quality: skia::FilterQuality::Bilinear,
+            opacity: 1.0,
+        };
+        for turns in (0..STAMPS).map(|stamp| f32::from(stamp) / f32::from(STAMPS)) {
+            let moved = Transform::from_translate(width * sine(turns), width * cosine(turns));
+            self.pixmap.draw_pixmap(0, 0, silhouette.as_ref(), &paint, moved, None);
+        }
     }
 
     pub fn fill(&mut self, path: &Path, brush: impl Into<Brush>) {

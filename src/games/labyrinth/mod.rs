@@ -1,3 +1,31 @@
-mod settings;
+//! Labyrinth: a run of growing mazes against the clock.
 
-pub static GAME: super::Game = super::Game { name: "labyrinth", section: &settings::SECTION };
+mod art;
+mod bot;
+mod dragging;
+mod lobby;
+mod maze;
+mod rules;
+mod settings;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+pub use self::settings::finest_maze;
+use super::Game;
+use super::round::Playing;
+use crate::engine::colour::Colour;
+
+pub static GAME: Game = Game {
+    name: "labyrinth",
+    title: "labyrinth.name",
+    play_screen: "labyrinth.play",
+    over_screen: "labyrinth.over",
+    section: &settings::SECTION,
+    not_rules: &["difficulty"],
+    colour: Colour::VIOLET,
+    tint: Colour::rgb(0x4d4fc4),
+    mascot: art::mascot,
+    enter: |section| Box::new(lobby::LabyrinthLobby::new(section)),
+    replay: Playing::<stage::LabyrinthStage>::from_replay,
+};

@@ -1,6 +1,13 @@
 //! Labyrinth's config keys, and the settings that a run is played under.
 
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
+use crate::engine::view::View;
+use crate::games::hud::Hud;
+use crate::games::number_or_word;
 
 /// Below 6 cells a side, a maze cannot hide its solution.
 const SIDE: Kind = Kind::Number { least: 6, most: 100 };
@@ -50,3 +57,47 @@ pub static SECTION: Section = Section {
     ],
     cross_check: |_| Vec::new(),
 };
+
+/// The smallest cell in which a player can still follow the corridors, in units and in pixels.
+const SMALLEST_CELL: (i32, i32) = (15, 8);
+
+/// The section as the owner gave it.
+#[derive(Deserialize)]
+pub struct Options {
+    columns: i32,
+    rows: i32,
+    last_columns: i32,
+    last_rows: i32,
+    levels: i32,
+    #[serde(deserialize_with = "number_or_word")]
+    time_per_cell: Option<Millis>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// Each maze's columns and rows.
+    pub mazes: Vec<[i32; 2]>,
+    pub time_per_cell: Option<Millis>,
+}
+
+/// The most columns and rows that the screen can show.
+pub fn finest_maze(view: &View) -> Size {
+    let (field, cell) = (Hud::new(view).field, view.px(SMALLEST_CELL.0).max(SMALLEST_CELL.1));
+    Size::new((field.width / cell).clamp(6, 100), (field.height / cell).clamp(6, 100))
+}
+
+impl Options {
+    pub fn settings(&self, view: &View) -> Settings {
+        let finest = finest_maze(view);
+        let steps = (self.levels - 1).max(1);
+        let maze = |level| {
+            let grown =
+                |first: i32, last: i32| first + ((last - first).max(0) * level + steps / 2) / steps;
+            let size =
+                Size::new(grown(self.columns, self.last_columns), grown(self.rows, self.last_rows));
+            let size = if view.size.is_portrait() { size.transposed() } else { size };
+            [size.width.min(finest.width), size.height.min(finest.height)]
+        };
+        Settings { mazes: (0..self.levels).map(maze).collect(), time_per_cell: self.time_per_cell }
+    }
+}

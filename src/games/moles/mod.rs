@@ -1,3 +1,29 @@
-mod settings;
+//! Whack-a-Mole, for one player or as a duel.
 
-pub static GAME: super::Game = super::Game { name: "moles", section: &settings::SECTION };
+mod art;
+mod bot;
+mod field;
+mod lobby;
+mod rules;
+mod settings;
+mod stage;
+#[cfg(test)]
+mod tests;
+
+use super::Game;
+use super::round::Playing;
+use crate::engine::colour::Colour;
+
+pub static GAME: Game = Game {
+    name: "moles",
+    title: "moles.name",
+    play_screen: "moles.play",
+    over_screen: "moles.over",
+    section: &settings::SECTION,
+    not_rules: &["difficulty", "quit_buttons", "boards"],
+    colour: Colour::GREEN,
+    tint: Colour::rgb(0x2f9a5a),
+    mascot: art::mascot,
+    enter: |section| Box::new(lobby::MolesLobby::new(section)),
+    replay: Playing::<stage::MolesStage>::from_replay,
+};

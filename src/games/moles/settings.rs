@@ -1,6 +1,13 @@
 //! Whack-a-Mole's config keys, and the settings that a round is played under.
 
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Millis;
+use crate::engine::input::{Control, Switches};
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
+use crate::games::number_or_word;
 
 const UP_TIME: Kind = Kind::Duration { least: 100, most: 60_000 };
 
@@ -81,3 +88,63 @@ pub static SECTION: Section = Section {
     ],
     cross_check: |_| Vec::new(),
 };
+
+/// A duel is short, so that the next pair soon get their turn.
+const DUEL_LENGTH: Millis = 60_000;
+
+/// The section as the owner gave it.
+#[derive(Deserialize)]
+pub struct Options {
+    up_time: Millis,
+    shortest_up_time: Millis,
+    hits_per_level: u32,
+    max_misses: u32,
+    hidden_time: [Millis; 2],
+    most_active: usize,
+    #[serde(deserialize_with = "number_or_word")]
+    time_limit: Option<Millis>,
+    stun: Millis,
+    stray_tap_is_miss: bool,
+    pub quit_buttons: Vec<Control>,
+    boards: BTreeMap<String, usize>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    pub holes: usize,
+    pub players: usize,
+    pub up_time: Millis,
+    pub shortest_up_time: Millis,
+    pub hits_per_level: u32,
+    pub max_misses: u32,
+    pub hidden_time: [Millis; 2],
+    pub most_active: usize,
+    pub time_limit: Option<Millis>,
+    pub stun: Millis,
+    pub stray_tap_is_miss: bool,
+}
+
+impl Options {
+    /// The holes on the board that the switches select.
+    pub fn holes_for(&self, switches: Switches) -> usize {
+        let selected = self.boards.iter().find(|(position, _)| position.parse() == Ok(switches));
+        selected.map_or(9, |(_, &holes)| holes)
+    }
+
+    pub fn settings(&self, holes: usize, players: usize) -> Settings {
+        let duel_length = (players > 1).then_some(DUEL_LENGTH);
+        Settings {
+            holes,
+            players,
+            up_time: self.up_time,
+            shortest_up_time: self.shortest_up_time.min(self.up_time),
+            hits_per_level: self.hits_per_level,
+            max_misses: self.max_misses,
+            hidden_time: self.hidden_time,
+            most_active: self.most_active,
+            time_limit: self.time_limit.into_iter().chain(duel_length).min(),
+            stun: self.stun,
+            stray_tap_is_miss: self.stray_tap_is_miss,
+        }
+    }
+}

@@ -1,8 +1,13 @@
 //! Snake's config keys, and the settings that a round is played under.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::food::{Food, FoodKind};
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
+use crate::games::number_or_word;
 
 const SIDE: Kind = Kind::Number { least: 5, most: 100 };
 const STEP: Kind = Kind::Duration { least: 20, most: 2000 };
@@ -100,4 +105,79 @@ fn cross_check(section: &Value) -> Vec<Objection> {
         return vec![Objection { key: "food", message }];
     }
     Vec::new()
+}
+
+/// The section as the owner gave it.
+#[derive(Deserialize)]
+pub struct Options {
+    short_side: i32,
+    #[serde(deserialize_with = "number_or_word")]
+    columns: Option<u64>,
+    #[serde(deserialize_with = "number_or_word")]
+    rows: Option<u64>,
+    step: Millis,
+    speed_up: Millis,
+    fastest_step: Millis,
+    food: Vec<FoodOptions>,
+}
+
+#[derive(Deserialize)]
+struct FoodOptions {
+    kind: FoodKind,
+    points: Option<u32>,
+    growth: Option<u32>,
+    chance: Option<u32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    pub columns: i32,
+    pub rows: i32,
+    pub step: Millis,
+    pub speed_up: Millis,
+    pub fastest_step: Millis,
+    pub foods: Vec<Food>,
+}
+
+impl Options {
+    /// The foods that can appear.
+    pub fn foods(&self) -> impl Iterator<Item = Food> {
+        let filled_in = |food: &FoodOptions| {
+            let usual = food.kind.usual();
+            Food {
+                kind: food.kind,
+                points: food.points.unwrap_or(usual.points),
+                growth: food.growth.unwrap_or(usual.growth),
+                chance: food.chance.unwrap_or(usual.chance),
+            }
+        };
+        self.food.iter().map(filled_in).filter(|food| food.chance > 0)
+    }
+
+    /// The settings for a board that has `field` pixels to fill.
+    pub fn settings(&self, field: Size) -> Settings {
+        // An odd count gives the board a centre cell to start in.
+        let to_fill = |length: i32, cells: i32, over: i32| {
+            let fitting = length / (over / cells).max(1);
+            ((fitting - 1) | 1).clamp(5, 99)
+        };
+        let short = self.short_side;
+        let (columns, rows) = match [self.columns, self.rows].map(|side| side.map(|n| n as i32)) {
+            [Some(columns), Some(rows)] => (columns, rows),
+            [Some(columns), None] => (columns, to_fill(field.height, columns, field.width)),
+            [None, Some(rows)] => (to_fill(field.width, rows, field.height), rows),
+            _ if field.is_portrait() => {
+                (short, to_fill(field.height, short, field.width).max(short))
+            }
+            _ => (to_fill(field.width, short, field.height).max(short), short),
+        };
+        Settings {
+            columns,
+            rows,
+            step: self.step,
+            speed_up: self.speed_up,
+            fastest_step: self.fastest_step.min(self.step),
+            foods: self.foods().collect(),
+        }
+    }
 }

@@ -1,0 +1,137 @@
+//! The high scores in attract mode.
+
+use super::house::House;
+use super::scores::{Entry, Table};
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::motion::{ease_out, progress, scaled};
+use crate::engine::scene::{Align, Scene, Style};
+use crate::engine::view::View;
+use crate::engine::widgets::{Form, panel};
+use crate::games::Game;
+
+/// As many as can be read in passing.
+const ROWS: usize = 5;
+
+/// The game's table under the rules now in force. Its boards take turns, lap by lap.
+pub fn featured_table<'a>(house: &'a House, game: &Game) -> Option<&'a Table> {
+    let rules = game.rules(house.section(game));
+    let tables: Vec<_> = house.saved.scores.tables_under(game.name, &rules).collect();
+    let turn = house.attract_laps as usize % tables.len().max(1);
+    tables.get(turn).copied().filter(|_| house.config.scores.keep > 0)
+}
+
+pub struct Board(Vec<Column>);
+
+struct Column {
+    game: &'static Game,
+    holes: Option<u8>,
+    all_time: Vec<Entry>,
+    today: Vec<Entry>,
+}
+
+impl Board {
+    pub fn new(house: &House) -> Self {
+        let top = |entries: &[Entry]| {
+            entries.iter().take(ROWS.min(house.config.scores.keep)).cloned().collect()
+        };
+        let column = |game| {
+            let table = featured_table(house, game);
+            Column {
+                game,
+                holes: table.and_then(|table| table.key.board),
+                all_time: table.map_or_else(Vec::new, |table| top(&table.all_time)),
+                today: table.map_or_else(Vec::new, |table| top(table.on(&house.today))),
+            }
+        };
+        Self(house.games().map(column).collect())
+    }
+
+    /// Today's tables, if anyone has played today, take the second half of `length`.
+    pub fn draw(&self, scene: &mut Scene, view: &View, length: Millis, invitation: Rect) {
+        let form = Form::new(view);
+        let is_today =
+            view.now >= length / 2 && self.0.iter().any(|column| !column.today.is_empty());
+        form.draw_heading(
+            scene,
+            view,
+            view.word(if is_today { "scores.today" } else { "scores.heading" }),
+        );
+        let age = if is_today { view.now - length / 2 } else { view.now };
+
+        let bottom = invitation.y.min(form.buttons.bottom()) - view.px(10);
+        let room = Rect { height: bottom - form.body.y, ..form.body };
+        let count = self.0.len();
+        let (columns, rows, most) = if view.size.is_portrait() {
+            (1, count, view.px_size(480, 240 * count as i32))
+        } else {
+            (count, 1, view.px_size(300 * count as i32, 400))
+        };
+        for (index, column) in self.0.iter().enumerate() {
+            let rect = room.at_most(most).cell(columns, rows, view.px(10), index);
+            let entries = if is_today { &column.today } else { &column.all_time };
+            column.draw(scene, view, rect, entries, age);
+        }
+    }
+}
+
+impl Column {
+    fn draw(&self, scene: &mut Scene, view: &View, rect: Rect, entries: &[Entry], age: Millis) {
+        panel(scene, view, rect);
+        let mut room = rect.inset(view.px(12));
+        let (picture, mut name);
+        if room.width > room.height * 3 / 2 {
+            let mut side = room.cut_left(room.width * 42 / 100);
+            room.cut_left(view.px(10));
+            name = side.cut_bottom(view.px(46));
+            picture = side;
+        } else {
+            let mut top = room.cut_top(room.height * 40 / 100);
+            name = top.cut_bottom(view.px(46));
+            picture = top;
+        }
+        (self.game.mascot)(scene, picture, view.now);
+        let style = Style::sticker(view.px(22), self.game.colour.lighter(45));
+        scene.text(name.cut_top(view.px(30)), view.word(self.game.title), style);
+        if let Some(holes) = self.holes {
+            scene.text(
+                name,
+                view.words.with("moles.holes", holes),
+                Style::plain(view.px(13), Colour::LILAC),
+            );
+        }
+
+        if entries.is_empty() {
+            scene.paragraph(
+                room,
+                view.word("scores.empty"),
+                Style::plain(view.px(20), Colour::CREAM),
+            );
+        }
+        for (index, entry) in entries.iter().enumerate() {
+            let arrived = ease_out(progress(age.saturating_sub(50 * index as Millis), 260));
+            let slide = Point::new(scaled(view.px(8), 1.0 - arrived), 0);
+            scene.shifted(slide, |scene| {
+                draw_entry(scene, view, room.cell(1, ROWS, 0, index), index + 1, entry)
+            });
+        }
+    }
+}
+
+fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry: &Entry) {
+    if rank % 2 == 1 {
+        scene.fill(row, Colour::LILAC.with_alpha(22));
+    }
+    row = row.inset_xy(view.px(6), view.px(2));
+    let colour = if rank == 1 { Colour::YELLOW } else { Colour::CREAM };
+    let (place, style) = (row.cut_left(row.width / 7), Style::plain(view.px(20), colour));
+    if rank == 1 {
+        scene.text(place, '♛', Style::plain(view.px(16), colour));
+    } else {
+        scene.text(place, rank, Style::plain(view.px(16), Colour::LILAC));
+    }
+    row.cut_left(view.px(8));
+    scene.text(row.cut_left(row.width * 46 / 100), &entry.initials, style.aligned(Align::Left));
+    scene.text(row, entry.score, style.aligned(Align::Right));
+}

@@ -1,0 +1,365 @@
+//! Which screen follows which.
+//!
+//! ```text
+//! title → a demo of each game → scores → title …       any press → menu
+//! menu → a game's lobby → play → over → (initials) → again, or menu
+//! nobody there → title
+//! ```
+
+use super::Arcade;
+use super::attract::Demo;
+use super::board::Board;
+use super::initials::{Initials, Verdict};
+use super::menu::Menu;
+use super::over::Over;
+use super::play::Play;
+use crate::engine::Millis;
+use crate::engine::input::{Control, Input, Key, Phase};
+use crate::engine::sound::Cue;
+use crate::engine::widgets::{Button, Chooser, Page, Response};
+use crate::games::{self, Game, Lobby, Next, Replay};
+
+/// One player's stay in one game.
+pub struct Visit {
+    pub game: &'static Game,
+    pub lobby: Box<dyn Lobby>,
+}
+
+pub enum Place {
+    Title,
+    Demo(Demo),
+    Scores(Board),
+    Menu(Menu),
+    Lobby(Visit),
+    Play(Visit, Play),
+    Over(Visit, Over),
+    /// With where the player was going.
+    Initials(Visit, Initials, &'static str),
+}
+
+impl Place {
+    pub fn screen(&self) -> &'static str {
+        match self {
+            Self::Title => "attract.title",
+            Self::Demo(_) => "attract.demo",
+            Self::Scores(_) => "attract.scores",
+            Self::Menu(_) => "menu",
+            Self::Lobby(visit) => visit.lobby.screen(),
+            Self::Play(visit, _) => visit.game.play_screen,
+            Self::Over(visit, _) => visit.game.over_screen,
+            Self::Initials(..) => "initials",
+        }
+    }
+
+    pub fn is_attract(&self) -> bool {
+        matches!(self, Self::Title | Self::Demo(_) | Self::Scores(_))
+    }
+
+    /// Keeps time that was jumped over out of the round being played.
+    pub fn skip(&mut self, time: Millis) {
+        match self {
+            Self::Demo(demo) => demo.began += time,
+            Self::Play(_, play) => play.began += time,
+            _ => {}
+        }
+    }
+}
+
+impl Arcade {
+    /// Plays a recorded round on the play screen. It costs nothing and stores nothing.
+    pub fn play_replay(&mut self, replay: &Replay) -> Result<(), String> {
+        let (game, round) = replay.round()?;
+        let visit = Visit { game, lobby: (game.enter)(self.house.section(game)) };
+        self.enter(Place::Play(visit, Play::new(round, None, self.house.now)));
+        self.advance_to(self.house.now);
+        Ok(())
+    }
+
+    pub fn input(&mut self, input: Input) {
+        let input = match input {
+            Input::Switches(switches) => return self.house.switches = switches,
+            Input::Pointer(at) => return self.pointer = Some((at, self.house.now)),
+            Input::Key { key, pressed } if !self.names(key) => {
+                key.control().map_or(input, |control| Input::Button { control, pressed })
+            }
+            _ => input,
+        };
+        let is_press = match input {
+            Input::Button { pressed, .. } | Input::Key { pressed, .. } => pressed,
+            Input::Touch { phase, .. } => phase == Phase::Down,
+            _ => true,
+        };
+        if is_press {
+            self.house.saved.ledger.count_press(input);
+        }
+        if input == (Input::Button { control: Control::Coin, pressed: true })
+            && self.house.is_paid_play()
+        {
+            return self.take_coin();
+        }
+        if is_press {
+            self.last_active = self.house.now;
+        }
+
+        let house = &mut self.house;
+        match &mut self.place {
+            Place::Title | Place::Demo(_) | Place::Scores(_) if is_press => {
+                house.sound("select");
+                self.open_menu(None);
+            }
+            Place::Title | Place::Demo(_) | Place::Scores(_) => {}
+            Place::Play(_, play) => {
+                if play.input(house, input) {
+                    self.last_active = house.now;
+                }
+                self.advance_to(self.house.now);
+            }
+            Place::Over(..)
+                if house.now < self.entered + house.config.timings.game_over_lockout => {}
+            Place::Initials(_, initials, _) => {
+                if initials.input(house, &mut self.chooser, input) == Verdict::Finished {
+                    self.leave_initials(true);
+                }
+            }
+            Place::Menu(_) | Place::Lobby(_) | Place::Over(..) => match self.chooser.input(input) {
+                Response::Nothing => {}
+                Response::Moved => house.sound("move"),
+                Response::Chosen(choice) => {
+                    house.sound(if choice == Button::BACK { "back" } else { "select" });
+                    self.choose(choice);
+                }
+            },
+        }
+    }
+
+    /// Whether the screen has its own use for a key.
+    fn names(&self, key: Key) -> bool {
+        match self.place {
+            Place::Initials(..) => matches!(key, Key::Character('a'..='z')),
+            _ => self.chooser.choice_for(key).is_some(),
+        }
+    }
+
+    fn take_coin(&mut self) {
+        self.house.saved.ledger.take_coin(&self.house.today);
+        self.house.save_ledger();
+        self.house.sound("coin");
+        (self.paid_at, self.refused_at) = (Some(self.house.now), None);
+        // Somebody who is finding their change is still there.
+        self.last_active = self.house.now;
+    }
+
+    /// When the present screen gives way of its own accord.
+    fn times_out(&self) -> Millis {
+        let timings = &self.house.config.timings;
+        let idle_since = self.last_active.max(self.entered);
+        match &self.place {
+            Place::Title => self.entered + timings.attract_title,
+            Place::Demo(_) => self.entered + timings.attract_demo,
+            Place::Scores(_) => self.entered + timings.attract_scores,
+            Place::Lobby(visit) if visit.lobby.is_splash() => self.entered + timings.snake_title,
+            Place::Menu(_) | Place::Lobby(_) => idle_since + timings.menu_idle,
+            Place::Play(_, play) if play.is_replay() => Millis::MAX,
+            Place::Play(..) => idle_since + timings.game_idle,
+            Place::Over(..) => idle_since + timings.game_over,
+            Place::Initials(..) => idle_since + timings.initials,
+        }
+    }
+
+    pub(super) fn next_change(&self) -> Millis {
+        let own = match &self.place {
+            Place::Demo(demo) => demo.next_change(),
+            Place::Play(_, play) => play.next_change(),
+            Place::Initials(_, initials, _) => initials.next_repeat(),
+            _ => None,
+        };
+        own.unwrap_or(Millis::MAX).min(self.times_out())
+    }
+
+    /// Brings whatever runs within the screen up to the clock.
+    pub(super) fn catch_up(&mut self) {
+        match &mut self.place {
+            Place::Demo(demo) => demo.catch_up(&mut self.house),
+            Place::Play(_, play) => play.catch_up(&mut self.house),
+            Place::Initials(_, initials, _) => initials.catch_up(&mut self.house),
+            _ => {}
+        }
+    }
+
+    /// Changes screen, if the present one has ended or timed out.
+    pub(super) fn expire(&mut self) {
+        let has_timed_out = self.times_out() <= self.house.now;
+        match &self.place {
+            Place::Play(_, play) if play.round.ended().is_some() => self.end_play(false),
+            _ if !has_timed_out => {}
+            Place::Play(..) => self.end_play(true),
+            Place::Title => self.show_demo(0),
+            Place::Demo(demo) => self.show_demo(demo.index + 1),
+            Place::Scores(_) => self.start_next_lap(),
+            Place::Lobby(visit) if visit.lobby.is_splash() => self.choose(self.chooser.forward()),
+            Place::Initials(..) => self.leave_initials(false),
+            Place::Menu(_) | Place::Lobby(_) | Place::Over(..) => self.enter(Place::Title),
+        }
+    }
+
+    fn show_demo(&mut self, index: usize) {
+        let game = self.house.games().nth(index);
+        match game {
+            Some(game) => {
+                let demo = Demo::new(&mut self.house, game, index);
+                self.enter(Place::Demo(demo));
+            }
+            None if self.house.config.scores.keep > 0 => {
+                self.enter(Place::Scores(Board::new(&self.house)))
+            }
+            None => self.start_next_lap(),
+        }
+    }
+
+    fn start_next_lap(&mut self) {
+        self.house.attract_laps += 1;
+        self.enter(Place::Title);
+    }
+
+    fn open_menu(&mut self, last_played: Option<&'static Game>) {
+        self.enter(Place::Menu(Menu::new(&self.house, last_played)));
+    }
+
+    fn choose(&mut self, choice: &'static str) {
+        let tint = self.tint();
+        let screen = self.place.screen();
+        match self.leave() {
+            Place::Menu(menu) => match games::find(choice) {
+                Some(game) => {
+                    let lobby = (game.enter)(self.house.section(game));
+                    self.enter(Place::Lobby(Visit { game, lobby }));
+                }
+                None => return self.place = Place::Menu(menu),
+            },
+            Place::Lobby(mut visit) => match visit.lobby.choose(choice) {
+                Next::Lobby if visit.lobby.screen() == screen => {
+                    return self.place = Place::Lobby(visit);
+                }
+                Next::Play if self.refuses_play() => return self.place = Place::Lobby(visit),
+                next => self.go(visit, next),
+            },
+            Place::Over(visit, over) => match over.into_initials() {
+                Some(initials) => self.enter(Place::Initials(visit, initials, choice)),
+                None => self.go_on_from_over(visit, choice),
+            },
+            other => return self.place = other,
+        }
+        self.veil = Some(tint);
+    }
+
+    fn go_on_from_over(&mut self, mut visit: Visit, choice: &str) {
+        let next = match choice {
+            Button::BACK => Next::Menu,
+            _ => visit.lobby.again(),
+        };
+        let next = if next == Next::Play && self.refuses_play() { Next::Lobby } else { next };
+        self.go(visit, next);
+    }
+
+    /// Says so if a game cannot start until more coins go in.
+    fn refuses_play(&mut self) -> bool {
+        let needs_coin = self.house.view(0).needs_coin;
+        if needs_coin {
+            self.house.sound("denied");
+            self.refused_at = Some(self.house.now);
+        }
+        needs_coin
+    }
+
+    fn go(&mut self, visit: Visit, next: Next) {
+        match next {
+            Next::Lobby => self.enter(Place::Lobby(visit)),
+            Next::Menu => self.open_menu(Some(visit.game)),
+            Next::Play => {
+                let house = &mut self.house;
+                if house.is_paid_play() {
+                    house.saved.ledger.credits -= house.config.credits.coins_per_game;
+                    house.save_ledger();
+                }
+                let seed = house.seeds.seed();
+                let round = visit.lobby.round(&house.view(house.now), seed, None);
+                let table = house.table_key(visit.game, round.board());
+                house.sound("go");
+                let play = Play::new(round, Some(table), house.now);
+                self.enter(Place::Play(visit, play));
+            }
+        }
+    }
+
+    fn end_play(&mut self, is_abandoned: bool) {
+        if let Place::Play(visit, play) = self.leave() {
+            let over = Over::new(&mut self.house, play, is_abandoned);
+            self.enter(Place::Over(visit, over));
+        }
+    }
+
+    fn leave_initials(&mut self, is_player_there: bool) {
+        let tint = self.tint();
+        if let Place::Initials(visit, initials, choice) = self.leave() {
+            initials.sign(&mut self.house);
+            // Going on to a new game would spend the coins of someone who has walked away.
+            if is_player_there {
+                self.go_on_from_over(visit, choice)
+            } else {
+                self.enter(Place::Title)
+            }
+            self.veil = Some(tint);
+        }
+    }
+
+    /// Takes the present place out, so that its parts can move into the next.
+    fn leave(&mut self) -> Place {
+        std::mem::replace(&mut self.place, Place::Title)
+    }
+
+    pub(super) fn enter(&mut self, place: Place) {
+        self.veil = Some(self.tint());
+        self.place = place;
+        self.entered = self.house.now;
+        self.chooser = Chooser::new(self.page());
+        self.cue_music();
+    }
+
+    /// Takes in a change of config, screen, controls or scores, without leaving the screen.
+    pub(super) fn refresh(&mut self) {
+        let house = &self.house;
+        match &mut self.place {
+            Place::Menu(menu) => *menu = Menu::new(house, None),
+            Place::Scores(board) => *board = Board::new(house),
+            Place::Lobby(visit)
+            | Place::Play(visit, _)
+            | Place::Over(visit, _)
+            | Place::Initials(visit, ..) => {
+                visit.lobby.configure(house.section(visit.game));
+            }
+            Place::Title | Place::Demo(_) => {}
+        }
+        self.chooser.relayout(self.page());
+        self.cue_music();
+    }
+
+    fn page(&self) -> Page {
+        let view = self.house.view(self.entered);
+        match &self.place {
+            Place::Menu(menu) => menu.page(&view),
+            Place::Lobby(visit) => visit.lobby.page(&view),
+            Place::Over(_, over) => over.page(&view),
+            Place::Initials(..) => Initials::page(&view),
+            Place::Title | Place::Demo(_) | Place::Scores(_) | Place::Play(..) => Page::default(),
+        }
+    }
+
+    fn cue_music(&mut self) {
+        self.house.cues.push(match &self.place {
+            Place::Menu(_) | Place::Initials(..) => Cue::Music("menu"),
+            Place::Lobby(visit) | Place::Play(visit, _) => Cue::Music(visit.game.name),
+            place if place.is_attract() && self.house.is_attract_heard() => Cue::Music("attract"),
+            _ => Cue::Quiet,
+        });
+    }
+}

@@ -1,0 +1,105 @@
+//! What outlasts any one screen.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::scores::TableKey;
+use super::{Effect, Saved, Setup};
+use crate::config::{AttractSound, Config};
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
+use crate::engine::input::{Equipment, Switches};
+use crate::engine::random::Random;
+use crate::engine::sound::Cue;
+use crate::engine::view::View;
+use crate::engine::words::Words;
+use crate::games::{self, Game};
+
+/// With attract sound on "sometimes", one round of attract mode in this many is heard.
+const SOMETIMES: u64 = 5;
+
+pub struct House {
+    pub now: Millis,
+    pub config: Arc<Config>,
+    pub size: Size,
+    pub equipment: Equipment,
+    pub switches: Switches,
+    /// As `2026-12-25`.
+    pub today: String,
+    pub saved: Saved,
+    /// The seeds of players' rounds, and apart from them those of demos, so that the games that a
+    /// script plays do not depend on how long attract mode ran.
+    pub seeds: Random,
+    pub demo_seeds: Random,
+    /// The whole rounds of attract mode shown so far.
+    pub attract_laps: u64,
+    pub cues: Vec<Cue>,
+    pub saves: Vec<Effect>,
+}
+
+impl House {
+    pub fn new(Setup { config, size, seed, equipment, saved }: Setup) -> Self {
+        let mut seeds = Random::new(seed);
+        Self {
+            now: 0,
+            config,
+            size,
+            equipment,
+            switches: Switches::default(),
+            today: jiff::civil::Date::default().to_string(),
+            saved,
+            demo_seeds: Random::new(seeds.seed()),
+            seeds,
+            attract_laps: 0,
+            cues: Vec::new(),
+            saves: Vec::new(),
+        }
+    }
+
+    /// The view of a screen or a round that began at `began`.
+    pub fn view(&self, began: Millis) -> View<'static> {
+        View {
+            size: self.size,
+            now: self.now - began,
+            words: Words::english(),
+            equipment: self.equipment,
+            switches: self.switches,
+            needs_coin: self.saved.ledger.credits < self.config.credits.coins_per_game,
+        }
+    }
+
+    /// The games on the menu.
+    pub fn games(&self) -> impl Iterator<Item = &'static Game> {
+        self.config.cabinet.games.iter().filter_map(|name| games::find(name))
+    }
+
+    pub fn section(&self, game: &Game) -> &Value {
+        &self.config.json()[game.name]
+    }
+
+    /// The table for a round that starts now.
+    pub fn table_key(&self, game: &Game, board: Option<u8>) -> TableKey {
+        TableKey { game: game.name.into(), board, rules: game.rules(self.section(game)) }
+    }
+
+    pub fn is_paid_play(&self) -> bool {
+        self.config.credits.coins_per_game > 0
+    }
+
+    pub fn is_attract_heard(&self) -> bool {
+        match self.config.sound.attract {
+            AttractSound::Always => true,
+            AttractSound::Sometimes => self.attract_laps % SOMETIMES == 0,
+            AttractSound::Never => false,
+        }
+    }
+
+    pub fn sound(&mut self, effect: &'static str) {
+        self.cues.push(Cue::Effect(effect));
+    }
+
+    pub fn save_ledger(&mut self) {
+        self.saves.push(Effect::SaveLedger(self.saved.ledger.clone()));
+    }
+}

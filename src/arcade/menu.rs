@@ -1,0 +1,96 @@
+//! The menu: a card for each game.
+
+use super::house::House;
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::Rect;
+use crate::engine::motion::{scaled, wave};
+use crate::engine::scene::{Scene, Style};
+use crate::engine::view::View;
+use crate::engine::widgets::{Button, Chooser, Form, Page, disc, pill, slab};
+use crate::games::Game;
+
+pub struct Menu {
+    cards: Vec<Card>,
+    selected: &'static str,
+}
+
+struct Card {
+    game: &'static Game,
+    /// The initials and the score to beat.
+    best: Option<(String, u32)>,
+}
+
+impl Menu {
+    pub fn new(house: &House, last_played: Option<&'static Game>) -> Self {
+        let card = |game| {
+            let best =
+                super::board::featured_table(house, game).and_then(|table| table.all_time.first());
+            Card { game, best: best.map(|entry| (entry.initials.clone(), entry.score)) }
+        };
+        let cards: Vec<_> = house.games().map(card).collect();
+        let last_played =
+            cards.iter().find(|card| last_played.is_some_and(|last| last.name == card.game.name));
+        let selected = last_played.or(cards.first()).map_or("", |card| card.game.name);
+        Self { cards, selected }
+    }
+
+    pub fn page(&self, view: &View) -> Page {
+        let (form, count) = (Form::new(view), self.cards.len());
+        let room = form.body.union(form.buttons).inset(view.px(8));
+        let (columns, rows, most) = if view.size.is_portrait() {
+            (1, count, view.px_size(480, 240 * count as i32))
+        } else {
+            (count, 1, view.px_size(290 * count as i32, 340))
+        };
+        let rect = |index| room.at_most(most).cell(columns, rows, view.px(16), index);
+        let buttons = self
+            .cards
+            .iter()
+            .enumerate()
+            .map(|(index, card)| Button::new(card.game.name, rect(index)));
+        Page { buttons: buttons.collect(), forward: self.selected, tap_anywhere: false }
+    }
+
+    pub fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
+        Form::new(view).draw_heading(scene, view, view.word("menu.heading"));
+        for (index, (card, button)) in self.cards.iter().zip(chooser.buttons()).enumerate() {
+            let look = chooser.look(button.name, view);
+            let float =
+                if look.focused { scaled(view.px(3), wave(view.now, 1400) - 1.5) } else { 0 };
+            let face = slab(scene, view, button.rect.moved(0, float), card.game.colour, look);
+            card.draw(scene, view, face.inset(view.px(6)), view.now + 900 * index as Millis);
+        }
+    }
+}
+
+impl Card {
+    fn draw(&self, scene: &mut Scene, view: &View, mut room: Rect, now: Millis) {
+        let is_wide = room.width > room.height * 3 / 2;
+        let picture = if is_wide {
+            room.cut_left(room.height.min(room.width * 45 / 100))
+        } else {
+            room.cut_top(room.height - view.px(94))
+        };
+        let picture = picture.square();
+        scene.centred(
+            disc(picture.width * 96 / 100, Colour::WHITE.with_alpha(60)),
+            picture.centre(),
+        );
+        (self.game.mascot)(scene, picture.inset(picture.width / 24), now);
+
+        let mut words = room.at_most(view.px_size(400, 94));
+        let name = words.cut_top(view.px(52));
+        scene.text(name, view.word(self.game.title), Style::sticker(view.px(30), Colour::CREAM));
+        let badge = words.at_most(view.px_size(190, 38));
+        pill(scene, view, badge, Colour::NIGHT);
+        let (line, style) =
+            (badge.inset_xy(view.px(14), 0), Style::plain(view.px(16), Colour::YELLOW));
+        match &self.best {
+            Some((initials, score)) => {
+                scene.text(line, format_args!("♛ {initials}  {score}"), style)
+            }
+            None => scene.text(line, format_args!("▶ {}", view.word("cabinet.play")), style),
+        };
+    }
+}

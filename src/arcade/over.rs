@@ -1,0 +1,144 @@
+//! Game over: a last look at the board, and then the result.
+
+use super::house::House;
+use super::initials::Initials;
+use super::play::Play;
+use super::scores::Placing;
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::Rect;
+use crate::engine::motion::{arc, ease_out, phase, progress, scaled};
+use crate::engine::scene::{Align, Scene, Style};
+use crate::engine::view::View;
+use crate::engine::widgets::{Button, Chooser, Form, Page, announce, panel, pill, sparks};
+use crate::games::{Ending, Round, Summary};
+
+/// The longest that the board stays up after the end.
+const LAST_LOOK: Millis = 1100;
+
+pub struct Over {
+    pub round: Box<dyn Round>,
+    pub round_began: Millis,
+    summary: Summary,
+    placing: Option<Placing>,
+    /// How long the board stays up. It is within the lockout, so it holds nobody back.
+    pub last_look: Millis,
+}
+
+impl Over {
+    /// Ends the round and enters it in the books.
+    pub fn new(
+        house: &mut House,
+        Play { mut round, table, began, .. }: Play,
+        is_abandoned: bool,
+    ) -> Self {
+        round.leave();
+        let (ending, length) = round.ended().unwrap_or((Ending::Left, 0));
+        let mut placing = None;
+        if let Some(table) = table {
+            house.saved.ledger.count_play(
+                &house.today,
+                &table.game,
+                length,
+                round.score(),
+                is_abandoned,
+            );
+            house.save_ledger();
+            if round.is_ranked() {
+                let keep = house.config.scores.keep;
+                placing = house.saved.record(table, &*round, &house.today, keep, &mut house.saves);
+            }
+        }
+        house.sound(match ending {
+            _ if placing.is_some_and(Placing::is_record) => "record",
+            Ending::Won => "win",
+            Ending::Lost | Ending::Left => "game-over",
+        });
+        let lockout = house.config.timings.game_over_lockout;
+        let last_look = if ending == Ending::Left { 0 } else { lockout.min(LAST_LOOK) };
+        Self { summary: round.summary(), round, round_began: began, placing, last_look }
+    }
+
+    pub fn into_initials(self) -> Option<Initials> {
+        self.placing.map(|placing| Initials::new(placing, self.round.score()))
+    }
+
+    pub fn page(&self, view: &View) -> Page {
+        let (back, forward) = Form::new(view).back_and_forward(view);
+        let words = self.summary.again.map_or("over.again", |again| again.key(view.equipment));
+        let again = Button::new("again", forward).showing('↻', words, Colour::GREEN);
+        Page {
+            buttons: vec![Button::exit(back).on_key('e'), again.on_key('r')],
+            forward: "again",
+            tap_anywhere: self.summary.again.is_some(),
+        }
+    }
+
+    pub fn draw_last_look(&self, scene: &mut Scene, house: &House, age: Millis) {
+        let view = house.view(self.round_began);
+        self.round.draw(scene, &view);
+        let middle = view.screen().inset(view.px(40));
+        announce(scene, &view, middle, view.word(self.summary.headline), (age, Millis::MAX));
+    }
+
+    /// `view.now` counts from the end of the last look.
+    pub fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
+        let form = Form::new(view);
+        form.draw_heading(scene, view, view.word(self.summary.headline));
+        let (keepsake, figures) = form.body.split(48, view.px(Form::GAP));
+        self.round.draw_keepsake(scene, view, keepsake);
+        self.draw_figures(scene, view, figures.at_most(view.px_size(440, 300)));
+        chooser.draw(scene, view);
+        let has_won = self.round.ended().is_some_and(|(ending, _)| ending == Ending::Won);
+        if has_won || self.placing.is_some_and(Placing::is_record) {
+            sparks::confetti(scene, view, view.now);
+        }
+    }
+
+    fn draw_figures(&self, scene: &mut Scene, view: &View, rect: Rect) {
+        panel(scene, view, rect);
+        let mut room = rect.inset(view.px(14));
+        if let Some(placing) = self.placing {
+            draw_placing(scene, view, room.cut_bottom(view.px(46)), placing);
+            room.cut_bottom(view.px(4));
+        }
+        let Some((&(caption, value), others)) = self.summary.figures.split_first() else { return };
+        let line = view.px(36).min(room.height / 5);
+        let lines = room.cut_bottom(line * others.len() as i32).at_most(view.px_size(300, 480));
+        for (index, &(caption, value)) in others.iter().enumerate() {
+            let mut row = lines.cell(1, others.len(), 0, index);
+            let number = Style::sticker(view.px(22), Colour::CREAM).aligned(Align::Right);
+            scene.text(row.cut_right(row.width / 3), value, number);
+            scene.text(
+                row,
+                view.word(caption),
+                Style::plain(view.px(19), Colour::LILAC).aligned(Align::Left),
+            );
+        }
+
+        let mut room = room.at_most(view.px_size(480, 124));
+        scene.text(
+            room.cut_top(view.px(26)),
+            view.word(caption),
+            Style::plain(view.px(20), Colour::LILAC),
+        );
+        let counted =
+            (f64::from(value) * f64::from(ease_out(progress(view.now + 200, 700)))) as u32;
+        let number = room.inset(view.px(6)).moved(0, -view.px(3));
+        scene.text(number, counted, Style::sticker(view.px(74), Colour::YELLOW));
+    }
+}
+
+pub fn draw_placing(scene: &mut Scene, view: &View, rect: Rect, placing: Placing) {
+    let hop = scaled(view.px(3), arc(phase(view.now, 700)));
+    pill(scene, view, rect, if placing.is_record() { Colour::CORAL } else { Colour::VIOLET });
+    let (room, style) =
+        (rect.inset_xy(view.px(20), 0).moved(0, -hop), Style::sticker(view.px(21), Colour::CREAM));
+    match (placing.all_time, placing.today) {
+        (Some(1), _) => scene.text(room, view.word("over.record"), style),
+        (Some(rank), _) => scene.text(room, view.words.with("over.rank", rank), style),
+        (None, rank) => {
+            scene.text(room, view.words.with("over.rank_today", rank.unwrap_or(1)), style)
+        }
+    };
+}

@@ -1,0 +1,95 @@
+//! The state as scripts and `cabinet status` show it. Its names are a public interface.
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::Arcade;
+use super::flow::Place;
+use crate::engine::Millis;
+use crate::engine::geometry::Rect;
+use crate::engine::widgets::Button;
+
+#[derive(Serialize)]
+pub struct State {
+    pub screen: &'static str,
+    time_ms: Millis,
+    /// Of the player's round; 0 when there is none, as in a demo.
+    score: u32,
+    credits: u32,
+    switches: String,
+    pub targets: Vec<Target>,
+    /// The target that `start` would choose.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    selected: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    initials: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    demo: Option<DemoState>,
+    /// The game's own part, under its name.
+    #[serde(flatten)]
+    game: Map<String, Value>,
+}
+
+#[derive(Serialize)]
+pub struct Target {
+    pub name: &'static str,
+    #[serde(flatten)]
+    pub rect: Rect,
+}
+
+#[derive(Serialize)]
+struct DemoState {
+    game: &'static str,
+    score: u32,
+    /// The initials of the player whose run is shown; null for a bot.
+    champion: Option<String>,
+}
+
+impl Arcade {
+    pub fn state(&self) -> State {
+        let house = &self.house;
+        let view = house.view(self.entered);
+        let targets = self
+            .chooser
+            .buttons()
+            .iter()
+            .map(|button| Target { name: button.name, rect: button.rect });
+        let mut state = State {
+            screen: self.place.screen(),
+            time_ms: house.now,
+            score: 0,
+            credits: house.saved.ledger.credits,
+            switches: house.switches.to_string(),
+            targets: targets.collect(),
+            selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
+            initials: None,
+            demo: None,
+            game: Map::new(),
+        };
+        let round = match &self.place {
+            Place::Demo(demo) => {
+                let (game, score) = (demo.game.name, demo.round.score());
+                state.demo = Some(DemoState { game, score, champion: demo.champion.clone() });
+                Some((demo.game, &demo.round))
+            }
+            Place::Play(visit, play) => {
+                state.score = play.round.score();
+                state.targets.extend(
+                    play.exit_button(&view).map(|rect| Target { name: Button::BACK, rect }),
+                );
+                Some((visit.game, &play.round))
+            }
+            Place::Over(visit, over) => {
+                state.score = over.round.score();
+                Some((visit.game, &over.round))
+            }
+            Place::Initials(_, initials, _) => {
+                (state.score, state.initials) = (initials.score, Some(initials.letters().into()));
+                None
+            }
+            _ => None,
+        };
+        state.game.extend(round.map(|(game, round)| (game.name.into(), round.state(&view))));
+        state
+    }
+}

@@ -1,0 +1,135 @@
+//! How buttons look: fat slabs that sink when pressed.
+
+use super::disc;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::input::Direction;
+use crate::engine::motion::wave;
+use crate::engine::paint::{Art, Canvas};
+use crate::engine::scene::{Scene, Style};
+use crate::engine::view::View;
+
+/// How far a slab's face stands above its base, in units.
+const TRAVEL: i32 = 7;
+
+/// What a standard button shows.
+#[derive(Clone, Copy)]
+pub struct Face {
+    pub icon: char,
+    /// A key of the words.
+    pub words: &'static str,
+    pub colour: Colour,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Look {
+    /// The cabinet has controls that move a selection.
+    pub can_focus: bool,
+    pub focused: bool,
+    pub pressed: bool,
+}
+
+/// Draws a button with nothing on it, and returns the room on its face.
+pub fn slab(scene: &mut Scene, view: &View, rect: Rect, colour: Colour, look: Look) -> Rect {
+    let (unit, travel) = (view.px(4), view.px(TRAVEL));
+    if look.focused {
+        let glow = (215.0 + 40.0 * wave(view.now, 1300)) as u8 | 0x0f;
+        let ring = rect.inset(-unit);
+        scene.faded(Art::new(paint_ring, ring.size(), [unit as u32]), ring.corner(), glow);
+    }
+    let sunk = if look.pressed { travel - view.px(2) } else { 0 };
+    let colour = if look.pressed { colour.lighter(22) } else { colour };
+    let arguments = [colour.0, unit as u32, travel as u32, sunk as u32];
+    scene.sprite(Art::new(paint_slab, rect.size(), arguments), rect.corner());
+    Rect { height: rect.height - travel, ..rect }.moved(0, sunk).inset(2 * unit)
+}
+
+fn paint_ring(canvas: &mut Canvas, [unit, ..]: [u32; 4]) {
+    canvas.round_rect(canvas.frame(), unit as f32 * 7.0, Colour::WHITE);
+}
+
+fn paint_slab(canvas: &mut Canvas, [colour, unit, travel, sunk]: [u32; 4]) {
+    let (colour, unit, sunk) = (Colour(colour), unit as f32, sunk as f32);
+    let outline = canvas.frame().shortened(sunk).moved(0.0, sunk);
+    canvas.round_rect(outline, unit * 6.0, Colour::INK);
+    let base = outline.inset(unit);
+    canvas.round_rect(base, unit * 5.0, colour.darker(42));
+    let edge = base.shortened(travel as f32 - sunk);
+    canvas.round_rect(edge, unit * 5.0, edge.gradient(colour.lighter(62), colour));
+    let face = edge.inset(unit * 0.6);
+    canvas.round_rect(face, unit * 4.4, face.gradient(colour.lighter(16), colour.darker(10)));
+    let mut gloss = face.inset(unit * 0.9);
+    gloss.height = gloss.height.min(unit * 20.0) * 0.5;
+    let (bright, clear) = (Colour::WHITE.with_alpha(64), Colour::WHITE.with_alpha(0));
+    canvas.round_rect(gloss, unit * 3.6, gloss.gradient(bright, clear));
+}
+
+impl Face {
+    pub fn draw(self, scene: &mut Scene, view: &View, rect: Rect, look: Look) {
+        let mut room = slab(scene, view, rect, self.colour, look);
+        let white = |height| Style::sticker(view.px(height), Colour::CREAM);
+        let words = view.word(self.words);
+        if room.width < 2 * room.height {
+            let mut room = room.at_most(view.px_size(400, 78)).inset_xy(view.px(2), view.px(4));
+            let caption = room.cut_bottom(view.px(22));
+            scene.text(room.moved(0, -view.px(3)), self.icon, white(32).ornament(u8::MAX));
+            scene.text(caption, words, white(18));
+        } else {
+            let nudge = if look.focused { view.px(3) as f32 * wave(view.now, 900) } else { 0.0 };
+            let icon = room.cut_left(view.px(62)).moved(view.px(6) + nudge as i32, -view.px(2));
+            scene.text(icon, self.icon, white(36).ornament(u8::MAX));
+            scene.paragraph(room.inset(view.px(8)).moved(0, -view.px(2)), words, white(28));
+        }
+    }
+}
+
+/// Shows which key works a button, as a small keycap on its top corner.
+pub fn keycap(
+    scene: &mut Scene,
+    view: &View,
+    button: Rect,
+    key: impl std::fmt::Display,
+    wide: bool,
+) {
+    fn paint(canvas: &mut Canvas, _: [u32; 4]) {
+        let frame = canvas.frame();
+        let unit = frame.height / 12.0;
+        canvas.round_rect(frame, unit * 3.6, Colour::INK);
+        canvas.round_rect(frame.inset(unit), unit * 2.6, Colour::LILAC);
+        canvas.round_rect(frame.inset(unit).shortened(unit * 1.2), unit * 2.6, Colour::CREAM);
+    }
+    let size = view.px_size(if wide { 54 } else { 30 }, 29);
+    let corner = Point::new(button.right() - size.width + view.px(3), button.y - view.px(7));
+    scene.sprite(Art::new(paint, size, []), corner);
+    let room = Rect::at(corner, size).inset(view.px(5)).moved(0, -view.px(1));
+    scene.text(room, key, Style::plain(view.px(14), Colour::INK));
+}
+
+/// A picture of the four direction buttons, with one of them pressed.
+pub fn direction_pad(scene: &mut Scene, view: &View, rect: Rect, pressed: Option<Direction>) {
+    let side = rect.width / 3;
+    for (direction, arrow) in Direction::ALL.into_iter().zip(['▲', '▶', '▼', '◀']) {
+        let centre = rect.centre() + direction.step().times(side * 9 / 10);
+        let colour = if pressed == Some(direction) { Colour::YELLOW } else { Colour::LILAC };
+        scene.centred(disc(side + view.px(5), Colour::INK), centre);
+        scene.centred(disc(side, colour), centre);
+        let style = Style::plain(side * 45 / 100, Colour::INK).ornament(u8::MAX);
+        scene.text(Rect::around(centre, Size::square(side)), arrow, style);
+    }
+}
+
+/// The way out of a game, which must be held. `held` runs from 0 to 1.
+pub fn hold_button(scene: &mut Scene, view: &View, rect: Rect, held: Option<f32>) {
+    let look = Look { pressed: held.is_some(), ..Look::default() };
+    let words = if held.is_some() { "cabinet.hold" } else { "cabinet.exit" };
+    let face = |colour| Face { icon: '✕', words, colour };
+    face(Colour::NIGHT.lighter(18)).draw(scene, view, rect, look);
+    if let Some(held) = held {
+        let height = (rect.height as f32 * held) as i32;
+        scene.clipped({ rect }.cut_bottom(height), |scene| {
+            let room = slab(scene, view, rect, Colour::CORAL, look);
+            let style = Style::sticker(view.px(40), Colour::CREAM);
+            scene.text(room, '✕', style.ornament(u8::MAX));
+        });
+    }
+}

@@ -1,0 +1,12 @@
+//! The pieces that give every screen one look: inked outlines, candy colours and light from above.
+
+mod backdrop;
+mod button;
+mod chooser;
+mod panel;
+pub mod sparks;
+
+pub use backdrop::{backdrop, drifting_stars};
+pub use button::{Face, Look, direction_pad, hold_button, slab};
+pub use chooser::{Button, Chooser, Page, Response};
+pub use panel::{Form, announce, disc, panel, pill, pointing_hand, shadow};

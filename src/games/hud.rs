@@ -1,0 +1,98 @@
+//! The play screen of a game on a grid: a framed board, with gauges and the exit beside it.
+
+use std::fmt::Display;
+
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::motion::{arc, progress, scaled};
+use crate::engine::paint::{Canvas, Frame};
+use crate::engine::scene::{Scene, Style};
+use crate::engine::view::{TARGET, View};
+use crate::engine::widgets::panel;
+
+/// The width of the frame around a board, in units.
+const RIM: i32 = 9;
+
+pub struct Hud {
+    /// The room for the board's cells, inside its frame.
+    pub field: Rect,
+    gauges: Rect,
+    pub corner: Rect,
+}
+
+impl Hud {
+    pub fn new(view: &View) -> Self {
+        let (gap, side) = (view.px(7), view.px(TARGET));
+        let mut field = view.screen().inset(gap);
+        let (gauges, corner);
+        if view.size.is_portrait() {
+            let mut strip = field.cut_top(side);
+            field.cut_top(gap);
+            corner = strip.cut_right(side);
+            gauges = Rect { width: strip.width - gap, ..strip };
+        } else {
+            let mut strip = field.cut_right(side);
+            field.cut_right(gap);
+            corner = strip.cut_bottom(side);
+            gauges = Rect { height: strip.height - gap, ..strip };
+        }
+        Self { field: field.inset(view.px(RIM)), gauges, corner }
+    }
+
+    /// Draws gauge number `index` of `count`. Its value hops for a moment after it has changed.
+    pub fn gauge(
+        &self,
+        scene: &mut Scene,
+        view: &View,
+        (index, count): (usize, usize),
+        caption: &'static str,
+        (value, colour, age): (impl Display, Colour, Millis),
+    ) {
+        let (columns, rows) = if view.size.is_portrait() { (count, 1) } else { (1, count) };
+        let rect = self.gauges.cell(columns, rows, view.px(7), index);
+        panel(scene, view, rect);
+        let mut room = rect.inset(view.px(9)).at_most(view.px_size(400, 72));
+        let caption_style = Style::plain(view.px(15), Colour::LILAC);
+        scene.text(room.cut_top(view.px(20)), view.word(caption), caption_style);
+        let hop = scaled(view.px(6), arc(progress(age, 220)));
+        scene.text(room.moved(0, -hop), value, Style::sticker(view.px(34), colour));
+    }
+}
+
+/// Square cells, as large as will fit, in the middle of a field.
+#[derive(Clone, Copy)]
+pub struct Grid {
+    pub rect: Rect,
+    pub cell: i32,
+    rim: i32,
+}
+
+impl Grid {
+    pub fn new(view: &View, field: Rect, cells: Size) -> Self {
+        let cell = (field.width / cells.width).min(field.height / cells.height).max(1);
+        let rect = Rect::around(field.centre(), Size::new(cells.width * cell, cells.height * cell));
+        Self { rect, cell, rim: view.px(RIM) }
+    }
+
+    /// The board with its frame.
+    pub fn framed(self) -> Rect {
+        self.rect.inset(-self.rim)
+    }
+
+    pub fn centre_of(self, cell: Point) -> Point {
+        let centre = |index| index * self.cell + self.cell / 2;
+        self.rect.corner() + Point::new(centre(cell.x), centre(cell.y))
+    }
+}
+
+/// Paints a frame around a canvas of [`Grid::framed`]'s size, and returns the room for the cells.
+pub fn paint_frame(canvas: &mut Canvas, cells_width: u32, colour: Colour) -> Frame {
+    let frame = canvas.frame();
+    let rim = (frame.width - cells_width as f32) / 2.0;
+    canvas.round_rect(frame, rim * 1.7, Colour::INK);
+    let band = frame.inset(rim * 0.25);
+    canvas.round_rect(band, rim * 1.45, band.gradient(colour.lighter(30), colour.darker(12)));
+    canvas.round_rect(frame.inset(rim * 0.8), rim * 0.6, Colour::INK);
+    frame.inset(rim)
+}

@@ -1,0 +1,131 @@
+//! Labyrinth's start screen, on which the explorer shows how it is done.
+
+use serde_json::Value;
+
+use super::art::{self, Pose};
+use super::bot::Walker;
+use super::maze::Maze;
+use super::settings::Options;
+use super::stage::LabyrinthStage;
+use crate::engine::Millis;
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::input::Direction;
+use crate::engine::motion::{between, progress};
+use crate::engine::random::Random;
+use crate::engine::scene::{Scene, Style};
+use crate::engine::view::{View, prompt};
+use crate::engine::widgets::{Button, Chooser, Form, Page, direction_pad, pointing_hand, sparks};
+use crate::games::hud::Grid;
+use crate::games::round::Playing;
+use crate::games::{Lobby, Next, Round, Skill, options};
+
+pub struct LabyrinthLobby {
+    options: Options,
+    example: Maze,
+    solution: Vec<Point>,
+}
+
+impl LabyrinthLobby {
+    pub fn new(section: &Value) -> Self {
+        let example = Maze::generate(Size::new(6, 4), &mut Random::new(7));
+        Self {
+            options: options(section),
+            solution: example.way_out(Maze::START).collect(),
+            example,
+        }
+    }
+
+    /// Draws the walk, and returns the way that the explorer is going.
+    fn draw_example(&self, scene: &mut Scene, view: &View, rect: Rect) -> Option<Direction> {
+        const STEP: Millis = 300;
+        const REST: Millis = 1400;
+        let grid = Grid::new(view, rect.inset(view.px(10)), self.example.size());
+        let last = self.solution.len() - 1;
+        let time = view.now % (last as Millis * STEP + REST);
+        let steps = ((time / STEP) as usize).min(last);
+        let (from, to) = (self.solution[steps], self.solution[last.min(steps + 1)]);
+        let way = (steps < last).then(|| Direction::nearest(to - from));
+
+        art::board(scene, grid, &self.example);
+        for pair in self.solution[..=steps].windows(2) {
+            art::ribbon(scene, grid, (pair[0], pair[1]), art::TRAIL);
+        }
+        art::treasure(
+            scene,
+            grid.centre_of(self.example.exit()),
+            grid.cell,
+            way.is_none(),
+            view.now,
+        );
+        let at = between(grid.centre_of(from), grid.centre_of(to), progress(time % STEP, STEP));
+        if way.is_some() {
+            let pose = Pose::stride(time / (STEP / 2));
+            scene
+                .centred(art::explorer(grid.cell * 9 / 10, pose, way == Some(Direction::Left)), at);
+            if view.equipment.touch {
+                pointing_hand(
+                    scene,
+                    at + Point::new(grid.cell / 6, grid.cell / 5),
+                    grid.cell,
+                    u8::MAX,
+                );
+            }
+        } else {
+            let cheering = art::explorer(grid.cell * 9 / 10, Pose::Cheering, false);
+            scene.centred(cheering, at - Point::new(0, grid.cell / 2));
+            sparks::burst(scene, at, grid.cell * 3 / 2, time - last as Millis * STEP, 0);
+        }
+        way
+    }
+}
+
+impl Lobby for LabyrinthLobby {
+    fn configure(&mut self, section: &Value) {
+        self.options = options(section);
+    }
+
+    fn screen(&self) -> &'static str {
+        "labyrinth.start"
+    }
+
+    fn page(&self, view: &View) -> Page {
+        let (back, forward) = Form::new(view).back_and_forward(view);
+        let buttons = vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
+        Page { buttons, forward: "start", tap_anywhere: true }
+    }
+
+    fn choose(&mut self, choice: &str) -> Next {
+        if choice == Button::BACK { Next::Menu } else { Next::Play }
+    }
+
+    fn draw(&self, scene: &mut Scene, view: &View, _: &Chooser) {
+        let form = Form::new(view);
+        form.draw_heading(scene, view, view.word("labyrinth.name"));
+        let (example, words) = form.body.split(56, view.px(Form::GAP));
+        let way = self.draw_example(scene, view, example);
+
+        let mut words =
+            words.at_most(view.px_size(420, if view.equipment.touch { 170 } else { 260 }));
+        let goal = words.cut_top(view.px(104));
+        scene.paragraph(
+            goal.inset(view.px(6)),
+            view.word("labyrinth.goal"),
+            Style::sticker(view.px(36), Colour::CREAM),
+        );
+        let how = view.start_words(prompt!("labyrinth.steer").key(view.equipment));
+        scene.text(
+            words.cut_top(view.px(48)),
+            how,
+            Style::sticker(view.px(24), Colour::TEAL.lighter(30)),
+        );
+        if !view.equipment.touch {
+            direction_pad(scene, view, words.square(), way);
+        }
+    }
+
+    fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
+        Playing::<LabyrinthStage>::new(self.options.settings(view), seed, 0)
+            .played_by(bot.map(|skill| Walker::new(skill, seed)))
+    }
+}

@@ -1,0 +1,166 @@
+//! Mazes that have exactly one solution, and not an obvious one.
+
+use std::collections::VecDeque;
+
+use crate::engine::geometry::{Point, Size};
+use crate::engine::input::Direction;
+use crate::engine::random::Random;
+
+/// About one try in five passes at the worst square size, so this many never all fail in practice.
+const MOST_TRIES: usize = 2000;
+
+#[derive(Clone)]
+pub struct Maze {
+    size: Size,
+    /// Together with the size, all that is needed to make this maze again.
+    seed: u64,
+    /// A flag for each open side of each cell: 1 up, 2 right, 4 down, 8 left.
+    cells: Vec<u8>,
+    /// Each cell's moves from the exit.
+    distances: Vec<u16>,
+}
+
+impl Maze {
+    pub const START: Point = Point::new(0, 0);
+
+    /// Carves mazes until one hides its solution.
+    pub fn generate(size: Size, random: &mut Random) -> Self {
+        let mut maze = Self::carve(size, random.seed());
+        for _ in 1..MOST_TRIES {
+            if !maze.is_obvious() {
+                break;
+            }
+            maze = Self::carve(size, random.seed());
+        }
+        maze
+    }
+
+    /// Kruskal's method: open the walls in a random order, except any that would make a loop.
+    /// Every cell ends up joined to every other, so there is always a way out.
+    pub fn carve(size: Size, seed: u64) -> Self {
+        fn root(groups: &mut [usize], mut cell: usize) -> usize {
+            while groups[cell] != cell {
+                groups[cell] = groups[groups[cell]];
+                cell = groups[cell];
+            }
+            cell
+        }
+
+        let mut walls = Vec::with_capacity(2 * size.area());
+        for (cell, way) in
+            (0..size.area()).flat_map(|i| [(i, Direction::Right), (i, Direction::Down)])
+        {
+            walls.extend(
+                size.index_of(size.cell_at(cell) + way.step()).map(|other| (cell, way, other)),
+            );
+        }
+        Random::new(seed).shuffle(&mut walls);
+
+        let mut cells = vec![0; size.area()];
+        let mut groups: Vec<usize> = (0..size.area()).collect();
+        for (cell, way, other) in walls {
+            let (group, other_group) = (root(&mut groups, cell), root(&mut groups, other));
+            if group != other_group {
+                groups[group] = other_group;
+                cells[cell] |= 1 << way as u8;
+                cells[other] |= 1 << way.opposite() as u8;
+            }
+        }
+        let mut maze = Self { size, seed, cells, distances: Vec::new() };
+        maze.distances = maze.distances_from([maze.exit()]);
+        maze
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn exit(&self) -> Point {
+        Point::new(self.size.width - 1, self.size.height - 1)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.cells.chunks(self.size.width as usize)
+    }
+
+    /// The place in reading order of a cell of this maze.
+    pub fn index(&self, cell: Point) -> usize {
+        (cell.y * self.size.width + cell.x) as usize
+    }
+
+    pub fn is_open(&self, cell: Point, way: Direction) -> bool {
+        self.cells[self.index(cell)] & (1 << way as u8) != 0
+    }
+
+    /// The open ways from a cell, clockwise from up, with the cell that each leads to.
+    pub fn ways(&self, cell: Point) -> impl Iterator<Item = (Direction, Point)> {
+        let open = Direction::ALL.into_iter().filter(move |&way| self.is_open(cell, way));
+        open.map(move |way| (way, cell + way.step()))
+    }
+
+    pub fn distance_to_exit(&self, cell: Point) -> u16 {
+        self.distances[self.index(cell)]
+    }
+
+    /// The cells from `cell` to the exit, both included.
+    pub fn way_out(&self, cell: Point) -> impl Iterator<Item = Point> {
+        std::iter::successors(Some(cell), |&cell| {
+            let is_nearer =
+                |next: &Point| self.distance_to_exit(*next) < self.distance_to_exit(cell);
+            self.ways(cell).map(|(_, next)| next).find(is_nearer)
+        })
+    }
+
+    fn distances_from(&self, sources: impl IntoIterator<Item = Point>) -> Vec<u16> {
+        let mut distances = vec![u16::MAX; self.cells.len()];
+        let mut queue: VecDeque<_> = sources.into_iter().map(|cell| (cell, 0)).collect();
+        while let Some((cell, distance)) = queue.pop_front() {
+            if distances[self.index(cell)] == u16::MAX {
+                distances[self.index(cell)] = distance;
+                queue.extend(self.ways(cell).map(|(_, next)| (next, distance + 1)));
+            }
+        }
+        distances
+    }
+
+    /// A maze hides its solution if that takes a detour, if a walker who always heads for the
+    /// exit goes wrong often and far, and if some dead end is deep.
+    pub fn is_obvious(&self) -> bool {
+        let direct = Self::START.distance(self.exit());
+        let solution = i32::from(self.distance_to_exit(Self::START));
+        if solution < direct + 2 * (direct / 8) {
+            return true;
+        }
+        let off_solution = self.distances_from(self.way_out(Self::START));
+        let deepest_branch = off_solution.iter().copied().max().map_or(0, i32::from);
+        let (wrong_turns, moves) = self.walk_greedily(&off_solution);
+        wrong_turns < (direct / 6).max(2)
+            || moves - solution < self.cells.len() as i32 / 3
+            || deepest_branch < self.size.short_side() - 1
+    }
+
+    /// The wrong turns and the moves, backtracking included, of that walker.
+    fn walk_greedily(&self, off_solution: &[u16]) -> (i32, i32) {
+        let is_on_solution = |cell| off_solution[self.index(cell)] == 0;
+        let mut seen = vec![false; self.cells.len()];
+        let (mut trail, mut wrong_turns, mut moves) = (vec![Self::START], 0, 0);
+        while let Some(&cell) = trail.last().filter(|&&cell| cell != self.exit()) {
+            seen[self.index(cell)] = true;
+            moves += 1;
+            let unseen =
+                self.ways(cell).map(|(_, next)| next).filter(|&next| !seen[self.index(next)]);
+            match unseen.min_by_key(|next| next.distance(self.exit())) {
+                Some(next) => {
+                    wrong_turns += i32::from(is_on_solution(cell) && !is_on_solution(next));
+                    trail.push(next);
+                }
+                None => drop(trail.pop()),
+            }
+        }
+        (wrong_turns, moves)
+    }
+}

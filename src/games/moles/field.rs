@@ -1,0 +1,61 @@
+//! Where the holes are.
+
+use crate::engine::geometry::{Point, Rect, Size};
+
+/// One player's holes, in rows within a rectangle.
+#[derive(Clone, Copy)]
+pub struct Field {
+    rect: Rect,
+    columns: usize,
+    rows: usize,
+    pub radius: i32,
+}
+
+impl Field {
+    pub fn new(room: Rect, holes: usize) -> Self {
+        let (columns, rows) = shape(holes);
+        let (across, down) = (room.width / columns as i32, room.height / rows as i32);
+        // A mole with its mound is 2.3 radii wide, and 2.12 tall.
+        let radius = (across * 100 / 232).min(down * 100 / 214).max(1);
+        // On a long screen the holes stay within one glance of each other.
+        let most = |count: usize| count as i32 * radius * 33 / 10;
+        let rect = room.at_most(Size::new(most(columns), most(rows)));
+        Self { rect, columns, rows, radius }
+    }
+
+    pub fn holes(self) -> usize {
+        self.columns * self.rows
+    }
+
+    pub fn centre(self, hole: usize) -> Point {
+        self.rect.cell(self.columns, self.rows, 0, hole).centre() + Point::new(0, self.radius / 16)
+    }
+
+    /// The hole that a finger is on. Fingers are blunt, so a little outside still counts.
+    pub fn hole_at(self, finger: Point) -> Option<usize> {
+        let squared = |hole| {
+            let offset = finger - self.centre(hole);
+            i64::from(offset.x).pow(2) + i64::from(offset.y).pow(2)
+        };
+        let reach = i64::from(self.radius * 115 / 100);
+        (0..self.holes())
+            .min_by_key(|&hole| squared(hole))
+            .filter(|&hole| squared(hole) <= reach * reach)
+    }
+
+    /// The hole under a key of the numeric keypad, whose 7 is the top left.
+    pub fn hole_for_keypad(self, digit: u8) -> Option<usize> {
+        let place = usize::from(digit.checked_sub(1)?);
+        let (column, row) = (place % 3, 2_usize.checked_sub(place / 3)?);
+        (column < self.columns && row < self.rows).then_some(row * self.columns + column)
+    }
+}
+
+/// The columns and rows of a board.
+pub fn shape(holes: usize) -> (usize, usize) {
+    match holes {
+        4 => (2, 2),
+        6 => (3, 2),
+        _ => (3, 3),
+    }
+}

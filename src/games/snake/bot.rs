@@ -1,0 +1,87 @@
+//! A player who hunts the food, looks a little way ahead for traps, and sometimes turns late.
+
+use super::rules::{Snake, Turn};
+use crate::engine::Millis;
+use crate::engine::geometry::Point;
+use crate::engine::input::Direction;
+use crate::engine::random::Random;
+use crate::games::Skill;
+use crate::games::round::{Bot, Plan};
+
+pub struct Hunter {
+    skill: Skill,
+    random: Random,
+    /// Where the food is, and when the player will have noticed it.
+    noticed: Option<(Point, Millis)>,
+    last_press: Millis,
+    /// Working memory for `room_from`.
+    reached: Vec<Point>,
+}
+
+impl Hunter {
+    pub fn new(skill: Skill, seed: u64) -> Self {
+        Self {
+            skill,
+            random: Random::new(!seed),
+            noticed: None,
+            last_press: 0,
+            reached: Vec::new(),
+        }
+    }
+
+    /// The free cells that can be reached from `start`, counted no further than `enough`.
+    fn room_from(&mut self, snake: &Snake, start: Point, enough: usize) -> usize {
+        self.reached.clear();
+        self.reached.extend(snake.is_free(start).then_some(start));
+        let mut next = 0;
+        while next < self.reached.len() && self.reached.len() < enough {
+            for cell in Direction::ALL.map(|direction| self.reached[next] + direction.step()) {
+                if snake.is_free(cell) && !self.reached.contains(&cell) {
+                    self.reached.push(cell);
+                }
+            }
+            next += 1;
+        }
+        self.reached.len().min(enough)
+    }
+
+    /// The way with room enough, then nearest the food, then straight on.
+    fn best_way(&mut self, snake: &Snake, target: Option<Point>) -> Direction {
+        let heading = snake.heading();
+        let enough = snake.body().len().min(4 * self.skill.foresight + 4);
+        let ways = Direction::ALL.into_iter().filter(|&way| way != heading.opposite());
+        let best = ways.min_by_key(|&way| {
+            let cell = snake.head() + way.step();
+            let room = self.room_from(snake, cell, enough);
+            (enough - room, target.map(|target| target.distance(cell)), way != heading)
+        });
+        best.unwrap_or(heading)
+    }
+}
+
+impl Bot<Snake> for Hunter {
+    fn plan(&mut self, snake: &Snake, now: Millis) -> Plan<Turn> {
+        if self.skill.mashes {
+            return (now + self.skill.pace, Some(Turn(Direction::ALL[self.random.index(4)])));
+        }
+        let food = snake.food().map(|(_, cell)| cell);
+        if food != self.noticed.map(|(cell, _)| cell) {
+            self.noticed = food.map(|cell| (cell, now + self.skill.reaction));
+        }
+        let target = self.noticed.filter(|(_, at)| *at <= snake.next_step()).map(|(cell, _)| cell);
+        let way = self.best_way(snake, target);
+
+        if !snake.has_set_off() {
+            return ((now + 2 * self.skill.reaction).max(now + 1), Some(Turn(way)));
+        }
+        if way == snake.heading() || snake.next_heading() != snake.heading() {
+            return (snake.next_step(), None);
+        }
+        // The player aims at the middle of the step. Rolling from one button to the next is
+        // quicker than pressing one twice.
+        let aim = self.skill.about(snake.next_step() - snake.step() / 2, &mut self.random);
+        self.last_press = aim.max(self.last_press + self.skill.pace / 2).max(now + 1);
+        let way = if self.random.chance(self.skill.slips / 4) { way.opposite() } else { way };
+        (self.last_press, Some(Turn(way)))
+    }
+}

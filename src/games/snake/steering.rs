@@ -1,0 +1,57 @@
+//! Fingers into turns.
+
+use crate::engine::geometry::Point;
+use crate::engine::input::{Direction, Phase};
+
+/// Fingers followed at once. A lift that never came cannot use them up: the oldest gives way.
+const MOST_FINGERS: usize = 4;
+
+#[derive(Debug, PartialEq)]
+pub enum Gesture {
+    Swipe(Direction),
+    Tap(Point),
+}
+
+struct Finger {
+    id: u8,
+    /// Where the stroke now being drawn began.
+    anchor: Point,
+    last_swipe: Option<Direction>,
+}
+
+#[derive(Default)]
+pub struct Steering(Vec<Finger>);
+
+impl Steering {
+    /// `reach` is how far a finger must travel to have swiped.
+    pub fn touch(&mut self, id: u8, phase: Phase, at: Point, reach: i32) -> Option<Gesture> {
+        if phase == Phase::Down {
+            self.0.retain(|finger| finger.id != id);
+            self.0.truncate(MOST_FINGERS - 1);
+            self.0.insert(0, Finger { id, anchor: at, last_swipe: None });
+            return None;
+        }
+        let index = self.0.iter().position(|finger| finger.id == id)?;
+        let swipe = self.0[index].follow(at, reach).map(Gesture::Swipe);
+        if phase == Phase::Move {
+            return swipe;
+        }
+        let finger = self.0.remove(index);
+        swipe.or(finger.last_swipe.is_none().then_some(Gesture::Tap(finger.anchor)))
+    }
+}
+
+impl Finger {
+    fn follow(&mut self, at: Point, reach: i32) -> Option<Direction> {
+        let offset = at - self.anchor;
+        let (along, across) =
+            (offset.x.abs().max(offset.y.abs()), offset.x.abs().min(offset.y.abs()));
+        // A stroke near the diagonal has to go on for longer before it shows what it means.
+        if along < reach || (2 * along < 3 * across && along < 2 * reach) {
+            return None;
+        }
+        self.anchor = at;
+        let direction = Direction::nearest(offset);
+        (self.last_swipe.replace(direction) != Some(direction)).then_some(direction)
+    }
+}
