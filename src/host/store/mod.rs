@@ -1,5 +1,244 @@
-//! The data folder.
+//! The data folder: what the cabinet keeps when its power is cut.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `scores.dat`, `ledger.dat` | high scores; credits and audits |
+//! | `last-good.toml` | the last config that was valid |
+//! | `*.copy` | a second copy of each of those, used if the first is damaged |
+//! | `replays/` | a script for each record |
+//! | `damaged/` | files that failed their check |
+//!
+//! Whoever opens a [`Store`] must have claimed its folder. [`read`] needs no claim.
 
 pub mod disk;
 mod record;
 mod writer;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use self::record::{Found, Record};
+use self::writer::{Turn, Writer};
+use crate::arcade::{Effect, Ledger, Saved, Scores};
+use crate::config::Config;
+
+const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
+const LEDGER: Record = Record { file: "ledger.dat", version: Ledger::VERSION };
+const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
+
+const RETRY: Duration = Duration::from_secs(10);
+/// In bytes: one replay, and all of those that are read into memory.
+const LARGEST_REPLAY: usize = 1 << 20;
+const LARGEST_REPLAYS: usize = 16 << 20;
+
+/// No method waits for the disk but `flush`, and dropping it, which writes what is still queued.
+pub struct Store {
+    folder: PathBuf,
+    writer: Writer,
+    /// The records that may be written, each with the damaged files that must first be moved.
+    writable: BTreeMap<&'static str, Arc<Mutex<Vec<PathBuf>>>>,
+    last_good: Option<String>,
+    notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Status {
+    /// The files that wait to be written. At 0, everything so far is safely on the disk.
+    pub unsaved: usize,
+    /// Why saving fails, and the cure. It is tried again every ten seconds.
+    pub error: Option<String>,
+    /// Damaged and newer files that were found at the start.
+    pub notes: Vec<String>,
+}
+
+/// What a folder holds, and a note on each file that could not be used. Changes nothing, so it is
+/// safe while the cabinet runs.
+pub fn read(folder: &Path) -> (Saved, Vec<String>) {
+    let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
+    let notes = [notes(SCORES, folder, &scores), notes(LEDGER, folder, &ledger)].concat();
+    (saved(folder, scores.value, ledger.value), notes)
+}
+
+/// The config that the cabinet with this folder last ran on. Changes nothing, as [`read`].
+pub fn last_good_config(folder: &Path) -> Option<Config> {
+    let text = LAST_GOOD.read(folder, |text| Ok(text.to_owned())).value?;
+    Config::parse(LAST_GOOD.file, text.as_bytes()).ok()
+}
+
+impl Store {
+    /// Reads the folder, and starts to mend it. A folder that is missing or cannot be written is
+    /// no error: play goes on, and [`Self::status`] tells.
+    pub fn open(folder: &Path) -> io::Result<(Self, Saved)> {
+        Self::retrying_after(RETRY, folder)
+    }
+
+    fn retrying_after(retry: Duration, folder: &Path) -> io::Result<(Self, Saved)> {
+        let mut store = Self {
+            folder: folder.into(),
+            writer: Writer::start(folder.display().to_string(), retry)?,
+            writable: BTreeMap::new(),
+            last_good: None,
+            notes: Vec::new(),
+        };
+        store.last_good = store.adopt(LAST_GOOD, |text| Ok(text.to_owned()));
+        let saved = saved(folder, store.adopt(SCORES, from_json), store.adopt(LEDGER, from_json));
+        store.notes.iter().for_each(|note| log::warn!("{note}"));
+        Ok((store, saved))
+    }
+
+    fn adopt<T>(&mut self, record: Record, decode: impl Fn(&str) -> io::Result<T>) -> Option<T> {
+        let found = record.read(&self.folder, decode);
+        self.notes.extend(notes(record, &self.folder, &found));
+        if found.newer.is_none() {
+            let damaged: Vec<_> = found.damaged.into_iter().map(|(path, _)| path).collect();
+            let is_damaged = !damaged.is_empty();
+            let damaged = Arc::new(Mutex::new(damaged));
+            self.writable.insert(record.file, Arc::clone(&damaged));
+            if let Some(text) = found.repair {
+                self.save(record, move || Ok(text.clone()));
+            } else if is_damaged {
+                self.writer.queue(record.file, Turn::Middle, move || set_aside(&damaged));
+            }
+        }
+        found.value
+    }
+
+    /// Queues what an effect asks to be stored. Any other effect is ignored.
+    pub fn apply(&self, effect: Effect) {
+        match effect {
+            Effect::SaveScores(scores) => self.save(SCORES, move || to_json(&scores)),
+            Effect::SaveLedger(ledger) => self.save(LEDGER, move || to_json(&ledger)),
+            Effect::SaveReplay { name, script } if script.len() <= LARGEST_REPLAY => {
+                self.queue_replay(&name, Turn::Early, move |path| {
+                    disk::save(path, script.as_bytes())
+                });
+            }
+            Effect::DropReplay { name } => self.queue_replay(&name, Turn::Late, disk::remove),
+            _ => {}
+        }
+    }
+
+    /// Keeps a config for a start at which the file is bad.
+    pub fn keep_config(&mut self, config: &Config) {
+        if self.last_good.as_deref() != Some(config.text()) {
+            let text = self.last_good.insert(config.text().into()).clone();
+            self.save(LAST_GOOD, move || Ok(text.clone()));
+        }
+    }
+
+    /// The config last kept, read as if it were still at `path`.
+    pub fn last_good_config(&self, path: &Path) -> Option<Config> {
+        Config::parse(&path.to_string_lossy(), self.last_good.as_ref()?.as_bytes()).ok()
+    }
+
+    /// Waits until everything so far is on the disk, or has failed to get there.
+    pub fn flush(&self) -> anyhow::Result<()> {
+        self.writer.flush().map_err(anyhow::Error::msg)
+    }
+
+    pub fn status(&self) -> Status {
+        let (unsaved, error) = self.writer.backlog();
+        Status { unsaved, error, notes: self.notes.clone() }
+    }
+
+    fn save(
+        &self,
+        record: Record,
+        encode: impl Fn() -> io::Result<String> + Send + Sync + 'static,
+    ) {
+        let (folder, damaged) = (self.folder.clone(), self.writable.get(record.file).cloned());
+        if damaged.is_none() && record.file == LAST_GOOD.file {
+            return;
+        }
+        self.writer.queue(record.file, Turn::Middle, move || {
+            let newer = || io::Error::other(format!("{} is from a newer release", record.file));
+            set_aside(damaged.as_ref().ok_or_else(newer)?)?;
+            record.write(&folder, &encode()?)
+        });
+    }
+
+    fn queue_replay(
+        &self,
+        name: &str,
+        turn: Turn,
+        work: impl Fn(&Path) -> io::Result<()> + Send + Sync + 'static,
+    ) {
+        // Names come back out of the score file, and none may lead out of the folder.
+        if is_replay_name(name) {
+            let path = replay_path(&self.folder, name);
+            self.writer.queue(&format!("replays/{name}"), turn, move || work(&path));
+        }
+    }
+}
+
+pub fn replay_path(folder: &Path, name: &str) -> PathBuf {
+    folder.join("replays").join(name)
+}
+
+fn is_replay_name(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphanumeric())
+        && name.len() <= 200
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+}
+
+fn saved(folder: &Path, scores: Option<Scores>, ledger: Option<Ledger>) -> Saved {
+    let mut room = LARGEST_REPLAYS;
+    let replay = |entry: io::Result<fs::DirEntry>| {
+        let name =
+            entry.ok()?.file_name().into_string().ok().filter(|name| is_replay_name(name))?;
+        let script = disk::read(&replay_path(folder, &name), LARGEST_REPLAY.min(room)).ok()?;
+        room -= script.len();
+        Some((name, String::from_utf8(script).ok()?))
+    };
+    let replays = fs::read_dir(folder.join("replays")).into_iter().flatten().filter_map(replay);
+    Saved {
+        scores: scores.unwrap_or_default(),
+        ledger: ledger.unwrap_or_default(),
+        replays: replays.collect(),
+    }
+}
+
+fn set_aside(damaged: &Mutex<Vec<PathBuf>>) -> io::Result<()> {
+    let mut damaged = damaged.lock().unwrap_or_else(PoisonError::into_inner);
+    while let Some(path) = damaged.last() {
+        disk::set_aside(path)?;
+        damaged.pop();
+    }
+    Ok(())
+}
+
+fn notes<T>(record: Record, folder: &Path, found: &Found<T>) -> Vec<String> {
+    let instead = match found.value {
+        Some(_) => "its other copy is used",
+        None => "there is no good copy",
+    };
+    let damaged = found.damaged.iter().map(|(path, why)| {
+        format!("{} is damaged or unreadable ({why}), and {instead}; the cabinet sets such a file aside in damaged/", path.display())
+    });
+    let newer = found.newer.map(|version| {
+        format!(
+            "{} is from a newer release (format {version}), so it is left untouched and nothing \
+             is saved to it; upgrade again, or move it and its .copy away",
+            folder.join(record.file).display()
+        )
+    });
+    damaged.chain(newer).collect()
+}
+
+fn to_json(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string(value)? + "\n")
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> io::Result<T> {
+    Ok(serde_json::from_str(text)?)
+}
+
+#[cfg(test)]
+mod tests;
