@@ -7,6 +7,7 @@ use super::problems::Problem;
 use super::read::Reading;
 use super::scalar::HIGHEST_HEADER_PIN;
 use super::schema;
+use super::suggest::nearest;
 use crate::engine::keys::Kind;
 use crate::engine::sound::track_names;
 
@@ -114,8 +115,7 @@ fn pins(reading: &Reading) -> Vec<Problem> {
     }
     let is_header = gpio["chip"] == "auto" || gpio["driver"] == "rppal";
     for pin in pins.iter().filter(|_| is_header) {
-        problems
-            .extend(header_pin(pin.value.as_i64()).map(|problem| reading.locate_use(pin, problem)));
+        problems.extend(header_pin(pin.value).map(|problem| reading.locate_use(pin, problem)));
     }
     problems
 }
@@ -127,8 +127,8 @@ fn holds_pins(kind: &Kind) -> bool {
     }
 }
 
-fn header_pin(pin: Option<i64>) -> Option<Problem> {
-    let pin = pin?;
+fn header_pin(pin: &Value) -> Option<Problem> {
+    let pin = pin.as_i64()?;
     if pin > HIGHEST_HEADER_PIN {
         let cure = format!(
             "expected a BCM pin number from 0 to {HIGHEST_HEADER_PIN}, as in GPIO17, and not a \
@@ -155,7 +155,7 @@ fn playlists(reading: &Reading) -> Vec<Problem> {
     track_names().for_each(|name| names.push(name));
     let unknown = |track: &Use| {
         let name = track.value.as_str().filter(|name| !names.contains(name))?;
-        let cure = match lookup::nearest(name, names.iter().copied()) {
+        let cure = match nearest(name, names.iter().copied()) {
             Some(guess) => format!("did you mean \"{guess}\"?"),
             None => "name one from `cabinet play --list`, or add it under [sound.tracks]".into(),
         };

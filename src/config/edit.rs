@@ -25,7 +25,7 @@ pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
 pub fn unset(text: &str, key: &str) -> Result<String, Problem> {
     let document = parse(text)?;
     let Some(item) = find(&document, key) else { return Ok(text.into()) };
-    let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+    let (table, name) = lookup::split(key);
     if find(&document, table).is_some_and(Item::is_inline_table) {
         let mut document = document.into_mut();
         table_mut(&mut document, table)?.remove(name);
@@ -69,7 +69,7 @@ fn gather_spans(item: &Item, spans: &mut Vec<Span>) {
 
 /// Puts the key below a line such as `#step = "160ms"`, where the comments that explain it are.
 fn below_its_example(text: &str, key: &str, literal: &str) -> Option<String> {
-    let name = key.rsplit('.').next()?;
+    let (_, name) = lookup::split(key);
     let is_example = |line: &str| {
         let example = line.trim_start().strip_prefix('#').and_then(|line| line.split_once('='));
         example.is_some_and(|(example, _)| example.trim().trim_matches('"') == name)
@@ -87,7 +87,7 @@ fn below_its_example(text: &str, key: &str, literal: &str) -> Option<String> {
 }
 
 fn append(text: &str, key: &str, literal: &str) -> Result<String, Problem> {
-    let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+    let (table, name) = lookup::split(key);
     let document = parse(text)?;
     if find(&document, table).is_none() {
         // At the very end, so that the file's last comments stay with the section above them.

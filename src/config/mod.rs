@@ -15,6 +15,7 @@ mod scalar;
 mod schema;
 mod sections;
 mod spelling;
+mod suggest;
 mod syntax;
 
 use std::path::Path;
@@ -24,11 +25,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::encoding::LARGEST_FILE;
-pub use self::lookup::nearest;
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
 pub use self::sections::*;
+pub use self::suggest::nearest;
 use crate::engine::geometry::Size;
 
 #[derive(Clone, Debug, Deserialize)]

@@ -6,11 +6,11 @@ use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::lookup::{self, join};
+use super::lookup::join;
 use super::problems::{MOST_PROBLEMS, Problem, Span};
 use super::spelling::describe;
 use super::syntax::Salvage;
-use super::{scalar, schema, syntax};
+use super::{scalar, schema, suggest, syntax};
 use crate::engine::input::Switches;
 use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset};
 
@@ -252,7 +252,7 @@ impl Reader<'_> {
             }
             let value = value.get_ref();
             let is_table = value.get(0).map_or(value, Spanned::get_ref).is_table();
-            let problem = lookup::unknown_name(path, name.get_ref(), known, is_table);
+            let problem = suggest::unknown_name(path, name.get_ref(), known, is_table);
             self.reading.problems.push(problem.at(name.span()));
         }
     }

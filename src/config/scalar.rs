@@ -3,9 +3,9 @@
 use serde_json::Value;
 use toml::de::DeValue;
 
-use super::lookup::nearest;
 use super::problems::Problem;
 use super::spelling::{CURLY_QUOTES, describe};
+use super::suggest::nearest;
 use crate::engine::keys::{Kind, parse_duration};
 
 pub const HIGHEST_HEADER_PIN: i64 = 27;
