@@ -1,6 +1,119 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `cabinet sim`: the cabinet with a screen in memory, shown by the same means as `cabinet view`.
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`sim` is not built yet")
+use std::io::{self, Write};
+use std::os::fd::BorrowedFd;
+use std::thread;
+
+use anyhow::ensure;
+use serde_json::{Value, json};
+use signal_hook::consts::SIGTERM;
+
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::geometry::{Rect, Size};
+use crate::engine::input::Equipment;
+use crate::engine::render::{PixelFormat, Surface};
+use crate::host::places::PlaceFlags;
+use crate::host::rig::{Report, Rig};
+use crate::host::web::{self, Role, Speakers};
+use crate::host::{Options, Premises, logging, terminal};
+
+const USUAL_PORT: u16 = 8480;
+
+/// Play the cabinet in a browser, or in the terminal, with no Raspberry Pi
+///
+/// This is the cabinet that `run` puts on real hardware, with the same renderer, mixer and
+/// config. While it runs, `status`, `screenshot`, `scores` and the other commands find it.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet sim                    print the address to open
+  cabinet sim --size 720x1280    an upright screen
+  cabinet sim --terminal         play right here")]
+pub struct Args {
+    /// The port on 127.0.0.1; 0 picks a free one [default: 8480, or a free one if that is taken]
+    #[arg(long, value_name = "N", conflicts_with = "terminal")]
+    port: Option<u16>,
+    /// The screen's size in pixels
+    #[arg(long, value_name = "WxH", default_value_t = Size::DEFAULT_SCREEN)]
+    size: Size,
+    /// Draw in this terminal, without sound
+    #[arg(long)]
+    terminal: bool,
+    /// Fix the seed of food, mazes and moles
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    places: PlaceFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    logging::start();
+    let places = args.places.user()?;
+    let socket = places.socket.clone();
+    let premises = Premises::claim(Options { places, seed: args.seed })?;
+    ensure!(premises.has_socket(), "the simulator needs its socket; name another with --socket");
+    let speakers = Speakers::default();
+
+    if args.terminal {
+        terminal::check()?;
+        let rig =
+            Simulated::new(args.size, Equipment { multitouch: false, ..Equipment::EVERYTHING });
+        let cabinet = thread::spawn(move || premises.serve(rig, speakers));
+        let shown = terminal::show(&socket, terminal::Role::Simulator);
+        signal_hook::low_level::raise(SIGTERM)?;
+        let served = cabinet.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        return served.and(shown);
+    }
+
+    let listener = match args.port {
+        Some(port) => web::listen(port)?,
+        None => web::listen(USUAL_PORT).or_else(|_| web::listen(0))?,
+    };
+    let address = web::serve(listener, socket, Role::Simulator(speakers.clone()))?;
+    writeln!(io::stdout(), "{address}")?;
+    log::info!("open that address in a browser to play; Ctrl+C stops the cabinet");
+    premises.serve(Simulated::new(args.size, Equipment::EVERYTHING), speakers)
+}
+
+/// A screen that nobody looks at, drawn all the same so that `status` times real frames.
+struct Simulated {
+    surface: Surface,
+    pixels: Vec<u8>,
+    news: Vec<Report>,
+}
+
+impl Simulated {
+    fn new(size: Size, equipment: Equipment) -> Self {
+        let surface = Surface::packed(size, PixelFormat::XRGB8888);
+        let news = vec![Report::Screen(surface), Report::Equipment(equipment)];
+        Self { surface, pixels: vec![0; surface.length()], news }
+    }
+}
+
+impl Rig for Simulated {
+    fn configure(&mut self, _: &Config) {}
+
+    fn watch<'a>(&'a self, _: &mut dyn FnMut(BorrowedFd<'a>)) {}
+
+    fn next_deadline(&self) -> Option<Millis> {
+        None
+    }
+
+    fn service(&mut self, _: Millis, reports: &mut Vec<Report>) {
+        reports.append(&mut self.news);
+    }
+
+    fn pixels(&mut self) -> Option<&mut [u8]> {
+        Some(&mut self.pixels)
+    }
+
+    fn flush(&mut self, _: &[Rect]) {}
+
+    fn status(&self) -> Value {
+        let simulated = |what: String| json!([{ "summary": what, "cure": null }]);
+        json!({
+            "screen": simulated(format!("simulated, {}", self.surface.size)),
+            "inputs": simulated("simulated touch, keyboard, buttons and switches".into()),
+        })
+    }
 }

@@ -1,7 +1,19 @@
-//! What `run` and `sim` share.
+//! What `run` and `sim` share: the main loop, and the threads that spare it all that can block.
 
 pub mod audio;
+pub mod claim;
+mod clock;
+pub mod control;
+mod door;
 pub mod logging;
 pub mod places;
+pub mod records;
 pub mod reload;
+pub mod rig;
+mod serve;
+pub mod signals;
 pub mod store;
+pub mod terminal;
+pub mod web;
+
+pub use serve::{Options, Premises};

@@ -1,0 +1,157 @@
+//! One cabinet to a data folder and one to a socket. The second is told who has it.
+
+use std::fmt;
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use rustix::fs::{FlockOperation, flock};
+use rustix::io::Errno;
+use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType, sockopt};
+use serde::{Deserialize, Serialize};
+
+/// The note in a data folder that says who has it. The lock itself is on the folder, so that it
+/// holds on a full or read-only disk and ends with its process.
+const NOTE: &str = "owner";
+const GROUP: &str = "cabinet";
+const BACKLOG: i32 = 128;
+
+/// The process that has a place.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Owner {
+    pid: Option<u32>,
+    /// Where it answers, if it is a running cabinet.
+    pub socket: Option<PathBuf>,
+}
+
+impl Owner {
+    /// Whoever last claimed the folder, which is not to say that they still run.
+    pub fn of(folder: &Path) -> Self {
+        let note = fs::read(folder.join(NOTE)).unwrap_or_default();
+        serde_json::from_slice(&note).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Owner {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Some(pid) = self.pid else { return write!(f, "another cabinet") };
+        let command = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+        match command.split('\0').nth(1) {
+            Some(name @ ("run" | "sim" | "script" | "scores")) => {
+                write!(f, "`cabinet {name}` (process {pid})")
+            }
+            _ => write!(f, "process {pid}"),
+        }
+    }
+}
+
+/// The sole right to write in a data folder.
+pub struct DataClaim {
+    _lock: File,
+    note: PathBuf,
+}
+
+impl DataClaim {
+    /// Makes the folder if need be. `socket` is where the claimant can be asked about the data.
+    pub fn take(folder: &Path, socket: Option<&Path>) -> anyhow::Result<Self> {
+        let name = folder.display();
+        ensure!(!folder.is_file(), "{name} is a file; --data needs a folder");
+        let lock = (fs::create_dir_all(folder).and_then(|()| File::open(folder)))
+            .with_context(|| format!("cannot use the data folder {name}"))?;
+        ensure!(
+            flock(&lock, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK),
+            "{} has the data folder {name}; stop it, or name another folder with --data",
+            Owner::of(folder),
+        );
+        let socket = socket.and_then(|socket| path::absolute(socket).ok());
+        let owner = serde_json::to_vec(&Owner { pid: Some(std::process::id()), socket });
+        let note = folder.join(NOTE);
+        // A note that root left can be removed, but not overwritten.
+        let _ = fs::remove_file(&note);
+        let _ =
+            File::create_new(&note).and_then(|mut file| io::Write::write_all(&mut file, &owner?));
+        Ok(Self { _lock: lock, note })
+    }
+}
+
+impl Drop for DataClaim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.note);
+    }
+}
+
+/// A listening socket's name, which goes when this does.
+pub struct SocketClaim(PathBuf);
+
+impl SocketClaim {
+    /// Listens for this user, root and the group `cabinet`. A dead cabinet's socket is replaced.
+    pub fn take(path: &Path) -> anyhow::Result<(Self, UnixListener)> {
+        let name = path.display();
+        let address = SocketAddrUnix::new(path).ok().with_context(|| {
+            format!("{name} is too long for a socket; give --socket a path of at most 107 bytes")
+        })?;
+        if let Ok(about) = fs::symlink_metadata(path) {
+            let is_socket = about.file_type().is_socket();
+            ensure!(is_socket, "{name} exists and is not a socket; name another with --socket");
+            if let Some(owner) = listener_at(path) {
+                anyhow::bail!(
+                    "{owner} has the socket {name}; stop it, or name another with --socket"
+                );
+            }
+            let _ = fs::remove_file(path);
+        }
+        let listener = listen(path, &address)
+            .with_context(|| format!("cannot make the control socket {name}"))?;
+        Ok((Self(path.into()), listener))
+    }
+}
+
+impl Drop for SocketClaim {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}
+
+/// Whether a claim failed through the state of the machine, which need not stop play.
+pub fn is_unwritable(error: &anyhow::Error) -> bool {
+    use ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
+    let kind = error.downcast_ref().map(io::Error::kind);
+    matches!(kind, Some(PermissionDenied | ReadOnlyFilesystem | StorageFull | QuotaExceeded))
+}
+
+fn listener_at(path: &Path) -> Option<Owner> {
+    match UnixStream::connect(path) {
+        Ok(stream) => {
+            let peer = sockopt::socket_peercred(&stream).ok();
+            Some(Owner {
+                pid: peer.map(|peer| peer.pid.as_raw_nonzero().get() as u32),
+                socket: None,
+            })
+        }
+        Err(error) => (error.kind() == ErrorKind::PermissionDenied).then(Owner::default),
+    }
+}
+
+fn listen(path: &Path, address: &SocketAddrUnix) -> io::Result<UnixListener> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let socket =
+        net::socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
+    net::bind(&socket, address)?;
+    // Nobody can connect before `listen`, so the mode that `bind` chose never counts.
+    let is_shared = group_id().is_some_and(|group| {
+        group == rustix::process::getegid().as_raw()
+            || std::os::unix::fs::chown(path, None, Some(group)).is_ok()
+    });
+    fs::set_permissions(path, Permissions::from_mode(if is_shared { 0o660 } else { 0o600 }))?;
+    net::listen(&socket, BACKLOG)?;
+    Ok(socket.into())
+}
+
+fn group_id() -> Option<u32> {
+    let groups = fs::read_to_string("/etc/group").ok()?;
+    let entry = groups.lines().find_map(|line| line.strip_prefix(GROUP)?.strip_prefix(':'))?;
+    entry.split(':').nth(1)?.parse().ok()
+}

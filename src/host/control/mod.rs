@@ -1,0 +1,9 @@
+//! The control socket: how other commands see and steer a running cabinet.
+
+mod client;
+
+pub mod protocol;
+pub(super) mod server;
+pub(super) mod watch;
+
+pub use client::{Viewer, edit_scores, inputs, is_running, reload, screenshot, status};

@@ -1,0 +1,166 @@
+//! The cabinet's end of the control socket. Each client's thread does the reading, parsing and
+//! writing, and passes the loop only orders that it can carry out at once.
+
+use std::io::{self, BufReader, ErrorKind, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::time::Duration;
+
+use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::protocol::{self, Answer, Heard, LONGEST_REQUEST, Opening, Request, VERSION};
+use super::watch::{self, Easel};
+use crate::arcade::ScoreEdit;
+use crate::engine::Millis;
+use crate::engine::input::Input;
+use crate::engine::render::Picture;
+use crate::host::door::{self, Guest};
+
+/// Clients that may stay connected, to watch the screen or to follow the inputs.
+pub const SEATS: usize = 8;
+/// A screenshot holds as much memory as a viewer, so it takes a seat too, and has these besides.
+const SPARE_SEATS: usize = 4;
+/// Clients wait their turn beyond this many orders, which is also the most for one wake-up.
+const QUEUED_ORDERS: usize = 32;
+/// Inputs kept for a listener that is not reading. After that it is cut off.
+const QUEUED_INPUTS: usize = 1024;
+
+/// Has room for its one answer, so sending never blocks.
+pub type Reply<T> = SyncSender<T>;
+/// The slow end of an order, left for the client's thread to do.
+pub type Rest<T> = Box<dyn FnOnce() -> T + Send>;
+
+pub enum Order {
+    Status(Reply<Rest<Value>>),
+    Screenshot(Reply<Rest<Picture>>),
+    Reload(Reply<Result<Vec<String>, String>>),
+    EditScores(ScoreEdit, Reply<Result<(), String>>),
+    /// Tell of each input, with its time on the monotonic clock.
+    Listen(SyncSender<(Millis, Input)>),
+    Act(Input),
+    Draw(Box<Easel>),
+}
+
+/// The loop's end. Its descriptor is readable while orders wait.
+pub struct Orders {
+    queue: Receiver<Order>,
+    bell: Arc<OwnedFd>,
+}
+
+impl Orders {
+    pub fn open(listener: Option<UnixListener>) -> io::Result<Self> {
+        let bell = Arc::new(eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK)?);
+        let (orders, queue) = mpsc::sync_channel(QUEUED_ORDERS);
+        if let Some(listener) = listener {
+            let desk = Desk { orders, bell: bell.clone() };
+            // A client that errs has only itself to tell: logging it would let it flood the log.
+            door::open(
+                move || Ok(listener.accept()?.0),
+                move |stream, guest| drop(attend(&stream, guest, &desk)),
+            );
+        }
+        Ok(Self { queue, bell })
+    }
+
+    /// Moves the waiting orders to `batch`. Any that come meanwhile ring the bell again.
+    pub fn take(&self, batch: &mut Vec<Order>) {
+        let _ = rustix::io::read(&self.bell, &mut [0; 8]);
+        batch.extend(self.queue.try_iter().take(QUEUED_ORDERS));
+    }
+}
+
+impl AsFd for Orders {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.bell.as_fd()
+    }
+}
+
+/// The clients' end.
+pub(super) struct Desk {
+    orders: SyncSender<Order>,
+    bell: Arc<OwnedFd>,
+}
+
+impl Desk {
+    pub fn order(&self, order: Order) -> io::Result<()> {
+        self.orders.send(order).map_err(|_| ErrorKind::BrokenPipe)?;
+        rustix::io::write(&self.bell, &1_u64.to_ne_bytes())?;
+        Ok(())
+    }
+
+    fn ask<T>(&self, order: impl FnOnce(Reply<T>) -> Order) -> io::Result<T> {
+        let (reply, answer) = mpsc::sync_channel(1);
+        self.order(order(reply))?;
+        answer.recv().map_err(|_| ErrorKind::BrokenPipe.into())
+    }
+}
+
+fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()> {
+    let mut reader = BufReader::new(stream);
+    let request = match read_request(&mut reader) {
+        Ok(request) => request,
+        Err(refusal) => return answer::<()>(stream, Err(refusal)),
+    };
+    match request {
+        Request::Status => answer(stream, Ok(desk.ask(Order::Status)?())),
+        Request::Screenshot if !guest.take_seat(SEATS + SPARE_SEATS) => {
+            answer::<()>(stream, Err("too many screenshots are being taken; try again".into()))
+        }
+        Request::Screenshot => {
+            let Picture { size, rgb } = desk.ask(Order::Screenshot)?();
+            answer(stream, Ok([size.width, size.height]))?;
+            stream.write_all(&rgb)
+        }
+        Request::Reload => answer(stream, desk.ask(Order::Reload)?),
+        Request::EditScores { edit } => {
+            answer(stream, desk.ask(|reply| Order::EditScores(edit, reply))?)
+        }
+        Request::Inputs | Request::Watch if !guest.take_seat(SEATS) => {
+            answer::<()>(stream, Err(format!("{SEATS} others are watching; close one of them")))
+        }
+        Request::Inputs => tell_inputs(stream, desk),
+        Request::Watch => answer(stream, Ok(())).and_then(|()| watch::attend(reader, desk)),
+    }
+}
+
+fn read_request(reader: &mut BufReader<&UnixStream>) -> Result<Request, String> {
+    let unclear = |error: &dyn std::error::Error| format!("the request is not understood: {error}");
+    let Opening::<Value> { version, request } =
+        protocol::read_line(reader, LONGEST_REQUEST).map_err(|error| unclear(&error))?;
+    if version != VERSION {
+        return Err(format!(
+            "the running cabinet speaks version {VERSION} of the control protocol and this \
+             command version {version}; after an upgrade, run `sudo systemctl restart cabinet`"
+        ));
+    }
+    Request::deserialize(request).map_err(|error| unclear(&error))
+}
+
+fn answer<T: Serialize>(stream: &UnixStream, outcome: Result<T, String>) -> io::Result<()> {
+    protocol::write_line(stream, &outcome.map_or_else(Answer::Error, Answer::Ok))
+}
+
+fn tell_inputs(stream: &UnixStream, desk: &Desk) -> io::Result<()> {
+    let (listener, inputs) = mpsc::sync_channel(QUEUED_INPUTS);
+    let began = crate::host::clock::now();
+    desk.order(Order::Listen(listener))?;
+    answer(stream, Ok(()))?;
+    loop {
+        match inputs.recv_timeout(Duration::from_secs(1)) {
+            Ok((time, input)) => {
+                let heard = Heard { time_ms: time.saturating_sub(began), action: input.into() };
+                protocol::write_line(stream, &heard)?;
+            }
+            Err(RecvTimeoutError::Timeout) if !has_hung_up(stream) => {}
+            Err(_) => return Ok(()),
+        }
+    }
+}
+
+fn has_hung_up(stream: &UnixStream) -> bool {
+    poll(&mut [PollFd::new(stream, PollFlags::empty())], Some(&Timespec::default())) == Ok(1)
+}

@@ -1,0 +1,317 @@
+//! The main loop. It sleeps until the next deadline or until something happens, brings the arcade
+//! up to that moment, and draws the result before it sleeps again.
+
+mod meter;
+mod orders;
+mod settings;
+mod stage;
+mod systemd;
+
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixListener;
+use std::sync::mpsc::SyncSender;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use anyhow::Context;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::Errno;
+
+use self::settings::Settings;
+use self::stage::Stage;
+use self::systemd::Systemd;
+use super::audio::{Audio, Sink};
+use super::claim::{self, DataClaim, SocketClaim};
+use super::clock;
+use super::control::server::{Order, Orders, Reply};
+use super::places::Places;
+use super::rig::{Report, Rig};
+use super::signals::{Signal, Signals};
+use super::store::Store;
+use crate::arcade::{Arcade, Effect, Setup};
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
+use crate::engine::input::{Equipment, Input, Switches};
+
+/// Far more descriptors than a cabinet has devices and pins.
+const MOST_WATCHED: usize = 256;
+const DATE_PERIOD: Millis = 60_000;
+/// With nobody able to see it, the arcade need not be advanced at the screen's pace.
+const UNSEEN_PERIOD: Millis = 250;
+/// How often the store is asked whether it has finished, while a client waits for that.
+const DISK_PERIOD: Millis = 10;
+
+pub struct Options {
+    pub places: Places,
+    /// Without one, each start plays differently.
+    pub seed: Option<u64>,
+}
+
+/// A cabinet's hold on its places, taken before it touches any device.
+pub struct Premises {
+    options: Options,
+    signals: Signals,
+    listener: Option<UnixListener>,
+    _socket: Option<SocketClaim>,
+    _data: Option<DataClaim>,
+}
+
+impl Premises {
+    /// Fails if another cabinet has a place. One that cannot be written is done without.
+    pub fn claim(options: Options) -> anyhow::Result<Self> {
+        let Places { data, socket, .. } = &options.places;
+        let signals = Signals::catch().context("cannot catch signals")?;
+        let data = unless_unwritable(DataClaim::take(data, Some(socket)), "nothing will be kept")?;
+        let socket = unless_unwritable(SocketClaim::take(socket), "commands cannot reach it")?;
+        let (socket, listener) = socket.unzip();
+        Ok(Self { options, signals, listener, _socket: socket, _data: data })
+    }
+
+    pub fn has_socket(&self) -> bool {
+        self.listener.is_some()
+    }
+
+    /// Runs the cabinet until a signal stops it.
+    pub fn serve(mut self, rig: impl Rig, sink: impl Sink) -> anyhow::Result<()> {
+        let orders = Orders::open(self.listener.take())?;
+        Cabinet::start(&self.options, rig, sink)?.run(&mut self.signals, &orders)
+    }
+}
+
+impl Drop for Premises {
+    fn drop(&mut self) {
+        log::logger().flush();
+    }
+}
+
+fn unless_unwritable<T>(claim: anyhow::Result<T>, loss: &str) -> anyhow::Result<Option<T>> {
+    match claim {
+        Err(error) if claim::is_unwritable(&error) => {
+            log::warn!("{error:#}; the cabinet will run, but {loss}");
+            Ok(None)
+        }
+        claim => claim.map(Some),
+    }
+}
+
+/// Which of the loop's own descriptors are readable.
+#[derive(Default)]
+struct Ready {
+    signals: bool,
+    settings: bool,
+    orders: bool,
+}
+
+struct Cabinet<R> {
+    rig: R,
+    arcade: Arcade,
+    stage: Stage,
+    settings: Settings,
+    store: Store,
+    audio: Audio,
+    systemd: Systemd,
+    places: Places,
+    switches: Switches,
+    /// The monotonic clock's reading when the arcade's was 0.
+    epoch: Millis,
+    /// The moment of this turn, on the monotonic clock like every other time here.
+    now: Millis,
+    next_date: Millis,
+    listeners: Vec<SyncSender<(Millis, Input)>>,
+    awaiting_disk: Vec<Reply<Result<(), String>>>,
+    /// Kept between turns for their memory.
+    reports: Vec<Report>,
+    orders: Vec<Order>,
+}
+
+impl<R: Rig> Cabinet<R> {
+    fn start(
+        Options { places, seed }: &Options,
+        mut rig: R,
+        sink: impl Sink,
+    ) -> anyhow::Result<Self> {
+        log::info!("cabinet {} is starting", env!("CARGO_PKG_VERSION"));
+        let (mut store, saved) = Store::open(&places.data).context("cannot start the store")?;
+        let settings = Settings::load(&places.config, &mut store)?;
+        let config = settings.config().clone();
+
+        // The first turn acts on these reports; the arcade is only spared a wrong beginning.
+        let mut reports = Vec::with_capacity(64);
+        rig.configure(&config);
+        rig.service(clock::now(), &mut reports);
+        let (mut size, mut equipment) = (Size::DEFAULT_SCREEN, Equipment::default());
+        for report in &reports {
+            match *report {
+                Report::Screen(surface) => size = surface.upright_size(),
+                Report::Equipment(present) => equipment = present,
+                _ => {}
+            }
+        }
+
+        let seed = seed.unwrap_or_else(|| {
+            let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+            time.as_nanos() as u64
+        });
+        let now = clock::now();
+        Ok(Self {
+            rig,
+            audio: Audio::start(&config.sound, sink),
+            arcade: Arcade::new(Setup { config, size, seed, equipment, saved }),
+            stage: Stage::new(size),
+            settings,
+            store,
+            systemd: Systemd::new(),
+            places: places.clone(),
+            switches: Switches::default(),
+            epoch: now,
+            now,
+            next_date: now,
+            listeners: Vec::new(),
+            awaiting_disk: Vec::new(),
+            reports,
+            orders: Vec::new(),
+        })
+    }
+
+    fn run(mut self, signals: &mut Signals, orders: &Orders) -> anyhow::Result<()> {
+        self.turn(&Ready::default(), orders);
+        self.systemd.ready();
+        loop {
+            let ready = self.sleep(signals, orders).context("cannot wait for events")?;
+            match ready.signals.then(|| signals.take()).flatten() {
+                Some(Signal::Stop) => break,
+                Some(Signal::Reload) => self.settings.reload(None),
+                None => {}
+            }
+            self.turn(&ready, orders);
+        }
+        self.systemd.stopping();
+        log::info!("stopping");
+        Ok(())
+    }
+
+    fn sleep(&self, signals: &Signals, orders: &Orders) -> Result<Ready, Errno> {
+        let own = [signals.as_fd(), self.settings.as_fd(), orders.as_fd()];
+        let mut fds: [_; MOST_WATCHED] = std::array::from_fn(|index| {
+            PollFd::from_borrowed_fd(own[index.min(own.len() - 1)], PollFlags::IN)
+        });
+        let mut count = own.len();
+        self.rig.watch(&mut |fd| {
+            if let Some(slot) = fds.get_mut(count) {
+                *slot = PollFd::from_borrowed_fd(fd, PollFlags::IN);
+                count += 1;
+            }
+        });
+        let deadline = self.next_deadline();
+        rustix::io::retry_on_intr(|| poll(&mut fds[..count], Some(&clock::until(deadline))))?;
+        let [signals, settings, orders] = [0, 1, 2].map(|index| !fds[index].revents().is_empty());
+        Ok(Ready { signals, settings, orders })
+    }
+
+    fn next_deadline(&self) -> Millis {
+        let rest = if self.stage.is_seen() { 0 } else { UNSEEN_PERIOD };
+        let frame = self.next_frame().max(self.now + rest);
+        let disk = (!self.awaiting_disk.is_empty()).then_some(self.now + DISK_PERIOD);
+        let others =
+            [Some(self.next_date), self.rig.next_deadline(), self.systemd.next_ping(), disk];
+        others.into_iter().flatten().fold(frame, Millis::min)
+    }
+
+    fn next_frame(&self) -> Millis {
+        self.epoch.saturating_add(self.arcade.next_deadline())
+    }
+
+    fn turn(&mut self, ready: &Ready, orders: &Orders) {
+        let woke = clock::exactly();
+        self.now = woke.as_millis() as Millis;
+        let due = Some(self.next_frame()).filter(|&due| due <= self.now);
+        self.rig.service(self.now, &mut self.reports);
+        if ready.orders {
+            orders.take(&mut self.orders);
+        }
+
+        // A wake-up that changes nothing must not advance the arcade, which would put off its
+        // deadline, and with it the next frame.
+        let is_eventful = due.is_some()
+            || ready.settings
+            || self.now >= self.next_date
+            || !self.reports.is_empty()
+            || self.orders.iter().any(orders::needs_the_present);
+        if is_eventful {
+            self.arcade.advance_to(self.now - self.epoch);
+            self.tell_date();
+            if ready.settings {
+                self.take_config();
+            }
+            let had_input = self.take_reports() | self.take_changes();
+            self.pass_on_effects();
+            let fps = self.settings.config().display.fps;
+            // Only a screen that was lit can have been kept waiting.
+            let due = due.filter(|_| self.stage.screen_size().is_some());
+            self.stage.draw(&self.arcade, &mut self.rig);
+            self.stage.measure(woke, due, had_input, fps.into());
+        }
+
+        // Whatever remains is for clients and systemd, who can wait for the picture.
+        self.answer_questions();
+        self.stage.serve_viewers(&self.arcade, self.settings.config(), self.switches);
+        self.systemd.say(self.settings.problem().unwrap_or(self.stage.summary()));
+        self.systemd.ping_if_due(self.now);
+    }
+
+    fn tell_date(&mut self) {
+        if self.now >= self.next_date {
+            let date = jiff::Zoned::now().datetime();
+            self.arcade.set_date(date);
+            // On the minute, so that a new day begins on time.
+            self.next_date = self.now + DATE_PERIOD - date.second() as Millis * 1000;
+        }
+    }
+
+    fn take_config(&mut self) {
+        if let Some(config) = self.settings.take(self.stage.screen_size(), &mut self.store) {
+            self.audio.configure(&config.sound);
+            self.rig.configure(&config);
+            self.rig.service(self.now, &mut self.reports);
+            self.arcade.set_config(config);
+        }
+    }
+
+    /// Returns whether a player did anything.
+    fn take_reports(&mut self) -> bool {
+        let mut had_input = false;
+        let mut reports = std::mem::take(&mut self.reports);
+        for report in reports.drain(..) {
+            match report {
+                Report::Input(input) => {
+                    had_input = true;
+                    self.input(input);
+                    self.listeners.retain(|listener| listener.try_send((self.now, input)).is_ok());
+                }
+                Report::Equipment(equipment) => self.arcade.set_equipment(equipment),
+                Report::Screen(surface) => {
+                    self.settings.check_fit(surface.upright_size());
+                    self.arcade.set_size(surface.upright_size());
+                    self.stage.set_surface(surface);
+                }
+            }
+        }
+        self.reports = reports;
+        had_input
+    }
+
+    fn input(&mut self, input: Input) {
+        if let Input::Switches(switches) = input {
+            self.switches = switches;
+        }
+        self.arcade.input(input);
+    }
+
+    fn pass_on_effects(&mut self) {
+        for effect in self.arcade.take_effects() {
+            match effect {
+                Effect::Sound(cue) => self.audio.cue(cue),
+                record => self.store.apply(record),
+            }
+        }
+    }
+}

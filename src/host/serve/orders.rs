@@ -1,0 +1,92 @@
+//! What the loop does for clients of the control socket: changes before it draws, answers after.
+
+use serde_json::{Value, json};
+
+use super::Cabinet;
+use crate::host::control::server::{Order, Rest};
+use crate::host::rig::Rig;
+
+/// Whether the arcade must be brought up to this moment for the order.
+pub fn needs_the_present(order: &Order) -> bool {
+    matches!(order, Order::Act(_) | Order::EditScores(..))
+}
+
+impl<R: Rig> Cabinet<R> {
+    /// Returns whether a player did anything.
+    pub(super) fn take_changes(&mut self) -> bool {
+        let mut had_input = false;
+        for index in 0..self.orders.len() {
+            match &self.orders[index] {
+                &Order::Act(input) => {
+                    had_input = true;
+                    self.input(input);
+                }
+                Order::EditScores(edit, reply) => match self.arcade.edit_scores(edit) {
+                    Ok(()) => {
+                        log::info!("the owner has edited the high scores");
+                        self.awaiting_disk.push(reply.clone());
+                    }
+                    refusal => drop(reply.try_send(refusal)),
+                },
+                _ => {}
+            }
+        }
+        had_input
+    }
+
+    pub(super) fn answer_questions(&mut self) {
+        let mut orders = std::mem::take(&mut self.orders);
+        for order in orders.drain(..) {
+            match order {
+                Order::Status(reply) => drop(reply.try_send(self.status())),
+                Order::Screenshot(reply) => drop(reply.try_send(self.stage.still(&self.arcade))),
+                Order::Reload(reply) => self.settings.reload(Some(reply)),
+                Order::Listen(listener) => self.listeners.push(listener),
+                Order::Draw(easel) => self.stage.await_frame(easel),
+                Order::Act(_) | Order::EditScores(..) => {}
+            }
+        }
+        self.orders = orders;
+        self.confirm_saves();
+    }
+
+    fn confirm_saves(&mut self) {
+        if self.awaiting_disk.is_empty() {
+            return;
+        }
+        let store = self.store.status();
+        let outcome = match store.error {
+            Some(error) => Err(format!("the cabinet shows the change but cannot save it: {error}")),
+            None if store.unsaved == 0 => Ok(()),
+            None => return,
+        };
+        self.awaiting_disk.drain(..).for_each(|reply| drop(reply.try_send(outcome.clone())));
+    }
+
+    fn status(&self) -> Rest<Value> {
+        let state = json!(self.arcade.state());
+        let (config, meters) = (self.settings.config().clone(), self.stage.meters());
+        let whole = |path| std::path::absolute(path).unwrap_or_default().display().to_string();
+        let host = json!({
+            "version": env!("CARGO_PKG_VERSION"),
+            // The arcade's own clock stands still while nothing is due.
+            "time_ms": self.now - self.epoch,
+            "pid": std::process::id(),
+            "size": self.stage.size().to_string(),
+            "config_file": whole(&self.places.config),
+            "config_error": self.settings.error(),
+            "data": whole(&self.places.data),
+            "store": self.store.status(),
+            "devices": self.rig.status(),
+            "sound": self.audio.status(),
+        });
+        Box::new(move || {
+            let parts = [state, host, meters.summary(), json!({ "config": config.json() })];
+            let fields = parts.into_iter().flat_map(|part| match part {
+                Value::Object(fields) => fields,
+                _ => serde_json::Map::new(),
+            });
+            Value::Object(fields.collect())
+        })
+    }
+}

@@ -1,0 +1,150 @@
+//! The config in force, and what becomes of each new version of its file.
+
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+
+use crate::config::{Config, Problems};
+use crate::engine::geometry::Size;
+use crate::host::control::server::Reply;
+use crate::host::reload::{Outcome, Watcher};
+use crate::host::store::Store;
+
+type Changes = Result<Vec<String>, String>;
+
+pub struct Settings {
+    path: PathBuf,
+    config: Arc<Config>,
+    refusal: Option<Refusal>,
+    watcher: Watcher,
+    /// Clients that asked for a reload, each with the number of its request.
+    askers: Vec<(u64, Reply<Changes>)>,
+    checked_size: Option<Size>,
+}
+
+/// Why the file now on disk is not in force.
+struct Refusal {
+    in_full: String,
+    in_one_line: String,
+}
+
+impl Settings {
+    pub fn load(path: &Path, store: &mut Store) -> anyhow::Result<Self> {
+        let name = path.display();
+        let (watcher, file) =
+            Watcher::start(path).with_context(|| format!("cannot watch {name}"))?;
+        let (config, refusal) = match file {
+            Ok(config) => {
+                if !path.exists() {
+                    log::info!("there is no {name}, so every setting has its default");
+                }
+                accept(&config, store);
+                (config, None)
+            }
+            Err(problems) => match store.last_good_config(path) {
+                Some(config) => (config, Some(refuse(path, &problems, "the last good config"))),
+                None => (Config::default(), Some(refuse(path, &problems, "the default config"))),
+            },
+        };
+        let (path, config) = (path.into(), Arc::new(config));
+        Ok(Self { path, config, refusal, watcher, askers: Vec::new(), checked_size: None })
+    }
+
+    pub fn config(&self) -> &Arc<Config> {
+        &self.config
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.refusal.as_ref().map(|refusal| refusal.in_full.as_str())
+    }
+
+    /// The error in one line.
+    pub fn problem(&self) -> Option<&str> {
+        self.refusal.as_ref().map(|refusal| refusal.in_one_line.as_str())
+    }
+
+    /// Has the file read now, changed or not, empty or not.
+    pub fn reload(&mut self, asker: Option<Reply<Changes>>) {
+        let request = self.watcher.reload_now();
+        self.askers.extend(asker.map(|asker| (request, asker)));
+    }
+
+    /// A screen that comes after its config cannot refuse it, but the owner is told.
+    pub fn check_fit(&mut self, screen: Size) {
+        if self.checked_size.replace(screen) != Some(screen) {
+            if let Err(problems) = self.config.fits(screen) {
+                log::warn!("the config does not suit this screen:\n{problems}");
+            }
+        }
+    }
+
+    /// Acts on what the watcher has found. Returns the config in force, if that has changed.
+    pub fn take(&mut self, screen: Option<Size>, store: &mut Store) -> Option<Arc<Config>> {
+        let before = self.config.clone();
+        for verdict in self.watcher.take() {
+            let changes = self.judge(verdict.outcome, screen, store);
+            self.askers.retain(|(request, asker)| {
+                let is_answered = *request <= verdict.answers;
+                if is_answered {
+                    let _ = asker.try_send(changes.clone());
+                }
+                !is_answered
+            });
+        }
+        (!Arc::ptr_eq(&before, &self.config)).then(|| self.config.clone())
+    }
+
+    fn judge(&mut self, outcome: Outcome, screen: Option<Size>, store: &mut Store) -> Changes {
+        let name = self.path.display();
+        self.refusal = None;
+        let file = match outcome {
+            Outcome::Good(config) => {
+                screen.map_or(Ok(()), |size| config.fits(size)).map(|()| config)
+            }
+            Outcome::Bad(problems) => Err(problems),
+            Outcome::Vacant => {
+                log::warn!(
+                    "{name} is empty or missing, so nothing changes; `cabinet reload` would set \
+                     everything to its default"
+                );
+                return Ok(Vec::new());
+            }
+        };
+        let config = file.map_err(|problems| {
+            let refusal = self.refusal.insert(refuse(&self.path, &problems, "the previous config"));
+            format!("{name} is refused, and nothing has changed:\n{}", refusal.in_full)
+        })?;
+
+        let changes = config.changes_from(&self.config);
+        match changes.len() {
+            0 => log::info!("{name} is reloaded, and no setting has changed"),
+            1 => log::info!("{name} is reloaded, and 1 setting has changed"),
+            count => log::info!("{name} is reloaded, and {count} settings have changed"),
+        }
+        changes.iter().for_each(|change| log::info!("{change}"));
+        accept(&config, store);
+        self.config = config.into();
+        Ok(changes)
+    }
+}
+
+impl AsFd for Settings {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.watcher.as_fd()
+    }
+}
+
+fn accept(config: &Config, store: &mut Store) {
+    if let Some(warnings) = config.warnings() {
+        log::warn!("the config is in force, but see this:\n{}", warnings.to_string().trim_end());
+    }
+    store.keep_config(config);
+}
+
+fn refuse(path: &Path, problems: &Problems, instead: &str) -> Refusal {
+    let in_full = problems.to_string().trim_end().to_owned();
+    log::error!("{} is refused, and {instead} is in force:\n{in_full}", path.display());
+    Refusal { in_full, in_one_line: format!("Running on {instead}: {}", problems.summary()) }
+}

@@ -1,0 +1,138 @@
+//! Puts the arcade's frames on the screen and before its viewers, and times them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::meter::Meter;
+use crate::arcade::Arcade;
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
+use crate::engine::input::Switches;
+use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
+use crate::engine::scene::Scene;
+use crate::host::clock;
+use crate::host::control::server::Rest;
+use crate::host::control::watch::Easel;
+use crate::host::rig::Rig;
+
+pub struct Stage {
+    scene: Scene,
+    /// That of the screen last seen, or a stand-in for screenshots until one comes.
+    surface: Surface,
+    renderer: Option<Renderer>,
+    is_lit: bool,
+    /// Counts the scenes listed, so that a viewer can say which it has.
+    frame: u64,
+    easels: Vec<Box<Easel>>,
+    meters: Meters,
+}
+
+#[derive(Clone, Default)]
+pub struct Meters {
+    frame_time: Meter,
+    input_latency: Meter,
+    dropped_frames: u64,
+}
+
+impl Meters {
+    pub fn summary(self) -> Value {
+        json!({
+            "frames": self.frame_time.count(),
+            "dropped_frames": self.dropped_frames,
+            "frame_time_us": self.frame_time.summary(),
+            "input_latency_us": self.input_latency.summary(),
+        })
+    }
+}
+
+impl Stage {
+    pub fn new(size: Size) -> Self {
+        Self {
+            scene: Scene::default(),
+            surface: Surface::packed(size, PixelFormat::XRGB8888),
+            renderer: None,
+            is_lit: false,
+            frame: 0,
+            easels: Vec::new(),
+            meters: Meters::default(),
+        }
+    }
+
+    pub fn set_surface(&mut self, surface: Surface) {
+        match &mut self.renderer {
+            Some(renderer) if surface == self.surface => renderer.invalidate(),
+            renderer => *renderer = Some(Renderer::new(surface)),
+        }
+        self.surface = surface;
+    }
+
+    pub fn size(&self) -> Size {
+        self.surface.upright_size()
+    }
+
+    pub fn screen_size(&self) -> Option<Size> {
+        self.is_lit.then(|| self.size())
+    }
+
+    pub fn is_seen(&self) -> bool {
+        self.is_lit || !self.easels.is_empty()
+    }
+
+    pub fn summary(&self) -> &'static str {
+        if self.is_lit { "Running" } else { "Waiting for a screen; `cabinet doctor` says why" }
+    }
+
+    pub fn meters(&self) -> Meters {
+        self.meters.clone()
+    }
+
+    pub fn draw(&mut self, arcade: &Arcade, rig: &mut impl Rig) {
+        arcade.draw(&mut self.scene);
+        self.frame += 1;
+        let screen = self.renderer.as_mut().zip(rig.pixels());
+        let damage = screen.map(|(renderer, pixels)| renderer.draw(&self.scene, pixels));
+        self.is_lit = damage.is_some();
+        if let Some(damage @ [_, ..]) = damage {
+            rig.flush(damage);
+        }
+    }
+
+    /// Times the frame just drawn from the loop's waking. `due` is its deadline, if it had one.
+    pub fn measure(&mut self, woke: Duration, due: Option<Millis>, had_input: bool, fps: u64) {
+        if !self.is_lit {
+            return;
+        }
+        let finished = clock::exactly();
+        self.meters.frame_time.record(finished - woke);
+        if had_input {
+            self.meters.input_latency.record(finished - woke);
+        }
+        if let Some(due) = due {
+            self.meters.dropped_frames += (finished.as_millis() as Millis - due) * fps / 1000;
+        }
+    }
+
+    /// The picture now on the screen. Whoever wants it draws it again, in the screen's own format.
+    pub fn still(&self, arcade: &Arcade) -> Rest<Picture> {
+        let (mut scene, surface) = (Scene::default(), self.surface);
+        arcade.draw(&mut scene);
+        Box::new(move || Renderer::new(surface).picture(&scene))
+    }
+
+    pub fn await_frame(&mut self, easel: Box<Easel>) {
+        self.easels.push(easel);
+    }
+
+    pub fn serve_viewers(&mut self, arcade: &Arcade, config: &Arc<Config>, switches: Switches) {
+        while let Some(index) = self.easels.iter().position(|easel| easel.frame != self.frame) {
+            let mut easel = self.easels.swap_remove(index);
+            arcade.draw(&mut easel.scene);
+            (easel.frame, easel.config, easel.switches) =
+                (self.frame, Some(config.clone()), switches);
+            easel.hand_back();
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! `cabinet scores`, with the cabinet running and not.
+
+use super::*;
+
+const MOLES_ONLY: &str = "[cabinet]\ngames = ['moles']\n[moles]\nup_time = '5s'\n";
+
+/// A cabinet on which somebody has just hit a mole or two and quit.
+fn played() -> (Home, Server) {
+    let home = Home::with_config(MOLES_ONLY);
+    let sim = home.start(&mut home.command("sim --port 0 --data data"));
+    let mut player = home.player();
+    for screen in ["menu", "moles.start", "moles.play"] {
+        player.press("start");
+        home.reaches(screen);
+    }
+    eventually(|| {
+        let status = home.status();
+        let mut holes = status["moles"]["holes"].as_array().unwrap().iter();
+        holes.find(|hole| hole["up"] == true).inspect(|hole| player.tap(&hole["x"], &hole["y"]));
+        status["score"] != 0
+    });
+    eventually(|| {
+        player.press("back");
+        home.status()["screen"] != "moles.play"
+    });
+    eventually(|| home.status()["store"]["unsaved"] == 0);
+    (home, sim)
+}
+
+#[test]
+fn a_score_is_listed_while_the_cabinet_runs_and_after() {
+    let (home, sim) = played();
+    let running = home.succeeds("scores --json");
+    let score: Value = serde_json::from_str(&running).unwrap();
+    assert_eq!([&score["game"], &score["initials"]], ["moles", "---"]);
+    assert_eq!(score["rank"], 1);
+    drop(sim);
+    assert_eq!(home.succeeds("scores --json --data data"), running);
+    assert!(home.succeeds("scores --data data").starts_with("moles, 9 holes\n   1  ---"));
+}
+
+#[test]
+fn a_removal_from_a_running_cabinet_survives_a_power_cut() {
+    let (home, sim) = played();
+    home.fails("scores remove moles 2", "2");
+    assert!(home.succeeds("scores remove moles 1 --data data").contains("by --- from moles"));
+    drop(sim);
+    assert_eq!(home.succeeds("scores --json --data data"), "");
+}
+
+#[test]
+fn a_reset_with_no_cabinet_running_empties_only_the_game_named() {
+    let (home, sim) = played();
+    drop(sim);
+    home.succeeds("scores reset snake --data data");
+    assert_ne!(home.succeeds("scores --json --data data"), "");
+    home.succeeds("scores reset --data data");
+    assert!(home.succeeds("scores --data data").starts_with("No scores yet"));
+}
+
+#[test]
+fn a_table_made_under_other_rules_is_listed_only_on_request() {
+    let (home, _sim) = played();
+    home.save_config(&MOLES_ONLY.replace("5s", "2s"));
+    home.succeeds("reload");
+    eventually(|| home.succeeds("scores --json").is_empty());
+    assert!(home.succeeds("scores --all").contains("under other rules"));
+}
+
+#[test]
+fn a_wrong_game_rank_or_folder_is_explained() {
+    let home = Home::new();
+    let outcome = home.run("scores reset snek --data data");
+    assert!(outcome.status == 2 && outcome.stderr.contains("snake"), "{}", outcome.stderr);
+    assert_eq!(home.run("scores remove snake 0 --data data").status, 2);
+    home.fails("scores --data data", "cannot read the data folder data");
+}
