@@ -8,8 +8,11 @@ use super::read::Reading;
 use super::scalar::HIGHEST_HEADER_PIN;
 use super::schema;
 use super::suggest::nearest;
+use crate::engine::geometry::Size;
 use crate::engine::keys::Kind;
 use crate::engine::sound::track_names;
+use crate::engine::view::View;
+use crate::games;
 
 /// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
 const BUSES: [(&str, &[i64]); 5] = [
@@ -28,15 +31,38 @@ pub fn cross_check(reading: &mut Reading) {
             found.push(reading.locate(&key, Problem::error(objection.message)));
         }
     }
-    found.extend(games(reading));
+    found.extend(menu(reading));
     found.extend(pins(reading));
     found.extend(key_codes(reading));
     found.extend(playlists(reading));
     reading.problems.extend(found);
 }
 
-pub fn misfits(_: &Reading, _: crate::engine::geometry::Size) -> Vec<Problem> {
-    Vec::new() // FIT
+/// Mazes that the file asks for and this screen cannot show. Presets shrink to fit by themselves.
+pub fn misfits(reading: &Reading, screen: Size) -> Vec<Problem> {
+    if !reading.uses("cabinet.games").iter().any(|game| game.value == "labyrinth") {
+        return Vec::new();
+    }
+    // The keys describe a landscape maze, whichever way up the screen is.
+    let finest = games::finest_maze(&View::unattended(screen));
+    let finest = if screen.is_portrait() { finest.transposed() } else { finest };
+    let misfit = |(name, most): (&str, i32)| {
+        let key = join("labyrinth", name);
+        let cells = reading.uses(&key).first()?.value.as_i64()?;
+        let cause = format!("{cells} cells are too fine for a screen of {screen}");
+        let problem = match name {
+            _ if cells <= most.into() || !reading.places.contains_key(&key) => return None,
+            "columns" | "rows" => Problem::error(cause).help(format!(
+                "the most that fit is {most}; for another screen, check with --size"
+            )),
+            _ => Problem::warning(cause).help(format!("mazes will stop growing at {most}")),
+        };
+        Some(reading.locate(&key, problem))
+    };
+    let Size { width, height } = finest;
+    let limits =
+        [("columns", width), ("rows", height), ("last_columns", width), ("last_rows", height)];
+    limits.into_iter().filter_map(misfit).collect()
 }
 
 /// A value and the dotted name of its place, which ends in an index if it is in a list.
@@ -83,7 +109,7 @@ impl Reading {
     }
 }
 
-fn games(reading: &Reading) -> Vec<Problem> {
+fn menu(reading: &Reading) -> Vec<Problem> {
     if reading.json["cabinet"]["games"][0].is_null() {
         let problem = Problem::error("there are no games");
         let cure = "list at least one, such as games = [\"snake\"]";

@@ -118,7 +118,8 @@ impl Config {
     /// Whether every game on the menu can be made out on a screen of this size.
     pub fn fits(&self, screen: Size) -> Result<(), Problems> {
         let Source { file_name, text, reading } = &*self.source;
-        let misfits = checks::misfits(reading, screen);
+        let mut misfits = checks::misfits(reading, screen);
+        misfits.retain(Problem::is_error);
         if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
     }
 

@@ -8,7 +8,7 @@ use super::Config;
 use super::lookup::{self, join};
 use super::spelling::spell;
 use crate::engine::keys::Preset;
-use crate::games::GAMES;
+use crate::games::{self, GAMES};
 
 impl Config {
     /// A line for each key whose value in force differs: `snake.step: "160ms" -> "110ms"`.
@@ -52,18 +52,18 @@ impl Config {
 
     /// A line for each game whose rules are not those of `old`, a config as [`Self::json`] gives it.
     pub fn new_score_tables(&self, old: &Value) -> Vec<String> {
-        let differs = |name: &str, value: &Value, game: &str| {
-            name != "difficulty" && old[game][name] != *value
-        };
-        let has_new_rules = |game: &&String| {
-            let mut rules = self.json()[game.as_str()].as_object().into_iter().flatten();
-            self.scores.keep > 0 && rules.any(|(name, value)| differs(name, value, game))
-        };
-        let note = |game| {
-            format!(
-                "these rules start a new score table for {game}; the old one returns with the old rules"
-            )
-        };
-        self.cabinet.games.iter().filter(has_new_rules).map(note).collect()
+        let on_menu = self.cabinet.games.iter().filter_map(|name| games::find(name));
+        on_menu
+            .filter(|game| {
+                self.scores.keep > 0
+                    && game.rules(&self.json()[game.name]) != game.rules(&old[game.name])
+            })
+            .map(|game| {
+                format!(
+                    "this starts a new score table for {}; the old one returns with the old rules",
+                    game.name
+                )
+            })
+            .collect()
     }
 }

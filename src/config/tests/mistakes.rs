@@ -86,6 +86,21 @@ fn a_bus_pin_is_only_a_warning_and_an_idle_driver_has_no_clashes() {
 }
 
 #[test]
+fn a_maze_must_suit_the_screen_whichever_way_up_that_is() {
+    let wide = parse("[labyrinth]\ncolumns = 40\nrows = 8");
+    let error = wide.fits(Size::new(320, 240)).unwrap_err().summary();
+    assert!(
+        error.starts_with("cabinet.toml:2: labyrinth.columns: 40 cells are too fine"),
+        "{error}"
+    );
+    assert!(wide.fits(Size::new(1920, 1080)).is_ok() && wide.fits(Size::new(1080, 1920)).is_ok());
+    assert!(parse("cabinet.difficulty = 'hard'").fits(Size::new(120, 120)).is_ok());
+
+    let growing = Config::parse_for(Some(Size::DEFAULT_SCREEN), "", b"labyrinth.last_rows = 100");
+    assert!(growing.unwrap().warnings().unwrap().summary().contains("will stop growing"));
+}
+
+#[test]
 fn a_file_may_reach_the_limit_but_not_pass_it() {
     assert_eq!(parse(&"#".repeat(LARGEST_FILE)), Config::default());
     assert!(errors(&"#".repeat(LARGEST_FILE + 1)).contains("1 MiB"));

@@ -167,7 +167,9 @@ fn changes_are_listed_old_and_new() {
 fn only_a_change_of_rules_starts_a_score_table() {
     let old = Config::default();
     let notes = |text| parse(text).new_score_tables(old.json());
-    assert!(notes("sound.volume = 1\nsnake.difficulty = 'normal'").is_empty());
+    assert!(
+        notes("sound.volume = 1\nmoles.quit_buttons = []\nsnake.difficulty = 'normal'").is_empty()
+    );
     assert!(matches!(&notes("moles.max_misses = 3")[..], [note] if note.contains("for moles")));
     assert_eq!(notes("cabinet.difficulty = 'hard'").len(), 3);
 }

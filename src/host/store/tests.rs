@@ -48,6 +48,18 @@ fn replays_are_plain_files_that_come_and_go() {
 }
 
 #[test]
+fn the_last_of_many_saves_is_what_the_next_start_finds() {
+    let folder = TempDir::new().unwrap();
+    let (store, mut saved) = Store::open(folder.path()).unwrap();
+    for _ in 0..50 {
+        saved.ledger.credits += 1;
+        store.apply(Effect::SaveLedger(saved.ledger.clone()));
+    }
+    drop(store);
+    assert_eq!(Store::open(folder.path()).unwrap().1, saved);
+}
+
+#[test]
 fn a_start_with_nothing_new_writes_nothing() {
     let folder = folder_with(5);
     let inode = || fs::metadata(folder.path().join(LAST_GOOD.file)).unwrap().ino();
