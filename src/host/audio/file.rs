@@ -10,8 +10,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use hound::{SampleFormat, WavReader};
-use lewton::inside_ogg::OggStreamReader;
 
+use super::vorbis::Vorbis;
 use crate::engine::sound::Stereo;
 
 const LARGEST_FILE_MIB: u64 = 512;
@@ -27,7 +27,7 @@ const OGG_LAYOUTS: [&str; 8] = ["B", "LR", "LCR", "LRLR", "LCRLR", "LCRLR-", "LC
 
 enum Decoder {
     Wav(WavReader<Rationed>),
-    Ogg(Box<OggStreamReader<Rationed>>),
+    Ogg(Box<Vorbis<Rationed>>),
 }
 
 pub struct SoundFile {
@@ -55,7 +55,7 @@ impl SoundFile {
         let bytes = Rationed { file: BufReader::new(file), left: Arc::clone(&ration) };
         let decoder = match &magic {
             b"RIFF" => Decoder::Wav(decode(|| Ok(WavReader::new(bytes)?))?),
-            b"OggS" => Decoder::Ogg(Box::new(decode(|| Ok(OggStreamReader::new(bytes)?))?)),
+            b"OggS" => Decoder::Ogg(Box::new(decode(|| Vorbis::open(bytes))?)),
             _ => bail!("it is neither WAV nor Ogg Vorbis; {CURE}"),
         };
         if let Decoder::Wav(wav) = &decoder {
@@ -76,9 +76,6 @@ impl SoundFile {
         }
         self.ration.store(LARGEST_BITE_MIB << 20, Ordering::Relaxed);
         let interleaved = decode(|| self.decoder.read())?;
-        // Ogg files can be joined end to end.
-        let is_same = self.decoder.format()? == (self.rate, self.layout);
-        ensure!(is_same, "its format changes part way; {CURE}");
         let frames = interleaved.chunks_exact(self.layout.len());
         let block: Vec<_> = frames.map(|frame| to_stereo(frame, self.layout)).collect();
         Ok((!block.is_empty()).then_some(block))
@@ -98,7 +95,7 @@ impl Decoder {
         let (rate, channels, layouts) = match self {
             Self::Wav(wav) => (wav.spec().sample_rate, wav.spec().channels, WAV_LAYOUTS),
             Self::Ogg(ogg) => {
-                (ogg.ident_hdr.audio_sample_rate, ogg.ident_hdr.audio_channels.into(), OGG_LAYOUTS)
+                (ogg.identity.audio_sample_rate, ogg.identity.audio_channels.into(), OGG_LAYOUTS)
             }
         };
         let (least, most) = RATES.into_inner();
@@ -124,12 +121,7 @@ impl Decoder {
                 };
                 Ok(samples?)
             }
-            Self::Ogg(ogg) => loop {
-                match ogg.read_dec_packet_generic::<lewton::samples::InterleavedSamples<f32>>()? {
-                    Some(packet) if packet.samples.is_empty() => {}
-                    packet => return Ok(packet.map(|packet| packet.samples).unwrap_or_default()),
-                }
-            },
+            Self::Ogg(ogg) => ogg.read(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod file;
 mod player;
 mod stream;
+mod vorbis;
 mod worker;
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

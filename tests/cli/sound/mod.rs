@@ -57,7 +57,7 @@ fn write_tone(path: &str, spec: WavSpec) {
 
 fn assert_is_the_tone((samples, warnings): (Vec<i16>, String), level: f64) {
     assert_eq!(warnings, "");
-    assert!((23_990..25_000).contains(&samples.len()), "{} samples", samples.len());
+    assert!((23_990..24_500).contains(&samples.len()), "{} samples", samples.len());
     let sine = |at: usize| (TAU * 440.0 * at as f64 / 48_000.0).sin();
     let sum: f64 = (0..23_990).map(|at| sine(at) * f64::from(samples[at]) / 32_768.0).sum();
     assert!((sum / 12_000.0 - level).abs() < 0.02, "the tone is at {}", sum / 12_000.0);
