@@ -159,7 +159,7 @@ impl Arcade {
             Place::Scores(_) => self.entered + timings.attract_scores,
             Place::Lobby(visit) if visit.lobby.is_splash() => self.entered + timings.snake_title,
             Place::Menu(_) | Place::Lobby(_) => idle_since + timings.menu_idle,
-            Place::Play(_, play) if play.is_replay() => Millis::MAX,
+            Place::Play(_, play) if play.round.plays_itself() => Millis::MAX,
             Place::Play(..) => idle_since + timings.game_idle,
             Place::Over(..) => idle_since + timings.game_over,
             Place::Initials(..) => idle_since + timings.initials,
@@ -282,7 +282,7 @@ impl Arcade {
                     house.save_ledger();
                 }
                 let seed = house.seeds.seed();
-                let round = visit.lobby.round(&house.view(house.now), seed, None);
+                let round = visit.lobby.round(&house.view(house.now), seed, house.stand_in.take());
                 let table = house.table_key(visit.game, round.board());
                 house.sound("go");
                 let play = Play::new(round, Some(table), house.now);

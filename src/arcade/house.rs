@@ -14,7 +14,7 @@ use crate::engine::random::Random;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
 use crate::engine::words::Words;
-use crate::games::{self, Game};
+use crate::games::{self, Game, Skill};
 
 /// With attract sound on "sometimes", one round of attract mode in this many is heard.
 const SOMETIMES: u64 = 5;
@@ -34,6 +34,8 @@ pub struct House {
     pub demo_seeds: Random,
     /// The whole rounds of attract mode shown so far.
     pub attract_laps: u64,
+    /// A modelled player who takes the next round, at a script's request.
+    pub stand_in: Option<Skill>,
     pub cues: Vec<Cue>,
     pub saves: Vec<Effect>,
 }
@@ -52,6 +54,7 @@ impl House {
             demo_seeds: Random::new(seeds.seed()),
             seeds,
             attract_laps: 0,
+            stand_in: None,
             cues: Vec::new(),
             saves: Vec::new(),
         }

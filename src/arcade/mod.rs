@@ -15,6 +15,7 @@ mod picture;
 mod play;
 mod saved;
 mod scores;
+pub mod script;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -33,6 +34,7 @@ use crate::engine::geometry::{Point, Size};
 use crate::engine::input::Equipment;
 use crate::engine::widgets::Chooser;
 
+#[derive(Clone)]
 pub struct Setup {
     pub config: Arc<Config>,
     /// Of the upright picture.
@@ -40,6 +42,14 @@ pub struct Setup {
     pub seed: u64,
     pub equipment: Equipment,
     pub saved: Saved,
+}
+
+impl Setup {
+    /// A new cabinet with the default config and every control.
+    pub fn on_screen(size: Size) -> Self {
+        let (config, saved) = Default::default();
+        Self { config, size, seed: 0, equipment: Equipment::EVERYTHING, saved }
+    }
 }
 
 pub struct Arcade {

@@ -34,10 +34,6 @@ impl Play {
         Self { round, table, began, holding: None }
     }
 
-    pub fn is_replay(&self) -> bool {
-        self.table.is_none()
-    }
-
     pub fn exit_button(&self, view: &View) -> Option<Rect> {
         (view.equipment.touch && self.round.has_exit_button()).then(|| self.round.corner(view))
     }

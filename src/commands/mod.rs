@@ -4,6 +4,7 @@ mod audits;
 mod check;
 mod config;
 mod doctor;
+mod gallery;
 mod inputs;
 mod manual;
 mod play;
@@ -48,6 +49,7 @@ enum Command {
     Audits(audits::Args),
     Tune(tune::Args),
     Play(play::Args),
+    Gallery(gallery::Args),
     Manual(manual::Args),
 }
 
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
         Command::Scores(args) => scores::run(args),
         Command::Audits(args) => audits::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Gallery(args) => gallery::run(args),
         Command::Play(args) => play::run(args),
         Command::Manual(args) => manual::run(args),
     };

@@ -156,6 +156,7 @@ pub trait Round {
     fn levels_cleared(&self) -> u32;
     fn board(&self) -> Option<u8>;
     fn is_ranked(&self) -> bool;
+    fn plays_itself(&self) -> bool;
     fn has_exit_button(&self) -> bool;
     fn corner(&self, view: &View) -> Rect;
     fn draw(&self, scene: &mut Scene, view: &View);
@@ -198,7 +199,7 @@ impl<S: Stage> Playing<S> {
             autopilot: None,
             leaves_at: None,
             ended: None,
-            recording: Vec::new(),
+            recording: Vec::with_capacity(1024),
             actions: Vec::new(),
             events: Vec::new(),
         }
@@ -257,7 +258,7 @@ impl<S: Stage> Playing<S> {
             }
             if self.rules.ending().is_none() {
                 self.rules.act(now, action, &mut self.events);
-                if self.autopilot.is_none() && self.recording.len() <= Replay::MOST_ACTIONS {
+                if self.recording.len() <= Replay::MOST_ACTIONS {
                     self.recording.push((now, action));
                 }
             }
@@ -329,7 +330,11 @@ impl<S: Stage> Round for Playing<S> {
     }
 
     fn is_ranked(&self) -> bool {
-        self.autopilot.is_none() && self.stage.is_ranked(&self.rules)
+        self.stage.is_ranked(&self.rules)
+    }
+
+    fn plays_itself(&self) -> bool {
+        self.autopilot.is_some()
     }
 
     fn has_exit_button(&self) -> bool {

@@ -53,6 +53,15 @@ impl Skill {
     pub const DEMO: Self =
         Self { name: "demo", reaction: 380, pace: 170, foresight: 2, ..Self::EXPERT };
 
+    pub const PLAYERS: [Self; 4] = [Self::CHILD, Self::CASUAL, Self::EXPERT, Self::MASHER];
+
+    pub fn named(name: &str) -> Result<Self, String> {
+        Self::PLAYERS.into_iter().find(|player| player.name == name).ok_or_else(|| {
+            let names = Self::PLAYERS.map(|player| player.name).join(", ");
+            format!("{name:?} is not a modelled player; use one of {names}")
+        })
+    }
+
     /// `time`, give or take the jitter.
     pub fn about(&self, time: Millis, random: &mut Random) -> Millis {
         // Three even draws add up to a bell curve, with whole numbers that are the same everywhere.

@@ -1,6 +1,7 @@
 //! An upright copy of the screen, for screenshots.
 
 use super::{Channel, Surface};
+use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 
 #[derive(Clone, PartialEq, Eq)]
@@ -33,15 +34,51 @@ impl Picture {
         Self { size, rgb }
     }
 
+    pub fn filled(size: Size, colour: Colour) -> Self {
+        Self { size, rgb: colour.channels()[..3].repeat(size.area()) }
+    }
+
+    /// Copies in another picture, which must fit.
+    pub fn paste(&mut self, other: &Self, corner: Point) {
+        for (y, row) in (corner.y..).zip(other.rgb.chunks_exact(3 * other.size.width as usize)) {
+            self.rgb[3 * (y * self.size.width + corner.x) as usize..][..row.len()]
+                .copy_from_slice(row);
+        }
+    }
+
+    /// Averages each square of `factor` by `factor` pixels into one.
+    pub fn shrunk(&self, factor: i32) -> Self {
+        let (size, square) =
+            (Size::new(self.size.width / factor, self.size.height / factor), Size::square(factor));
+        let mean = |index: usize| {
+            let corner = size.cell_at(index / 3).times(factor);
+            let pixels =
+                (0..square.area()).filter_map(|at| self.size.index_of(corner + square.cell_at(at)));
+            (pixels.map(|pixel| usize::from(self.rgb[3 * pixel + index % 3])).sum::<usize>()
+                / square.area()) as u8
+        };
+        Self { size, rgb: (0..3 * size.area()).map(mean).collect() }
+    }
+
     pub fn png(&self) -> Vec<u8> {
+        Self::animated_png(std::slice::from_ref(self), 0)
+            .expect("the pixels match the size, and memory takes any write")
+    }
+
+    /// A PNG that loops through frames of one size.
+    pub fn animated_png(frames: &[Self], frame_ms: u16) -> Result<Vec<u8>, png::EncodingError> {
+        let size = frames.first().map_or(Size::default(), |frame| frame.size);
         let mut file = Vec::new();
-        let mut encoder =
-            png::Encoder::new(&mut file, self.size.width as u32, self.size.height as u32);
+        let mut encoder = png::Encoder::new(&mut file, size.width as u32, size.height as u32);
         encoder.set_color(png::ColorType::Rgb);
-        encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&self.rgb))
-            .expect("the pixels match the size, and memory takes any write");
-        file
+        encoder.set_compression(png::Compression::Default);
+        if frames.len() > 1 {
+            encoder.set_animated(frames.len() as u32, 0)?;
+            encoder.set_frame_delay(frame_ms, 1000)?;
+        }
+        let mut writer = encoder.write_header()?;
+        frames.iter().try_for_each(|frame| writer.write_image_data(&frame.rgb))?;
+        writer.finish()?;
+        Ok(file)
     }
 }

@@ -1,0 +1,110 @@
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow};
+
+use super::script::Camera;
+use crate::arcade::Setup;
+use crate::arcade::script::{EPOCH, Request, Script, TOUR};
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Size};
+use crate::engine::render::Picture;
+
+/// The animation: each of these screens of the tour, for this many frames, this far apart.
+const CLIPS: [(&str, usize); 4] =
+    [("title", 14), ("snake-play", 36), ("labyrinth-play", 30), ("moles-play", 36)];
+const FRAME_MS: u16 = 60;
+/// The long side of a picture on the sheet, and of the animation, is at most this.
+const THUMBNAIL: i32 = 400;
+
+/// Draw every screen, a contact sheet of them all, and a short animation
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet gallery pictures                    Writes pictures/sheet.png, play.png and screens/
+  cabinet gallery pictures --size 720x1280    How the cabinet will look on that screen")]
+pub struct Args {
+    /// Where to put the pictures
+    folder: PathBuf,
+    /// The size of the screen
+    #[arg(long, value_name = "WxH", default_value_t = Size::DEFAULT_SCREEN)]
+    size: Size,
+    /// Leave out the animation
+    #[arg(long)]
+    still: bool,
+}
+
+pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
+    let shrink = (size.width.max(size.height) + THUMBNAIL - 1) / THUMBNAIL;
+    let mut camera = Camera::default();
+    let mut thumbnails = Vec::new();
+    tour(size, |name, script| {
+        let picture = camera.picture(script.arcade());
+        thumbnails.push(picture.shrunk(shrink));
+        save(&folder.join(format!("screens/{name}.png")), &picture.png()).map(|()| true)
+    })?;
+    save(&folder.join("sheet.png"), &contact_sheet(&thumbnails).png())?;
+    if still {
+        return Ok(());
+    }
+
+    let mut frames = Vec::new();
+    for (clip, length) in CLIPS {
+        // Filming takes time out of the tour, so each clip has a tour to itself.
+        tour(size, |name, script| {
+            for _ in 0..if name == clip { length } else { 0 } {
+                frames.push(camera.picture(script.arcade()).shrunk(shrink));
+                script
+                    .play(&format!("wait {FRAME_MS}ms"), &mut drop)
+                    .map_err(anyhow::Error::msg)?;
+            }
+            Ok(name != clip)
+        })?;
+    }
+    save(&folder.join("play.png"), &Picture::animated_png(&frames, FRAME_MS)?)
+}
+
+/// Plays the tour, and stops at each screenshot for as long as `visit` says to go on.
+fn tour(
+    size: Size,
+    mut visit: impl FnMut(&str, &mut Script) -> anyhow::Result<bool>,
+) -> anyhow::Result<()> {
+    let mut script = Script::new(Setup::on_screen(size), EPOCH);
+    for line in TOUR.lines() {
+        let request = script
+            .play(line, &mut drop)
+            .map_err(|error| anyhow!("the tour failed at `{line}`: {error}"))?;
+        if let Some(Request::Screenshot(name)) = request {
+            if !visit(name, &mut script)? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn contact_sheet(pictures: &[Picture]) -> Picture {
+    const GAP: i32 = 6;
+    let each = pictures.first().map_or(Size::default(), |picture| picture.size);
+    let columns = if each.is_portrait() { 8 } else { 4 };
+    let grid = Size::new(columns, (pictures.len() as i32 + columns - 1) / columns);
+    let place = |cell: Point| {
+        Point::new(GAP + cell.x * (each.width + GAP), GAP + cell.y * (each.height + GAP))
+    };
+    let extent = place(Point::new(grid.width, grid.height));
+    let mut sheet = Picture::filled(Size::new(extent.x, extent.y), Colour::CREAM);
+    for (index, picture) in pictures.iter().enumerate() {
+        sheet.paste(picture, place(grid.cell_at(index)));
+    }
+    sheet
+}
+
+fn save(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(path, bytes))
+        .with_context(|| {
+            format!("cannot write {}; name a folder that you may write to", path.display())
+        })?;
+    Ok(writeln!(io::stdout(), "{}", path.display())?)
+}
