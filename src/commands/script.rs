@@ -12,6 +12,7 @@ use crate::engine::geometry::Size;
 use crate::engine::input::Equipment;
 use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
+use crate::host::claim::DataClaim;
 use crate::host::reload;
 use crate::host::store::Store;
 
@@ -56,7 +57,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
         _ => ("standard input".into(), Box::new(io::stdin().lock())),
     };
-    //CLAIM
+    let _claim = args.data.as_deref().map(|folder| DataClaim::take(folder, None)).transpose()?;
     let (store, saved) = args.data.as_deref().map(Store::open).transpose()?.unzip();
     store
         .iter()
