@@ -1,0 +1,147 @@
+//! Metal contacts bounce. This makes one change of each burst of edges.
+
+use crate::engine::Millis;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contact {
+    /// Acts on the first edge, because a player feels any wait.
+    Button,
+    /// As a button, but an acceptor's pulses can be as short as 20 ms.
+    Coin,
+    /// Acts once it has come to rest.
+    Switch,
+}
+
+impl Contact {
+    /// How long it must go without an edge to count as at rest.
+    const fn quiet(self) -> Millis {
+        match self {
+            Self::Button => 12,
+            Self::Coin => 5,
+            Self::Switch => 50,
+        }
+    }
+}
+
+pub struct Debouncer {
+    contact: Contact,
+    /// What has been reported.
+    closed: bool,
+    last_edge: bool,
+    at_rest_from: Option<Millis>,
+}
+
+impl Debouncer {
+    pub fn new(contact: Contact, closed: bool) -> Self {
+        Self { contact, closed, last_edge: closed, at_rest_from: None }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// While it bounces: when the line should next be read.
+    pub fn next_deadline(&self) -> Option<Millis> {
+        self.at_rest_from
+    }
+
+    /// Takes an edge with the kernel's time stamp, so a press that began and ended while the
+    /// loop was busy still counts.
+    pub fn edge(&mut self, at: Millis, closed: bool, report: &mut impl FnMut(bool)) {
+        if self.at_rest_from.is_some_and(|rest| at >= rest) {
+            self.rest(self.last_edge, report);
+        }
+        if self.at_rest_from.is_none() && self.contact != Contact::Switch {
+            self.change_to(closed, report);
+        }
+        self.last_edge = closed;
+        self.at_rest_from = Some(at + self.contact.quiet());
+    }
+
+    /// Takes a reading of the line. It has the last word, so a lost edge leaves nothing stuck.
+    pub fn level(&mut self, now: Millis, closed: bool, report: &mut impl FnMut(bool)) {
+        if closed != self.last_edge {
+            // The edges misled us, so whatever bounce they began is not over.
+            self.at_rest_from = self.at_rest_from.map(|_| now + self.contact.quiet());
+            self.edge(now, closed, report);
+        } else if self.at_rest_from.is_some_and(|rest| now >= rest) {
+            self.rest(closed, report);
+        }
+    }
+
+    fn rest(&mut self, closed: bool, report: &mut impl FnMut(bool)) {
+        self.at_rest_from = None;
+        self.change_to(closed, report);
+    }
+
+    fn change_to(&mut self, closed: bool, report: &mut impl FnMut(bool)) {
+        if std::mem::replace(&mut self.closed, closed) != closed {
+            report(closed);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is reported for these edges, if the line reads `at_last` a second later.
+    fn changes(contact: Contact, edges: &[(Millis, bool)], at_last: bool) -> Vec<bool> {
+        let (mut debouncer, mut changes) = (Debouncer::new(contact, false), Vec::new());
+        let mut report = |closed| changes.push(closed);
+        for &(at, closed) in edges {
+            debouncer.edge(at, closed, &mut report);
+        }
+        debouncer.level(1000, at_last, &mut report);
+        debouncer.level(2000, at_last, &mut report);
+        changes
+    }
+
+    fn burst(from: Millis, to: bool) -> Vec<(Millis, bool)> {
+        (0..=10).map(|ms| (from + ms, (ms % 2 == 0) == to)).collect()
+    }
+
+    #[test]
+    fn a_burst_of_edges_is_one_press() {
+        let edges = [burst(0, true), burst(100, false)].concat();
+        assert_eq!(changes(Contact::Button, &edges, false), [true, false]);
+    }
+
+    #[test]
+    fn two_bouncing_presses_60_ms_apart_are_two() {
+        let edges = [burst(0, true), burst(30, false), burst(60, true), burst(90, false)].concat();
+        assert_eq!(changes(Contact::Button, &edges, false), [true, false, true, false]);
+    }
+
+    #[test]
+    fn a_button_acts_on_its_first_edge_and_a_switch_only_at_rest() {
+        for (contact, acts) in [(Contact::Button, true), (Contact::Switch, false)] {
+            let mut debouncer = Debouncer::new(contact, false);
+            debouncer.edge(0, true, &mut |_| {});
+            assert_eq!(debouncer.is_closed(), acts);
+            debouncer.level(debouncer.next_deadline().unwrap(), true, &mut |_| {});
+            assert!(debouncer.is_closed() && debouncer.next_deadline().is_none());
+        }
+    }
+
+    #[test]
+    fn a_switch_that_is_only_brushed_does_not_move() {
+        assert!(changes(Contact::Switch, &[(0, true), (30, false)], false).is_empty());
+    }
+
+    #[test]
+    fn a_lost_release_does_not_leave_a_button_stuck() {
+        assert_eq!(changes(Contact::Button, &[(0, true)], false), [true, false]);
+    }
+
+    #[test]
+    fn a_burst_whose_last_edge_is_lost_is_still_one_press() {
+        assert_eq!(changes(Contact::Button, &[(0, true), (1, false)], true), [true]);
+    }
+
+    #[test]
+    fn every_short_coin_pulse_counts() {
+        let edges: Vec<_> = (0..10).map(|edge| (edge * 20, edge % 2 == 0)).collect();
+        assert_eq!(changes(Contact::Coin, &edges, false), [true, false].repeat(5));
+    }
+}

@@ -1,0 +1,131 @@
+//! What a device says it can do, and what that makes it. Node numbers play no part.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use super::codes::*;
+
+const KEYBOARD_KEYS: Range<u16> = 1..0x100;
+/// From Esc to Delete: the keys that a console acts on.
+const TYPING_KEYS: Range<u16> = 1..112;
+const LETTER_ROWS: [Range<u16>; 3] = [16..26, 30..39, 44..51];
+const GAMEPAD_BUTTONS: Range<u16> = 0x120..0x140;
+
+const BUS_USB: u16 = 3;
+const BUS_BLUETOOTH: u16 = 5;
+
+/// These encoders declare a whole keyboard, so only their maker or their name gives them away.
+const ULTIMARC: u16 = 0xd209;
+const ENCODER_NAMES: [&str; 5] = ["i-pac", "ipac", "ultimarc", "picade", "x-arcade"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Axis {
+    pub least: i32,
+    pub most: i32,
+}
+
+impl Axis {
+    /// Where `value` lies, from 0 at one end to 1 at the other. Devices overshoot, and so may this.
+    pub fn share(self, value: i32) -> f64 {
+        let span = f64::from(self.most) - f64::from(self.least);
+        if span == 0.0 { 0.5 } else { (f64::from(value) - f64::from(self.least)) / span }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Description {
+    pub name: String,
+    pub bus: u16,
+    pub vendor: u16,
+    pub properties: BTreeSet<u16>,
+    pub keys: BTreeSet<u16>,
+    pub relative_axes: BTreeSet<u16>,
+    pub axes: BTreeMap<u16, Axis>,
+}
+
+impl Description {
+    /// Many panels lack `INPUT_PROP_DIRECT`, so they are known by not being anything else.
+    pub fn is_touchscreen(&self) -> bool {
+        let is_touchpad =
+            self.properties.contains(&INPUT_PROP_POINTER) || self.keys.contains(&BTN_TOOL_FINGER);
+        let has_other_keys = self.has_key_in(KEYBOARD_KEYS) || self.is_gamepad();
+        let can_touch = self.keys.contains(&BTN_TOUCH) || self.keys.contains(&BTN_LEFT);
+        (self.is_multitouch() || self.has_axes(ABS_X, ABS_Y))
+            && (self.is_direct() || (can_touch && !is_touchpad && !has_other_keys))
+    }
+
+    pub fn is_multitouch(&self) -> bool {
+        self.has_axes(ABS_MT_POSITION_X, ABS_MT_POSITION_Y)
+    }
+
+    /// A bare converter such as the ADS7846, whose readings nothing has filtered.
+    pub fn is_resistive(&self) -> bool {
+        !self.is_multitouch() && !self.is_direct() && self.axes.contains_key(&ABS_PRESSURE)
+    }
+
+    pub fn is_mouse(&self) -> bool {
+        self.keys.contains(&BTN_LEFT)
+            && [REL_X, REL_Y].iter().all(|axis| self.relative_axes.contains(axis))
+    }
+
+    pub fn is_gamepad(&self) -> bool {
+        self.has_key_in(GAMEPAD_BUTTONS)
+    }
+
+    pub fn gamepad_buttons(&self) -> impl Iterator<Item = u16> {
+        self.keys.range(GAMEPAD_BUTTONS).copied()
+    }
+
+    pub fn is_keyboard(&self) -> bool {
+        let name = self.name.to_lowercase();
+        LETTER_ROWS.into_iter().flatten().all(|letter| self.keys.contains(&letter))
+            && self.vendor != ULTIMARC
+            && !ENCODER_NAMES.iter().any(|encoder| name.contains(encoder))
+    }
+
+    /// Arcade controls that pose as keys.
+    pub fn is_encoder(&self) -> bool {
+        self.has_key_in(TYPING_KEYS) && !self.is_keyboard()
+    }
+
+    /// Whether it has keys and hangs on a cable or a radio. A keyboard's power and sleep keys
+    /// come as such a device of their own; the board's power button does not.
+    pub fn has_external_keys(&self) -> bool {
+        matches!(self.bus, BUS_USB | BUS_BLUETOOTH) && self.has_key_in(KEYBOARD_KEYS)
+    }
+
+    /// What it is to the cabinet, in the owner's words. Empty if it is of no use.
+    pub fn roles(&self) -> Vec<&'static str> {
+        let touchscreen = match (self.is_multitouch(), self.is_resistive()) {
+            (true, _) => "multitouch screen",
+            (_, true) => "resistive touchscreen",
+            _ => "touchscreen",
+        };
+        [
+            (self.is_touchscreen(), touchscreen),
+            (self.is_keyboard(), "keyboard"),
+            (self.is_encoder(), "encoder"),
+            (self.is_gamepad(), "gamepad"),
+            (self.is_mouse(), "mouse"),
+        ]
+        .into_iter()
+        .filter_map(|(holds, role)| holds.then_some(role))
+        .collect()
+    }
+
+    pub(super) fn axis(&self, code: u16) -> Axis {
+        self.axes.get(&code).copied().unwrap_or_default()
+    }
+
+    pub(super) fn has_axes(&self, x: u16, y: u16) -> bool {
+        self.axes.contains_key(&x) && self.axes.contains_key(&y)
+    }
+
+    fn is_direct(&self) -> bool {
+        self.properties.contains(&INPUT_PROP_DIRECT)
+    }
+
+    fn has_key_in(&self, codes: Range<u16>) -> bool {
+        self.keys.range(codes).next().is_some()
+    }
+}
