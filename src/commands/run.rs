@@ -1,6 +1,31 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use crate::hardware::alsa::Speaker;
+use crate::hardware::{Devices, Tenancy, refuse_hopeless_screen};
+use crate::host::places::PlaceFlags;
+use crate::host::{self, Options, Premises};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`run` is not built yet")
+/// Runs the cabinet on this machine's screen, controls and speaker
+///
+/// This is what cabinet.service starts. Once it has a screen it takes the console and every
+/// keyboard, so start it by hand only over SSH. With no screen it waits for one; `cabinet sim`
+/// needs none.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sudo systemctl start cabinet
+  sudo cabinet run --config test.toml --data /tmp/test --socket /tmp/test.sock")]
+pub struct Args {
+    #[command(flatten)]
+    places: PlaceFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    host::logging::start();
+    let places = args.places.system();
+    let is_service = std::env::var_os("NOTIFY_SOCKET").is_some();
+    // The service waits for a better config instead, since failing would only restart it.
+    if let (false, Ok(config)) = (is_service, host::reload::load(&places.config)) {
+        refuse_hopeless_screen(config.display.device.as_deref())?;
+    }
+    let tenancy = if is_service { Tenancy::Service } else { Tenancy::ByHand };
+    Premises::claim(Options { places, seed: None })?
+        .serve(Devices::new(tenancy), Speaker::default())
 }

@@ -1,3 +1,18 @@
 //! System calls, and nothing that could be decided without them.
 
 pub mod alsa;
+mod console;
+mod courier;
+mod devices;
+mod finding;
+mod gpio;
+mod hotplug;
+mod input;
+mod ioctl;
+mod line;
+pub mod nodes;
+mod screen;
+
+pub use devices::{Devices, Tenancy, input_settings};
+pub use finding::{Finding, Part};
+pub use screen::refuse_hopeless_screen;

@@ -1,0 +1,74 @@
+//! Keeps the text console's cursor, messages and blanking off the picture.
+
+use std::ffi::c_int;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+
+use framebuffer::{Framebuffer, KdMode};
+use rustix::fs::{Mode, OFlags};
+
+use super::ioctl::{self, Get, Set};
+
+const K_OFF: c_int = 4;
+
+/// The console in graphics mode, until this is dropped.
+pub struct Console {
+    terminal: File,
+    /// Where `terminal` is, unless it is standard input.
+    path: Option<PathBuf>,
+    keyboard_mode_before: Option<c_int>,
+}
+
+impl Console {
+    /// Takes the console on standard input, as the unit provides, or else the one on show.
+    ///
+    /// `deaf` also stops it hearing keys, for the moment between a keyboard's arrival and our
+    /// grab. That is safe only where something will reset the console if we are killed.
+    pub fn take(deaf: bool) -> io::Result<Self> {
+        let mut console = if ioctl::get(io::stdin(), Get::ConsoleMode).is_ok() {
+            let terminal = File::from(io::stdin().as_fd().try_clone_to_owned()?);
+            let number = rustix::fs::minor(terminal.metadata()?.rdev());
+            ioctl::set(&terminal, Set::ActiveConsole, number as c_int)?;
+            Self { terminal, path: None, keyboard_mode_before: None }
+        } else {
+            let name = fs::read_to_string("/sys/class/tty/tty0/active")?;
+            let path = PathBuf::from("/dev").join(name.trim());
+            let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+            let terminal = rustix::fs::open(&path, flags, Mode::empty())?.into();
+            Self { terminal, path: Some(path), keyboard_mode_before: None }
+        };
+        console.set_mode(KdMode::Graphics)?;
+        if deaf {
+            console.keyboard_mode_before = Some(ioctl::get(&console.terminal, Get::KeyboardMode)?);
+            ioctl::set(&console.terminal, Set::KeyboardMode, K_OFF)?;
+        }
+        Ok(console)
+    }
+
+    /// Takes it back if another program has returned it to text, and says whether it had to.
+    pub fn reclaim(&self) -> bool {
+        ioctl::get(&self.terminal, Get::ConsoleMode).is_ok_and(|mode| mode == KdMode::Text as c_int)
+            && self.set_mode(KdMode::Graphics).is_ok()
+    }
+
+    fn set_mode(&self, mode: KdMode) -> io::Result<()> {
+        let outcome = match &self.path {
+            None => Framebuffer::set_kd_mode(mode),
+            Some(path) => Framebuffer::set_kd_mode_ex(path, mode),
+        };
+        outcome.map(drop).map_err(io::Error::other)
+    }
+}
+
+impl Drop for Console {
+    fn drop(&mut self) {
+        // If these fail the console has been hung up, and whoever did that has reset it.
+        if let Some(mode) = self.keyboard_mode_before {
+            let _ = ioctl::set(&self.terminal, Set::KeyboardMode, mode);
+        }
+        let _ = self.set_mode(KdMode::Text);
+    }
+}

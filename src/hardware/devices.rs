@@ -1,0 +1,214 @@
+//! The real cabinet's screen, input devices and pins, as one rig.
+//!
+//! Nothing is opened once and for all. A survey compares what is open with what the config asks
+//! for and the kernel offers, and mends the difference. Starting up, reloading, plugging and
+//! unplugging are therefore one path.
+
+use std::os::fd::{AsFd, BorrowedFd};
+
+use log::{Level, log};
+use serde_json::{Value, json};
+
+use super::console::Console;
+use super::finding::{Finding, Gazette, Part};
+use super::gpio::Pins;
+use super::hotplug::Hotplug;
+use super::input::Inputs;
+use super::screen::{self, Screen};
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::devices::Settings;
+use crate::engine::geometry::{Rect, Size};
+use crate::engine::input::{Equipment, Input};
+use crate::host::rig::{Report, Rig};
+
+/// For what makes no noise in /dev: a change of mode, a pin set free, a grab let go.
+const SURVEY_EVERY: Millis = 1000;
+
+/// How much of the machine is ours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tenancy {
+    /// Under systemd: the console and the keyboards, from the start.
+    Service,
+    /// Started from a shell, which keeps its keyboard until there is a picture to play on.
+    ByHand,
+    /// Only looking: `doctor` and `inputs`. Nothing is kept from other programs, or logged.
+    Visit,
+}
+
+pub struct Devices {
+    tenancy: Tenancy,
+    config: Config,
+    board: Finding,
+    hotplug: Option<Hotplug>,
+    screen: Result<Screen, Finding>,
+    /// `None` until the machine is ours.
+    console: Option<Result<Console, Finding>>,
+    inputs: Inputs,
+    pins: Pins,
+    picture: Size,
+    equipment: Option<Equipment>,
+    decoded: Vec<Input>,
+    gazette: Gazette,
+    next_survey: Millis,
+}
+
+impl Devices {
+    /// Touches nothing until it is first serviced.
+    pub fn new(tenancy: Tenancy) -> Self {
+        let board = rppal::system::DeviceInfo::new().map(|board| board.model().to_string());
+        Self {
+            tenancy,
+            config: Config::default(),
+            board: Finding::fine(Part::Board, board.unwrap_or("not a known Raspberry Pi".into())),
+            hotplug: Hotplug::start(),
+            screen: Err(Finding::fine(Part::Screen, "not looked for yet")),
+            console: None,
+            inputs: Inputs::default(),
+            pins: Pins::default(),
+            picture: Size::DEFAULT_SCREEN,
+            equipment: None,
+            decoded: Vec::new(),
+            gazette: Gazette::default(),
+            next_survey: 0,
+        }
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let screen = self.screen.as_ref().map_or_else(Finding::clone, Screen::finding);
+        let console = self.console.iter().filter_map(|console| console.as_ref().err()).cloned();
+        let has_moles = self.config.cabinet.games.iter().any(|game| game == "moles");
+        let needs_touch = has_moles && self.config.gpio.holes.iter().all(Option::is_none);
+        let controls = self.inputs.findings(needs_touch).into_iter().chain(self.pins.findings());
+        [self.board.clone(), screen].into_iter().chain(console).chain(controls).collect()
+    }
+
+    fn survey(&mut self, now: Millis, reports: &mut Vec<Report>) {
+        let is_new = self.find_screen();
+        let was_scribbled_on = self.hold_console();
+        if let (Ok(screen), true) = (&self.screen, is_new || was_scribbled_on) {
+            if self.tenancy != Tenancy::Visit {
+                screen.light();
+            }
+            self.picture = screen.surface().upright_size();
+            reports.push(Report::Screen(screen.surface()));
+        }
+        self.inputs.configure(input_settings(&self.config, self.picture));
+        self.inputs.scan(self.console.is_some());
+        self.pins.scan(&self.config.gpio, now, &mut self.decoded);
+    }
+
+    /// Says whether it is not the one that was drawn on before.
+    fn find_screen(&mut self) -> bool {
+        let rotation = self.config.display.rotation;
+        let chosen = screen::choose(self.config.display.device.as_deref());
+        if let (Ok(open), Ok(path)) = (&self.screen, &chosen) {
+            if open.path == *path && open.surface().rotation == rotation && open.is_unchanged() {
+                return false;
+            }
+        }
+        // The old one must let go of its lock first.
+        self.screen = Err(Finding::fine(Part::Screen, "changing"));
+        self.screen = chosen.and_then(|path| Screen::open(&path, rotation));
+        true
+    }
+
+    /// Says whether the console had been in text mode.
+    fn hold_console(&mut self) -> bool {
+        match (&self.console, self.tenancy) {
+            (Some(console), _) => console.as_ref().is_ok_and(Console::reclaim),
+            (None, Tenancy::Visit) => false,
+            (None, Tenancy::ByHand) if self.screen.is_err() => false,
+            (None, tenancy) => {
+                self.console = Some(Console::take(tenancy == Tenancy::Service).map_err(|error| {
+                    let summary = format!("the console may write over the picture: {error}");
+                    let cure =
+                        "run as the service, which is given one: sudo systemctl start cabinet";
+                    Finding::fault(Part::Screen, summary, cure)
+                }));
+                true
+            }
+        }
+    }
+
+    fn tell_journal(&mut self, now: Millis) {
+        for news in self.gazette.news(self.findings(), now) {
+            let level = if news.cure.is_some() { Level::Warn } else { Level::Info };
+            log!(level, part:% = news.part; "{news}");
+        }
+    }
+}
+
+impl Rig for Devices {
+    fn configure(&mut self, config: &Config) {
+        self.config = config.clone();
+        self.next_survey = 0;
+    }
+
+    fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>)) {
+        self.hotplug.iter().for_each(|hotplug| watch(hotplug.as_fd()));
+        self.inputs.watch(watch);
+        self.pins.watch(watch);
+    }
+
+    fn next_deadline(&self) -> Option<Millis> {
+        let deadlines = [self.inputs.next_deadline(), self.pins.next_deadline()];
+        deadlines.into_iter().flatten().chain([self.next_survey]).min()
+    }
+
+    fn service(&mut self, now: Millis, reports: &mut Vec<Report>) {
+        let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_news);
+        // Reading comes first, because it finds out what has gone, whose name may be in new hands.
+        self.inputs.read(now, &mut self.decoded);
+        self.pins.read(now, &mut self.decoded);
+        if nodes_changed || now >= self.next_survey {
+            self.survey(now, reports);
+        }
+        if now >= self.next_survey {
+            self.next_survey = now + SURVEY_EVERY;
+            if self.tenancy != Tenancy::Visit {
+                self.tell_journal(now);
+            }
+        }
+        let equipment = self.pins.add_to(self.inputs.equipment());
+        if self.equipment.replace(equipment) != Some(equipment) {
+            reports.push(Report::Equipment(equipment));
+        }
+        reports.extend(self.decoded.drain(..).map(Report::Input));
+    }
+
+    fn pixels(&mut self) -> Option<&mut [u8]> {
+        self.screen.as_mut().ok().map(Screen::pixels)
+    }
+
+    fn flush(&mut self, damage: &[Rect]) {
+        if let Ok(screen) = &self.screen {
+            screen.flush(damage);
+        }
+    }
+
+    fn status(&self) -> Value {
+        let findings = self.findings();
+        let of = |part| findings.iter().filter(|found| found.part == part).collect::<Vec<_>>();
+        json!({
+            "board": of(Part::Board),
+            "screen": of(Part::Screen),
+            "inputs": of(Part::Inputs),
+            "gpio": of(Part::Gpio),
+        })
+    }
+}
+
+/// How to decode input devices under `config`, for an upright picture of that size.
+pub fn input_settings(config: &Config, picture: Size) -> Settings {
+    let keys = config.keys.iter();
+    Settings {
+        picture,
+        rotation: config.display.rotation,
+        swap_xy: config.touch.swap_xy,
+        invert_x: config.touch.invert_x,
+        invert_y: config.touch.invert_y,
+        settle: config.touch.settle,
+        remapped: keys.flat_map(|(&to, codes)| codes.iter().map(move |&code| (code, to))).collect(),
+    }
+}
