@@ -1,0 +1,145 @@
+"""The package and its unit, under a real systemd."""
+
+import re
+
+import devices as dev
+import numpy as np
+from cabinet import CONFIG, Listener, until
+
+KDGETMODE, KDGKBMODE = 0x4B3B, 0x4B44
+TEXT, GRAPHICS, KEYBOARD_OFF = 0, 1, 4
+
+
+def console(machine, request):
+    ask = f"fcntl.ioctl(os.open('/dev/tty1', os.O_RDONLY | os.O_NOCTTY), {request}, bytes(4))[0]"
+    return int(machine.sh(f'python3 -c "import fcntl, os; print({ask})"'))
+
+
+def unit(machine, name):
+    return machine.sh(f"systemctl show --value -p {name} cabinet").strip()
+
+
+def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login(cabinet, machine):
+    machine.sh(f"cp /root/cabinet.toml {CONFIG} && sync")
+    machine.cut_power()
+    machine.power_on()
+    cabinet.wait_for(lambda state: state["screen"].startswith("attract."))
+    cabinet.wait_for_screen("attract.demo")
+    assert len(np.unique(machine.screenshot())) > 16
+    assert machine.run("systemctl is-active getty@tty1")[1].strip() == "inactive"
+    assert machine.sh(f"ps -o user= -p {unit(machine, 'MainPID')}").strip() == "cabinet"
+    assert unit(machine, "NRestarts") == "0"
+    # The bench's GPIO chip appears only after the cabinet has started.
+    cabinet.wait_for_device("10 pins")
+    cabinet.press("start")
+    cabinet.wait_for_screen("menu")
+
+
+def test_a_killed_daemon_is_back_within_three_seconds(cabinet, machine):
+    def seconds_away():
+        before = unit(machine, "MainPID")
+        machine.sh(f"kill -KILL {before}; sleep 3")
+        until(lambda: unit(machine, "MainPID") not in ("0", before))
+        cabinet.wait_for_screen("attract.title")
+        died, back = (int(unit(machine, f"Active{e}TimestampMonotonic")) for e in ("Exit", "Enter"))
+        return (back - died) / 1e6
+
+    # The guest's clock runs on while a busy host gives it no processor, so the best try counts.
+    assert any(0 < seconds_away() < 3 for _ in range(5))
+
+
+def test_it_never_gives_up_restarting(cabinet, machine, afterwards):
+    folder = "/run/systemd/system/cabinet.service.d"
+    afterwards(f"rm -r {folder}; systemctl daemon-reload")
+    machine.sh(
+        f"mkdir {folder}; printf '[Service]\\nExecStartPre=/bin/test -e /run/mended\\n"
+        f"RestartSec=1ms' >{folder}/fail.conf; systemctl daemon-reload"
+    )
+    machine.run("systemctl restart --no-block cabinet")
+    until(lambda: int(unit(machine, "NRestarts")) > 20)
+    afterwards("rm /run/mended")
+    machine.sh("touch /run/mended")
+    cabinet.wait_for_screen("attract.title")
+
+
+def test_the_watchdog_restarts_a_frozen_loop(cabinet, machine):
+    frozen = unit(machine, "MainPID")
+    machine.sh(f"kill -STOP {frozen}")
+    until(lambda: unit(machine, "MainPID") not in ("0", frozen))
+    cabinet.wait_for_screen("attract.title")
+    assert "Watchdog timeout" in machine.sh("journalctl -u cabinet")
+
+
+def test_the_console_is_held_in_graphics_mode_and_given_back_however_it_ends(cabinet, machine):
+    for ending in (
+        "systemctl stop cabinet",
+        "systemctl kill -s KILL cabinet; systemctl stop cabinet",
+    ):
+        cabinet.restart()
+        assert (console(machine, KDGETMODE), console(machine, KDGKBMODE)) == (
+            GRAPHICS,
+            KEYBOARD_OFF,
+        )
+        machine.sh(ending)
+        assert console(machine, KDGETMODE) == TEXT
+        assert console(machine, KDGKBMODE) != KEYBOARD_OFF
+
+
+def test_run_by_hand_it_restores_the_console_itself(cabinet, machine, afterwards):
+    afterwards("rm -r /tmp/by-hand")
+    machine.sh("systemctl stop cabinet")
+    run = "cabinet run --data /tmp/by-hand --socket /tmp/by-hand.sock"
+    process = machine.sh(f"{run} >/dev/null 2>&1 & echo $!")
+    until(lambda: console(machine, KDGETMODE) == GRAPHICS)
+    machine.sh(f"kill {process}")
+    until(lambda: console(machine, KDGETMODE) == TEXT)
+
+
+def test_a_second_cabinet_says_who_has_the_screen(cabinet, machine):
+    status, output = machine.run("cabinet run --data /tmp/second --socket /tmp/second.sock")
+    assert status == 1
+    assert (
+        f"/dev/fb0 is busy: another cabinet has it (process {unit(machine, 'MainPID')})" in output
+    )
+
+
+def test_no_keyboard_reaches_the_console_even_one_plugged_in_later(cabinet, machine):
+    process = unit(machine, "MainPID")
+    machine.plug("late", dev.Device("late keyboard", codes=dev.KEYBOARD.codes))
+    cabinet.wait_for_device("late keyboard")
+    with Listener(machine) as listener:
+        for chord in (("ctrl", "c"), ("ctrl", "alt", "f2"), ("ctrl", "alt", "delete")):
+            machine.key(*chord, on="late")
+        listener.take(10)
+    assert machine.sh("fgconsole </dev/tty1").strip() == "1"
+    assert machine.sh("systemctl is-system-running || true").strip() != "stopping"
+    assert unit(machine, "MainPID") == process
+    grab = "fcntl.ioctl(open(sys.argv[1]), 0x40044590, 1)"
+    node = re.search(r'late keyboard" at (/dev/input/\w+)', str(cabinet.state()["devices"]))[1]
+    assert "busy" in machine.run(f"python3 -c 'import fcntl, sys; {grab}' {node}")[1]
+
+
+def test_the_unit_is_well_sandboxed(machine):
+    rating = machine.sh("systemd-analyze security cabinet | tail -n 1")
+    print(rating)
+    assert float(re.search(r"\d+\.\d", rating)[0]) <= 2.5
+
+
+def test_the_package_holds_man_pages_and_completions(machine):
+    files = machine.sh("dpkg -L arcade-cabinet").split()
+    assert "/usr/share/man/man1/cabinet.1.gz" in files
+    assert "/usr/share/man/man1/cabinet-doctor.1.gz" in files
+    assert "/usr/share/bash-completion/completions/cabinet" in files
+
+
+def test_removal_gives_the_console_back_and_only_a_purge_deletes_the_data(
+    cabinet, machine, package, afterwards
+):
+    deb = machine.copy_in(package)
+    afterwards(f"dpkg -i {deb}")
+    machine.sh(f"touch /var/lib/cabinet/kept && dpkg -i {deb} && grep -q absent {CONFIG}")
+    cabinet.wait_for_screen("attract.title")
+    machine.sh("dpkg -r arcade-cabinet && test -e /var/lib/cabinet/kept")
+    until(lambda: machine.run("systemctl is-active getty@tty1")[0] == 0)
+    assert console(machine, KDGETMODE) == TEXT
+    machine.sh(f"dpkg -P arcade-cabinet && test ! -e /var/lib/cabinet && test ! -e {CONFIG}")
