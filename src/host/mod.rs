@@ -2,7 +2,7 @@
 
 pub mod audio;
 pub mod claim;
-mod clock;
+pub mod clock;
 pub mod control;
 mod door;
 pub mod logging;
