@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::config::Config;
 use crate::engine::geometry::Size;
 use crate::host::places::{ConfigFlag, SocketFlag};
-use crate::host::{audio, reload};
+use crate::host::{audio, control, reload};
 
 /// Check a config file, and report every mistake with its line and cure
 #[derive(clap::Args)]
@@ -39,8 +39,7 @@ pub struct Surroundings {
 impl Surroundings {
     /// The status of the cabinet, if it runs.
     pub fn running(&self) -> Option<Value> {
-        let _ = self.socket.find();
-        None // CONTROL
+        control::status(&self.socket.find()).ok()
     }
 
     pub fn screen(&self, status: Option<&Value>) -> Size {
