@@ -41,6 +41,9 @@ fn rows(status: &Value) -> Vec<(String, String)> {
     let uptime = span(number(&status["time_ms"]) / 1000);
     let file = text(&status["config_file"]);
     let config = match status["config_error"].as_str() {
+        None if matches!(std::fs::exists(file), Ok(false)) => {
+            format!("there is no {file}; difficulty is {difficulty}")
+        }
         None => format!("{file} has no errors; difficulty is {difficulty}"),
         Some(error) => format!("{file} is NOT in force; difficulty is still {difficulty}\n{error}"),
     };

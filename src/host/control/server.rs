@@ -42,7 +42,7 @@ pub enum Order {
     /// Tell of each input, with its time on the monotonic clock.
     Listen(SyncSender<(Millis, Input)>),
     Act(Input),
-    Draw(Box<Easel>),
+    Draw(Easel),
 }
 
 /// The loop's end. Its descriptor is readable while orders wait.

@@ -43,7 +43,7 @@ pub struct Easel {
 }
 
 impl Easel {
-    pub fn hand_back(self: Box<Self>) {
+    pub fn hand_back(self) {
         let _ = self.painter.clone().try_send(Event::Filled(self));
     }
 
@@ -59,7 +59,7 @@ impl Easel {
 }
 
 enum Event {
-    Filled(Box<Easel>),
+    Filled(Easel),
     Left,
 }
 
@@ -68,13 +68,13 @@ pub(super) fn attend(mut reader: BufReader<&UnixStream>, desk: &Desk) -> io::Res
     let (asker, asked) = mpsc::sync_channel(1);
     // Room for one of each event.
     let (painter, events) = mpsc::sync_channel(2);
-    let easel = Box::new(Easel {
+    let easel = Easel {
         scene: Scene::default(),
         frame: 0,
         config: None,
         switches: Switches::default(),
         painter: painter.clone(),
-    });
+    };
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, move || {
             let _ = paint(stream, desk, easel, asked, events);
@@ -112,7 +112,7 @@ fn take_wishes(
 fn paint(
     stream: &UnixStream,
     desk: &Desk,
-    mut easel: Box<Easel>,
+    mut easel: Easel,
     asked: Receiver<()>,
     events: Receiver<Event>,
 ) -> io::Result<()> {
@@ -178,7 +178,9 @@ impl Hands {
         if held.is_some() != was_held {
             return None;
         }
-        held.map(|index| self.releases.swap_remove(index));
+        if let Some(index) = held {
+            self.releases.swap_remove(index);
+        }
         self.releases.extend((input != release).then_some(release));
         Some(input)
     }

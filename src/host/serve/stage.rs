@@ -26,7 +26,7 @@ pub struct Stage {
     is_lit: bool,
     /// Counts the scenes listed, so that a viewer can say which it has.
     frame: u64,
-    easels: Vec<Box<Easel>>,
+    easels: Vec<Easel>,
     meters: Meters,
 }
 
@@ -122,7 +122,7 @@ impl Stage {
         Box::new(move || Renderer::new(surface).picture(&scene))
     }
 
-    pub fn await_frame(&mut self, easel: Box<Easel>) {
+    pub fn await_frame(&mut self, easel: Easel) {
         self.easels.push(easel);
     }
 

@@ -154,17 +154,25 @@ impl<'a> Wordless<'a> {
         }))
     }
 
-    /// Lettering takes the colours at its two ends.
+    /// Lettering takes the middle one of the colours at its ends and above it, any one of which
+    /// may belong to something else.
     fn pixel(&self, x: i32, y: i32) -> Rgb {
-        let at = |x: i32| {
-            let start = (y * self.size.width + x.clamp(0, self.size.width - 1)) as usize * 3;
+        let at = |x: i32, y: i32| {
+            let start = (y.max(0) * self.size.width + x.clamp(0, self.size.width - 1)) as usize * 3;
             [0, 1, 2].map(|channel| self.rgb[start + channel])
         };
-        match self.lettering.iter().find(|rect| rect.contains(Point::new(x, y))) {
-            Some(rect) => mean([at(rect.x - 1), at(rect.right())].into_iter()),
-            None => at(x),
-        }
+        let Some(rect) = self.lettering.iter().find(|rect| rect.contains(Point::new(x, y))) else {
+            return at(x, y);
+        };
+        let mut around = [at(rect.x - 1, y), at(rect.right(), y), at(x, rect.y - 1)];
+        around.sort_unstable_by_key(|&colour| brightness(colour));
+        around[1]
     }
+}
+
+fn brightness(colour: Rgb) -> u32 {
+    let [red, green, blue] = colour.map(u32::from);
+    (3 * red + 6 * green + blue) / 10
 }
 
 fn mean(colours: impl ExactSizeIterator<Item = Rgb>) -> Rgb {
@@ -175,10 +183,6 @@ fn mean(colours: impl ExactSizeIterator<Item = Rgb>) -> Rgb {
 
 /// On the screen an outline sets lettering off from a like colour, but text has none.
 fn legible(ink: Rgb, paper: Rgb) -> Rgb {
-    let brightness = |colour: Rgb| {
-        let [red, green, blue] = colour.map(u32::from);
-        (3 * red + 6 * green + blue) / 10
-    };
     match brightness(paper) {
         light if light.abs_diff(brightness(ink)) >= LEAST_CONTRAST => ink,
         ..140 => rgb(Colour::WHITE),
