@@ -10,7 +10,8 @@ pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
     let literal = lookup::with_kind(key, |kind| {
         let literal = spelling::literal(kind, typed);
         read::read_value(key, kind, &literal).map(|_| literal)
-    })??;
+    })?
+    .map_err(|problem| with_meaning(problem, key))?;
     let document = parse(text)?;
     if let Some(span) =
         find(&document, key).filter(|item| is_plain_value(item)).and_then(Item::span)
@@ -42,6 +43,14 @@ pub fn unset(text: &str, key: &str) -> Result<String, Problem> {
         from = text.len() - rest.strip_prefix('\n').unwrap_or(rest).len();
     }
     Ok(kept + &text[from..])
+}
+
+/// On a command line there is no comment above the key to say what it is for.
+fn with_meaning(problem: Problem, path: &str) -> Problem {
+    match lookup::keys().iter().find(|(known, key)| known == path && !key.help.is_empty()) {
+        Some((_, key)) => problem.help(key.help),
+        None => problem,
+    }
 }
 
 fn parse(text: &str) -> Result<Document<&str>, Problem> {
