@@ -73,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             let all = scores.len();
             scores.retain(|score| score.current || args.all);
             if args.json {
-                let mut lines = scores.iter().map(|score| serde_json::to_string(score));
+                let mut lines = scores.iter().map(serde_json::to_string);
                 lines.try_for_each(|line| writeln!(out, "{}", line?))?;
             } else {
                 write_tables(&mut out, &scores, &records)?;

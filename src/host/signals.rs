@@ -36,7 +36,7 @@ impl Signals {
 
     /// What has come since the last call.
     pub fn take(&mut self) -> Option<Signal> {
-        self.bell.read(&mut [0; 64]).ok()?;
+        self.bell.read(&mut [0; 64]).ok().filter(|&signals| signals > 0)?;
         // SIGHUP asks a daemon to reload, unless it says that the terminal's window was closed.
         let is_hung_up = self.had_terminal && !io::stderr().is_terminal();
         let must_stop = self.stop.load(Ordering::SeqCst) || is_hung_up;

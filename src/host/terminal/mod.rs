@@ -70,7 +70,7 @@ pub fn show(socket: &Path, role: Role) -> anyhow::Result<()> {
         next_frame = Instant::now() + FRAME_PERIOD;
         Ok(News::Frame(frame, pixels))
     });
-    thread::spawn(move || sender.send(signals.wait().map(|()| News::Signal).map_err(Into::into)));
+    thread::spawn(move || signals.wait().map(|()| sender.send(Ok(News::Signal)).is_ok()));
 
     let mut window = Window::new(role);
     let mut escape = Escape::default();

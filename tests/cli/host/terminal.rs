@@ -68,6 +68,16 @@ impl Terminal {
         eventually(|| String::from_utf8_lossy(&self.output.lock().unwrap()).contains(text));
     }
 
+    /// As `shows`, whatever changes of colour come between the letters.
+    #[track_caller]
+    fn says(&self, words: &str) {
+        eventually(|| {
+            let output = String::from_utf8_lossy(&self.output.lock().unwrap()).into_owned();
+            let texts = output.split('\x1b').filter_map(|code| code.split_once(['m', 'H']));
+            texts.map(|(_, text)| text).collect::<String>().contains(words)
+        });
+    }
+
     #[track_caller]
     fn ends_restored(mut self, status: i32) {
         assert_eq!(self.process.end().code(), Some(status));
@@ -79,12 +89,13 @@ impl Terminal {
 }
 
 #[test]
-fn keys_and_clicks_reach_the_cabinet() {
+fn words_are_text_and_keys_and_clicks_reach_the_cabinet() {
     let home = Home::new();
     let _sim = home.sim();
     let mut terminal = Terminal::run(&home, "view");
     terminal.types("\r");
     home.reaches("menu");
+    terminal.says("Labyrinth");
 
     let status = home.status();
     let mut targets = status["targets"].as_array().unwrap().iter();
