@@ -138,8 +138,8 @@ class Cabinet:
             self.machine.key("enter")
         elif by == "buttons":
             self.press("start")
-        elif selected := self.state().get("selected"):
-            self.tap_target(selected)
+        elif (state := self.state())["targets"]:
+            self.tap_target(state["selected"])
         else:
             self.touch((400, 200))
 

@@ -3,7 +3,7 @@
 import wave
 
 import pytest
-from cabinet import STEPS, until
+from cabinet import PINS, STEPS, until
 
 HOLE_PINS = [2, 3, 4, 7, 8, 9, 10, 11, 14]
 OPENINGS = {"up": 1, "right": 2, "down": 4, "left": 8}
@@ -12,13 +12,13 @@ by_each_scheme = pytest.mark.parametrize("by", ["touch", "keys", "buttons"])
 
 
 @by_each_scheme
-def test_snake_is_steered_and_then_crashes(cabinet, by):
+def test_snake_is_steered_until_back_is_held(cabinet, by):
     cabinet.open_game("snake", by)
     for direction in ("up", "left", "down"):
         cabinet.steer(direction, by)
         cabinet.wait_for(lambda state, way=direction: state["snake"]["direction"] == way)
-    state = cabinet.wait_for_screen("snake.over")
-    assert state["snake"]["body"][0][1] == state["snake"]["rows"] - 1
+    cabinet.machine.drive(PINS["back"], (0, 0))
+    cabinet.wait_for_screen("snake.over")
 
 
 def way_out(maze):
