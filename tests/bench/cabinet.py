@@ -89,23 +89,30 @@ class Cabinet:
         run = "$(systemctl show --value -p InvocationID cabinet)"
         return self.machine.sh(f"journalctl -o cat _SYSTEMD_INVOCATION_ID={run}")
 
-    def picture(self) -> Pixels:
-        self.machine.sh("cabinet screenshot /host/picture.png")
-        return np.array(Image.open(self.machine.shared / "picture.png").convert("RGB"))
-
     def wait_until_shown(self, device: str = "/dev/fb0") -> Pixels:
         """Waits until the framebuffer holds exactly what `cabinet screenshot` gives.
 
-        The picture is always moving, so the two agree only within one frame: set fps to 1.
+        The picture is always moving, so the framebuffer is read again and again while the
+        screenshot is taken. Set fps to 1, or the right frame may fall between two readings.
         """
 
         def compare() -> Pixels | None:
-            before = self.machine.screenshot(device)
-            picture = self.picture()
-            turned = np.rot90(picture, -self.rotation // 90)
-            agree = np.array_equal(turned, before) or np.array_equal(
-                turned, self.machine.screenshot(device)
+            taken = self.machine.shared / "taken.png"
+            taken.unlink(missing_ok=True)
+            self.machine.sh(
+                "cd /host; (cabinet screenshot new.png; touch new.png; mv new.png taken.png)"
+                " >/dev/null 2>&1 &"
             )
+            frames = []
+
+            def watch() -> bool:
+                frames.append(self.machine.screenshot(device))
+                return taken.exists()
+
+            until(watch)
+            picture = np.array(Image.open(taken).convert("RGB"))
+            turned = np.rot90(picture, -self.rotation // 90)
+            agree = any(np.array_equal(turned, frame) for frame in frames)
             return picture if agree and len(np.unique(picture)) > 16 else None
 
         picture = until(compare, lambda seen: seen is not None)
