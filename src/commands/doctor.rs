@@ -16,7 +16,7 @@ use crate::hardware::{Devices, Finding, Part, Tenancy};
 use crate::host::audio::{self, Sink};
 use crate::host::places::{PlaceFlags, Places, SYSTEM_DATA};
 use crate::host::rig::Rig;
-use crate::host::{control, reload};
+use crate::host::{clock, control, reload};
 
 /// The name of the service, its user and its group.
 const SERVICE: &str = "cabinet";
@@ -139,7 +139,7 @@ fn reported_devices(status: &Value) -> Option<Vec<Finding>> {
 fn tried_devices(config: &Config) -> Vec<Finding> {
     let mut devices = Devices::new(Tenancy::Visit);
     devices.configure(config);
-    devices.service(0, &mut Vec::new());
+    devices.service(clock::now(), &mut Vec::new());
     devices.findings()
 }
 

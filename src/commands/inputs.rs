@@ -1,12 +1,10 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
-use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 
 use crate::config::Config;
@@ -16,7 +14,7 @@ use crate::engine::input::{Control, Input, Key, Phase};
 use crate::hardware::{Devices, Tenancy, input_settings};
 use crate::host::places::{ConfigFlag, SocketFlag};
 use crate::host::rig::{Report, Rig};
-use crate::host::{control, reload};
+use crate::host::{clock, control, reload};
 
 const LARGEST_RECORDING: u64 = 64 << 20;
 
@@ -102,7 +100,8 @@ fn listen_to_devices(
     config: &Config,
     show: &mut impl FnMut(u64, Input) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    let (mut devices, mut reports, start) = (Devices::new(Tenancy::Visit), Vec::new(), now());
+    let (mut devices, mut reports, start) =
+        (Devices::new(Tenancy::Visit), Vec::new(), clock::now());
     devices.configure(config);
     devices.service(start, &mut reports);
     devices.findings().iter().for_each(|finding| eprintln!("{finding}"));
@@ -110,22 +109,17 @@ fn listen_to_devices(
     loop {
         for report in reports.drain(..) {
             if let Report::Input(input) = report {
-                show((now() - start) * 1000, input)?;
+                show((clock::now() - start) * 1000, input)?;
             }
         }
         let mut watched = Vec::new();
         devices.watch(&mut |fd| watched.push(PollFd::from_borrowed_fd(fd, PollFlags::IN)));
-        let left = |due: u64| Duration::from_millis(due.saturating_sub(now())).try_into().ok();
-        let wait = devices.next_deadline().and_then(left);
+        let wait = devices.next_deadline().map(clock::until);
         match rustix::event::poll(&mut watched, wait.as_ref()) {
-            Ok(_) | Err(Errno::INTR) => devices.service(now(), &mut reports),
+            Ok(_) | Err(Errno::INTR) => devices.service(clock::now(), &mut reports),
             Err(error) => return Err(error).context("cannot wait for the devices"),
         }
     }
-}
-
-fn now() -> u64 {
-    Duration::try_from(clock_gettime(ClockId::Monotonic)).unwrap_or_default().as_millis() as u64
 }
 
 #[derive(Serialize)]
@@ -188,7 +182,7 @@ impl What {
             Self::Press { control, pressed, key } => {
                 let how = if *pressed { "pressed" } else { "released" };
                 match (control.map(Control::name), key) {
-                    (Some(control), Some(key)) => format!("{control} {how} (key {key})"),
+                    (Some(control), Some(key)) => format!("{clock, control} {how} (key {key})"),
                     (None, Some(key)) => format!("key {key} {how}"),
                     (control, None) => format!("{} {how}", control.unwrap_or_default()),
                 }
