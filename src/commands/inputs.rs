@@ -182,7 +182,7 @@ impl What {
             Self::Press { control, pressed, key } => {
                 let how = if *pressed { "pressed" } else { "released" };
                 match (control.map(Control::name), key) {
-                    (Some(control), Some(key)) => format!("{clock, control} {how} (key {key})"),
+                    (Some(control), Some(key)) => format!("{control} {how} (key {key})"),
                     (None, Some(key)) => format!("key {key} {how}"),
                     (control, None) => format!("{} {how}", control.unwrap_or_default()),
                 }
