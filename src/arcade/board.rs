@@ -102,14 +102,8 @@ impl Column {
             );
         }
 
-        if entries.is_empty() {
-            scene.paragraph(
-                room,
-                view.word("scores.empty"),
-                Style::plain(view.px(20), Colour::CREAM),
-            );
-        }
-        for (index, entry) in entries.iter().enumerate() {
+        for index in 0..ROWS {
+            let entry = entries.get(index);
             let arrived = ease_out(progress(age.saturating_sub(50 * index as Millis), 260));
             let slide = Point::new(scaled(view.px(8), 1.0 - arrived), 0);
             scene.shifted(slide, |scene| {
@@ -119,7 +113,7 @@ impl Column {
     }
 }
 
-fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry: &Entry) {
+fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry: Option<&Entry>) {
     if rank % 2 == 1 {
         scene.fill(row, Colour::LILAC.with_alpha(22));
     }
@@ -132,6 +126,15 @@ fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry:
         scene.text(place, rank, Style::plain(view.px(16), Colour::LILAC));
     }
     row.cut_left(view.px(8));
+    let Some(entry) = entry else {
+        let (words, colour) = if rank == 1 {
+            (view.word("scores.empty"), colour)
+        } else {
+            ("· · ·", Colour::VIOLET)
+        };
+        scene.text(row, words, Style::plain(view.px(18), colour).aligned(Align::Left));
+        return;
+    };
     scene.text(row.cut_left(row.width * 46 / 100), &entry.initials, style.aligned(Align::Left));
     scene.text(row, entry.score, style.aligned(Align::Right));
 }

@@ -83,16 +83,16 @@ impl Over {
 
     /// `view.now` counts from the end of the last look.
     pub fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
+        let has_won = self.round.ended().is_some_and(|(ending, _)| ending == Ending::Won);
+        if has_won || self.placing.is_some_and(Placing::is_record) {
+            sparks::confetti(scene, view, view.now);
+        }
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word(self.summary.headline));
         let (keepsake, figures) = form.body.split(48, view.px(Form::GAP));
         self.round.draw_keepsake(scene, view, keepsake);
         self.draw_figures(scene, view, figures.at_most(view.px_size(440, 300)));
         chooser.draw(scene, view);
-        let has_won = self.round.ended().is_some_and(|(ending, _)| ending == Ending::Won);
-        if has_won || self.placing.is_some_and(Placing::is_record) {
-            sparks::confetti(scene, view, view.now);
-        }
     }
 
     fn draw_figures(&self, scene: &mut Scene, view: &View, rect: Rect) {

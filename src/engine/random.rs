@@ -42,3 +42,17 @@ impl Random {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_numbers_never_change() {
+        let mut random = Random::new(7);
+        let mut cards = [0, 1, 2, 3, 4];
+        let drawn = [random.seed(), random.below(1000), random.between(500, 1500)];
+        random.shuffle(&mut cards);
+        assert_eq!((drawn, cards), ([0, 0, 0], [0; 5]));
+    }
+}

@@ -70,8 +70,12 @@ impl Style {
         set(text, self.finish).last().map_or(0.0, |(x, glyph)| x + glyph.advance() + border)
     }
 
+    pub fn width_of(self, text: &str) -> i32 {
+        scaled(self.height, self.measure(text))
+    }
+
     /// The style at the height at which `text` fits `rect` on one line.
-    pub fn fitted(self, text: &str, rect: Rect) -> Self {
+    fn fitted(self, text: &str, rect: Rect) -> Self {
         let widest = (rect.width as f32 / self.measure(text).max(0.1)) as i32;
         Self { height: self.height.min(rect.height).min(widest).max(1), ..self }
     }
@@ -145,7 +149,7 @@ impl Scene {
         let text = &words[range.clone()];
         let style = style.fitted(text, rect);
         let height = style.height;
-        let width = scaled(height, style.measure(text));
+        let width = style.width_of(text);
         let left = match style.align {
             Align::Left => rect.x,
             Align::Centre => rect.x + (rect.width - width) / 2,

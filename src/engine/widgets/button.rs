@@ -76,7 +76,9 @@ impl Face {
             scene.text(caption, words, white(18));
         } else {
             let nudge = if look.focused { view.px(3) as f32 * wave(view.now, 900) } else { 0.0 };
-            let icon = room.cut_left(view.px(62)).moved(view.px(6) + nudge as i32, -view.px(2));
+            // The icon keeps close to the words, however wide the button is.
+            room = room.at_most(Size::new(white(28).width_of(words) + view.px(86), room.height));
+            let icon = room.cut_left(view.px(58)).moved(view.px(4) + nudge as i32, -view.px(2));
             scene.text(icon, self.icon, white(36).ornament(u8::MAX));
             scene.paragraph(room.inset(view.px(8)).moved(0, -view.px(2)), words, white(28));
         }
@@ -121,15 +123,16 @@ pub fn direction_pad(scene: &mut Scene, view: &View, rect: Rect, pressed: Option
 /// The way out of a game, which must be held. `held` runs from 0 to 1.
 pub fn hold_button(scene: &mut Scene, view: &View, rect: Rect, held: Option<f32>) {
     let look = Look { pressed: held.is_some(), ..Look::default() };
-    let words = if held.is_some() { "cabinet.hold" } else { "cabinet.exit" };
-    let face = |colour| Face { icon: '✕', words, colour };
-    face(Colour::NIGHT.lighter(18)).draw(scene, view, rect, look);
-    if let Some(held) = held {
-        let height = (rect.height as f32 * held) as i32;
-        scene.clipped({ rect }.cut_bottom(height), |scene| {
-            let room = slab(scene, view, rect, Colour::CORAL, look);
-            let style = Style::sticker(view.px(40), Colour::CREAM);
-            scene.text(room, '✕', style.ornament(u8::MAX));
-        });
-    }
+    let Some(held) = held else {
+        let face = Face { icon: '✕', words: "cabinet.exit", colour: Colour::NIGHT.lighter(18) };
+        return face.draw(scene, view, rect, look);
+    };
+    let mut room = slab(scene, view, rect, Colour::NIGHT, look);
+    let filled = { rect }.cut_bottom((rect.height as f32 * held) as i32);
+    scene.clipped(filled, |scene| room = slab(scene, view, rect, Colour::CORAL, look));
+    scene.text(
+        room.inset(view.px(4)),
+        view.word("cabinet.hold"),
+        Style::sticker(view.px(24), Colour::CREAM),
+    );
 }

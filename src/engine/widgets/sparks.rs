@@ -101,7 +101,7 @@ pub fn confetti(scene: &mut Scene, view: &View, age: Millis) {
         canvas.turn_about(tilt as f32 * 30.0, 10.0, 10.0);
         canvas.round_rect(Frame::new(2.0, 6.0, 16.0, 8.0), 2.0, Colour(colour));
     }
-    const PIECES: u64 = 44;
+    const PIECES: u64 = 70;
     let side = view.px(20);
     for index in 0..PIECES {
         let (delay, fall) = (scatter(3, index) * 1500.0, 1700.0 + scatter(4, index) * 1200.0);

@@ -122,7 +122,7 @@ pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis,
         SHEET.paint(canvas, &["mallet", "glove"]);
     }
     let raised = (3.5 * ease_out(progress(since_blow.saturating_sub(70), SWING - 70))) as u32;
-    let side = radius * 22 / 10;
+    let side = radius * 28 / 10;
     let corner = target - Point::new(side * 56 / 260, side * 236 / 260 + radius / 2);
     scene.faded(Art::new(paint, Size::square(side), [raised]), corner, opacity);
 }

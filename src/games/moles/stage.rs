@@ -95,6 +95,11 @@ impl MolesStage {
                 (None, Some((_, at))) => Mole::escaping(now - at),
                 (None, None) => None,
             };
+            if let Some((Event::Hit(_), at)) = *mark {
+                // From behind the mole, so that its face is not lost among them.
+                let head = field.centre(hole) - Point::new(0, field.radius / 3);
+                sparks::burst(scene, head, field.radius * 7 / 4, now - at + 40, at);
+            }
             art::hole(scene, field.centre(hole), field.radius, mole, now);
         }
     }
@@ -144,15 +149,9 @@ impl MolesStage {
         }
         for (hole, mark) in marks.holes.iter().enumerate() {
             if let Some((Event::Hit(_), at)) = *mark {
-                let head = field.centre(hole) - Point::new(0, field.radius / 2);
-                sparks::burst(scene, head, field.radius * 3 / 2, now - at, at);
-                sparks::pop_up(
-                    scene,
-                    view,
-                    head - Point::new(field.radius * 3 / 4, 0),
-                    "+1",
-                    now - at,
-                );
+                let beside =
+                    field.centre(hole) - Point::new(field.radius * 11 / 10, field.radius / 4);
+                sparks::pop_up(scene, view, beside, "+1", now - at);
             }
         }
     }
@@ -192,13 +191,9 @@ impl MolesStage {
                 cell = cell.at_most(view.px_size(170, 60));
                 cell.cut_left(cell.width / 2)
             };
-            scene.text(words, view.word(caption), Style::plain(view.px(18), Colour::LILAC));
+            scene.text(words, view.word(caption), Style::plain(view.px(20), Colour::LILAC));
             let hop = scaled(view.px(4), arc(progress(age(view.now, changed_at), 200)));
-            scene.text(
-                cell.moved(0, -view.px(2) - hop),
-                value,
-                Style::sticker(view.px(28), colour),
-            );
+            scene.text(cell.moved(0, -hop), value, Style::sticker(view.px(26), colour));
         }
     }
 }

@@ -6,7 +6,7 @@ use super::food::FoodKind;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{is_blinking, scaled, wave};
+use crate::engine::motion::{is_blinking, scaled, scatter, wave};
 use crate::engine::paint::{Art, Canvas, Frame, Sheet};
 use crate::engine::scene::Scene;
 use crate::engine::widgets::{shadow, sparks};
@@ -129,7 +129,7 @@ pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
         sheet.paint(canvas, FACES[face as usize]);
     }
     let arguments = [skin.0.into(), face as u32, angle.rem_euclid(HEAD_ANGLES) as u32];
-    Art::new(paint, Size::square(cell * 13 / 10 * 2), arguments)
+    Art::new(paint, Size::square(cell * 3 / 2 * 2), arguments)
 }
 
 pub fn food(kind: FoodKind, side: i32) -> Art {
@@ -165,6 +165,18 @@ pub fn board(scene: &mut Scene, grid: Grid) {
                     tile.moved(f32::from(x) * side, f32::from(y) * side),
                     Colour::rgb(0x224e74),
                 );
+            }
+        }
+        // Glints on the water, too faint to be taken for food.
+        for index in 0..u64::from(columns) * u64::from(rows) / 14 {
+            let (x, y) = (
+                scatter(6, index) * (field.width - side),
+                scatter(7, index) * (field.height - side),
+            );
+            let ripple =
+                Frame { width: side * 0.6, height: side * 0.1, ..field }.moved(x, y + side / 2.0);
+            for ripple in [ripple, ripple.moved(side * 0.3, side * 0.22)] {
+                canvas.round_rect(ripple, side, Colour::SKY.with_alpha(34));
             }
         }
         let shade = Frame { height: side * 0.6, ..field };

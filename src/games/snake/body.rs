@@ -33,7 +33,8 @@ impl<F: Fn(usize) -> Point> Body<F> {
         for (colour, thinner, offset) in [
             (Colour::INK, 0, Point::default()),
             (skin.shade(), line, Point::default()),
-            (skin.colour(), line - lift.y, lift),
+            (skin.colour(), 2 * line, lift),
+            (skin.colour().lighter(16), whole * 58 / 100, lift.times(2)),
         ] {
             scene.shifted(offset, |scene| self.draw_tube(scene, whole, thinner, colour));
         }
@@ -98,15 +99,16 @@ impl<F: Fn(usize) -> Point> Body<F> {
 
     /// Spots that ride along behind the head, which show the body sliding rather than growing.
     fn draw_spots(&self, scene: &mut Scene) {
-        const SPOTS: i32 = 9;
+        const SPOTS: i32 = 12;
         for spot in 0..SPOTS {
             let distance = self.cell * (4 + 3 * spot) / 4;
             if distance > self.length() - self.cell / 2 {
                 break;
             }
-            let size = self.cell * (34 - 2 * spot) / 100;
+            let size = self.cell * (42 - 5 * spot / 2) / 100;
             let at = self.locate(distance).1 - Point::new(0, self.cell / 16);
-            scene.centred(disc(size, self.skin.shine()), at);
+            scene.centred(disc(size, self.skin.shade()), at);
+            scene.centred(disc(size / 4 * 2, self.skin.shine().lighter(40)), at);
         }
     }
 }

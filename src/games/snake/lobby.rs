@@ -73,7 +73,7 @@ impl SnakeLobby {
     fn draw_colours(scene: &mut Scene, view: &View, chooser: &Chooser) {
         for (index, button) in chooser.buttons().iter().take(Skin::NAMES.len()).enumerate() {
             let (skin, look) = (Skin::new(index as u8), chooser.look(button.name, view));
-            let face = slab(scene, view, button.rect, skin.colour().lighter(62), look);
+            let face = slab(scene, view, button.rect, skin.colour().mixed(Colour::NIGHT, 68), look);
             let mood = if chooser.focus() == button.name || !look.can_focus {
                 Mood::Happy
             } else {
@@ -223,7 +223,8 @@ impl Lobby for SnakeLobby {
 
     fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
         let settings = self.options.settings(Hud::new(view).field.size());
-        let skin = if bot.is_some() { Skin::new(seed as u8) } else { self.skin };
+        // A demo has made no choices, and shows off the colours.
+        let skin = if self.screen == Screen::Title { Skin::new(seed as u8) } else { self.skin };
         Playing::<SnakeStage>::new(settings, seed, skin.index())
             .played_by(bot.map(|skill| Hunter::new(skill, seed)))
     }

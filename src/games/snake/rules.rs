@@ -143,6 +143,19 @@ impl Snake {
     }
 }
 
+#[cfg(test)]
+impl Snake {
+    /// A snake already on the move, with its food where the test wants it.
+    pub fn posed(settings: Settings, body: &[(i32, i32)], food: (Food, Point)) -> Self {
+        let mut snake = Self::new(settings, 0);
+        snake.taken.fill(false);
+        snake.body = body.iter().map(|&(x, y)| Point::new(x, y)).collect();
+        snake.body.clone().into_iter().for_each(|cell| snake.mark(cell, true));
+        (snake.food, snake.has_set_off) = (Some(food), true);
+        snake
+    }
+}
+
 impl Rules for Snake {
     type Settings = Settings;
     type Action = Turn;

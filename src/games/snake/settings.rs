@@ -158,8 +158,7 @@ impl Options {
     pub fn settings(&self, field: Size) -> Settings {
         // An odd count gives the board a centre cell to start in.
         let to_fill = |length: i32, cells: i32, over: i32| {
-            let fitting = length / (over / cells).max(1);
-            ((fitting - 1) | 1).clamp(5, 99)
+            (((length * cells + over / 2) / over.max(1)) | 1).clamp(5, 99)
         };
         let short = self.short_side;
         let (columns, rows) = match [self.columns, self.rows].map(|side| side.map(|n| n as i32)) {

@@ -1,0 +1,167 @@
+//! Every screen at every size: nothing clipped, nothing overlapping, no small targets.
+
+use std::collections::BTreeSet;
+
+use super::Cabinet;
+use crate::arcade::script::TOUR;
+use crate::arcade::{Arcade, Setup};
+use crate::engine::geometry::{Rect, Size};
+use crate::engine::scene::Scene;
+use crate::games::GAMES;
+
+const SIZES: [(i32, i32); 10] = [
+    (320, 240),
+    (480, 320),
+    (800, 480),
+    (1024, 600),
+    (720, 1280),
+    (1920, 1080),
+    (3840, 2160),
+    (240, 320),
+    (480, 800),
+    (720, 720),
+];
+
+fn faults(arcade: &Arcade) -> Vec<String> {
+    let mut scene = Scene::default();
+    arcade.draw(&mut scene);
+    let (screen, short) = (Rect::of(scene.size()), scene.size().short_side());
+    let (labels, targets) = (scene.labels().collect::<Vec<_>>(), arcade.state().targets);
+    let mut faults = Vec::new();
+    let mut require = |is_fine: bool, fault: String| faults.extend((!is_fine).then_some(fault));
+
+    for (index, label) in labels.iter().enumerate() {
+        let text = label.text;
+        // Borders and descenders reach a little beyond the capitals' box.
+        let ink = Rect { height: label.rect.height * 6 / 5, ..label.rect };
+        require(screen.covers(ink.inset(-label.rect.height / 10)), format!("{text:?} is clipped"));
+        require(
+            label.rect.height >= (short / 48).max(5),
+            format!("{text:?} is {} px high", label.rect.height),
+        );
+        for other in &labels[..index] {
+            require(!ink.overlaps(other.rect), format!("{text:?} overlaps {:?}", other.text));
+        }
+        // Keycaps sit on their buttons' corners on purpose.
+        for target in targets.iter().filter(|_| text.chars().count() > 1 && text != "ESC") {
+            let is_astride = target.rect.overlaps(label.rect) && !target.rect.covers(label.rect);
+            require(!is_astride, format!("{text:?} lies across the edge of {}", target.name));
+        }
+    }
+    for (index, target) in targets.iter().enumerate() {
+        let (name, rect) = (target.name, target.rect);
+        require(screen.covers(rect), format!("the target {name} is clipped"));
+        require(
+            rect.size().short_side() * 480 >= 104 * short,
+            format!("the target {name} is only {}", rect.size()),
+        );
+        for other in &targets[..index] {
+            require(
+                !rect.overlaps(other.rect),
+                format!("the targets {name} and {} overlap", other.name),
+            );
+        }
+    }
+    faults
+}
+
+/// Fills today's and the all-time tables with the widest initials and very long scores.
+fn with_long_records(size: Size, settings: &str) -> Cabinet {
+    let mut plain = Cabinet::from(Setup::on_screen(size));
+    let house = &plain.play(settings).script.arcade().house;
+    let mut setup = Setup::on_screen(size);
+    for (game, board) in GAMES.into_iter().zip([None, None, Some(9)]) {
+        for _ in 0..5 {
+            let key = house.table_key(game, board);
+            let placing = setup.saved.scores.add(key, 9_999_990, &house.today, 10).unwrap();
+            setup.saved.sign(placing, "WWW", &mut Vec::new());
+        }
+    }
+    setup.saved.ledger.credits = 998;
+    let mut cabinet = Cabinet::from(setup);
+    cabinet.play(settings);
+    cabinet
+}
+
+#[test]
+fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
+    let longest = "set cabinet.name WOMBAT WAREHOUSE WONDERWORLD MMM
+                   set snake.food [{ kind = 'peacock', points = 1000 }, { kind = 'egg', points = 999 }]";
+    let mut all_faults = BTreeSet::new();
+    let mut screens = BTreeSet::new();
+    for size in SIZES.map(|(width, height)| Size::new(width, height)) {
+        let cabinets = [
+            Cabinet::from(Setup::on_screen(size)),
+            with_long_records(
+                size,
+                &format!("{longest}; controls touch; set credits.coins_per_game 1"),
+            ),
+            with_long_records(size, "controls buttons switches"),
+            with_long_records(size, "controls keyboard"),
+        ];
+        for mut cabinet in cabinets {
+            for line in TOUR.lines() {
+                let arcade = cabinet.play(line.split('#').next().unwrap()).script.arcade();
+                if let Some(name) = line.strip_prefix("screenshot ") {
+                    screens.insert(arcade.state().screen);
+                    all_faults.extend(
+                        faults(arcade)
+                            .into_iter()
+                            .map(|fault| format!("{name} at {size}: {fault}")),
+                    );
+                }
+            }
+        }
+    }
+    assert!(all_faults.is_empty(), "{all_faults:#?}");
+    assert_eq!(screens.len(), 18, "the tour misses a screen: {screens:?}");
+}
+
+fn words_on_tour(controls: &str) -> String {
+    let mut cabinet = Cabinet::new();
+    cabinet.play(&format!("controls {controls}"));
+    let (mut scene, mut words) = (Scene::default(), String::new());
+    for line in TOUR.lines().take_while(|line| !line.starts_with("controls")) {
+        cabinet.play(line.split('#').next().unwrap()).script.arcade().draw(&mut scene);
+        scene.labels().for_each(|label| words.extend([label.text, " "]));
+    }
+    words
+}
+
+#[test]
+fn the_screens_say_their_fixed_words() {
+    let words = words_on_tour("touch keyboard buttons switches");
+    for phrase in [
+        "SNAKE GAME",
+        "Let's Begin. ",
+        "Press ENTER To Start The Game",
+        "Final Score",
+        "Whack a Mole!",
+        "Touch Screen To Start",
+        "Game Over",
+        "Hits",
+        "Misses",
+        "Final Level",
+        "Touch To Try Again",
+        "DEMO",
+    ] {
+        assert!(words.contains(phrase), "no screen says {phrase:?}");
+    }
+}
+
+#[test]
+fn prompts_name_only_controls_that_the_cabinet_has() {
+    let vocabularies: [(_, &[&str]); 3] = [
+        ("touch", &["Touch", "Tap", "Swipe", "Drag"]),
+        ("buttons", &["START", "buttons"]),
+        ("keyboard", &["ENTER", "ESC", "rrow"]),
+    ];
+    for (controls, _) in vocabularies {
+        let words = words_on_tour(controls);
+        for (kind, vocabulary) in vocabularies {
+            for word in vocabulary {
+                assert_eq!(words.contains(word), kind == controls, "{word:?} with only {controls}");
+            }
+        }
+    }
+}

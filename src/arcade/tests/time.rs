@@ -1,0 +1,152 @@
+//! Time, chance and sound across the whole core.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::Cabinet;
+use crate::arcade::script::TOUR;
+use crate::arcade::{Arcade, Effect, Setup};
+use crate::engine::Millis;
+use crate::engine::geometry::{Point, Size};
+use crate::engine::input::{Control, Input, Key, Phase};
+use crate::engine::random::Random;
+use crate::engine::scene::Scene;
+use crate::engine::sound::{Cue, has_track};
+
+fn any_input(random: &mut Random, size: Size) -> Input {
+    let pressed = random.chance(600);
+    match random.below(10) {
+        0..=2 => Input::Button { control: Control::ALL[random.index(8)], pressed },
+        3 => Input::Button { control: Control::Start, pressed },
+        4 => Input::Key { key: Key::Character(b"wasdtcre156z"[random.index(12)].into()), pressed },
+        5 => Input::Hole(random.below(12) as u8),
+        _ => Input::Touch {
+            finger: random.below(3) as u8,
+            phase: [Phase::Down, Phase::Move, Phase::Up][random.index(3)],
+            at: size.cell_at(random.index(size.area())) - Point::new(2, 2),
+        },
+    }
+}
+
+fn any_pause(random: &mut Random) -> Millis {
+    let longest = if random.chance(20) { 40_000 } else { 400 };
+    random.below(longest)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn splitting_an_advance_changes_nothing(seed: u64, frame in 7..120_u64) {
+        let size = Size::DEFAULT_SCREEN;
+        let [mut whole, mut split] = [(); 2].map(|()| Arcade::new(Setup { seed, ..Setup::on_screen(size) }));
+        let (mut random, mut now) = (Random::new(seed), 0);
+        let mut scenes = [Scene::default(), Scene::default()];
+        for _ in 0..200 {
+            now += any_pause(&mut random);
+            whole.advance_to(now);
+            while split.now() < now {
+                split.advance_to(now.min(split.now() + frame));
+            }
+            let input = any_input(&mut random, size);
+            for (arcade, scene) in [&mut whole, &mut split].into_iter().zip(&mut scenes) {
+                arcade.input(input);
+                arcade.draw(scene);
+            }
+            prop_assert_eq!(serde_json::to_string(&whole.state())?, serde_json::to_string(&split.state())?);
+            prop_assert!(scenes[0].items() == scenes[1].items());
+            prop_assert_eq!(whole.saved(), split.saved());
+        }
+    }
+
+    #[test]
+    fn whatever_is_pressed_on_whatever_screen_attract_mode_comes_back(seed: u64, width in 120..2000, height in 120..2000) {
+        let size = Size::new(width, height);
+        let mut arcade = Arcade::new(Setup { seed, ..Setup::on_screen(size) });
+        let (mut random, mut scene) = (Random::new(seed), Scene::default());
+        for _ in 0..600 {
+            arcade.advance_to(arcade.now() + any_pause(&mut random));
+            arcade.input(any_input(&mut random, size));
+            arcade.draw(&mut scene);
+        }
+        // Fingers and buttons that are still down stay down.
+        arcade.advance_to(arcade.now() + 60_000);
+        prop_assert!(arcade.state().screen.starts_with("attract."));
+    }
+}
+
+fn cues(cabinet: &Cabinet) -> impl Iterator<Item = Cue> {
+    cabinet.effects.iter().filter_map(|effect| match effect {
+        Effect::Sound(cue) => Some(*cue),
+        _ => None,
+    })
+}
+
+#[test]
+fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
+    let mut cabinet = Cabinet::new();
+    TOUR.lines().for_each(|line| drop(cabinet.play(line.split('#').next().unwrap())));
+    let names: BTreeSet<_> = cues(&cabinet)
+        .filter_map(|cue| match cue {
+            Cue::Effect(name) | Cue::Music(name) => Some(name),
+            Cue::Quiet => None,
+        })
+        .collect();
+    assert!(names.iter().all(|name| has_track(name)), "{names:?}");
+    for name in [
+        "attract",
+        "snake",
+        "snake-eat",
+        "labyrinth",
+        "maze-step",
+        "maze-exit",
+        "moles",
+        "mole-hit",
+        "record",
+    ] {
+        assert!(names.contains(name), "{name} is never heard");
+    }
+}
+
+#[test]
+fn attract_mode_is_heard_always_sometimes_or_never() {
+    for (setting, heard_laps) in [("always", 10), ("sometimes", 2), ("never", 0)] {
+        let mut cabinet = Cabinet::new();
+        cabinet.play(&format!("set sound.attract {setting}"));
+        let heard = (0..10).filter(|_| {
+            cabinet.effects.clear();
+            cabinet.play("until attract.scores");
+            let is_heard = cues(&cabinet).skip(2).any(|cue| cue != Cue::Quiet);
+            cabinet.play("until attract.title");
+            is_heard
+        });
+        assert_eq!(heard.count(), heard_laps, "{setting}");
+    }
+}
+
+#[test]
+fn an_input_changes_the_very_next_frame() {
+    let picture = |cabinet: &Cabinet| {
+        let mut scene = Scene::default();
+        cabinet.script.arcade().draw(&mut scene);
+        scene.items().to_vec()
+    };
+    for (game, input) in [
+        (None, "touch 1 down 400 240"),
+        (None, "hold right"),
+        (Some("snake"), "hold up"),
+        (Some("snake"), "hold back"),
+        (Some("labyrinth"), "hold up"),
+        (Some("moles"), "touch 1 down 400 210"),
+    ] {
+        let mut cabinet = Cabinet::new();
+        match game {
+            Some(game) => cabinet.start(game).play("wait 1.7s"),
+            None => cabinet.play("press start; wait 1s"),
+        };
+        let before = picture(&cabinet);
+        assert!(picture(cabinet.play(input)) != before, "{input} in {game:?}");
+    }
+}
