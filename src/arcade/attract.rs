@@ -49,7 +49,7 @@ impl Demo {
         Self { game, index, round, began: house.now, skipped: 0, champion: None }
     }
 
-    pub fn view(&self, house: &House) -> View<'static> {
+    pub fn view(&self, house: &House) -> View {
         let view = house.view(self.began);
         View { now: view.now + self.skipped, ..view }
     }
@@ -135,7 +135,10 @@ pub fn draw_title(scene: &mut Scene, view: &View, house: &House) {
     let name = room.cut_top(room.height * 38 / 100);
     let drop = scaled(view.px(30), overshoot(progress(view.now, 500)) - 1.0);
     let style = Style::sticker(view.px(112), Colour::YELLOW).candy().dancing(view.now);
-    scene.paragraph(name.moved(0, drop), &house.config.cabinet.name, style);
+    match &house.config.decor.logo {
+        Some(logo) => scene.logo(logo, name.moved(0, drop)),
+        None => scene.paragraph(name.moved(0, drop), &house.config.cabinet.name, style),
+    }
 
     room.cut_top(view.px(14));
     let count = house.games().count();

@@ -3,7 +3,7 @@
 //! ```text
 //! title → a demo of each game → scores → title …       any press → menu
 //! menu → a game's lobby → play → over → (initials) → again, or menu
-//! nobody there → title
+//! nobody there → title → (sleep)
 //! ```
 
 use super::Arcade;
@@ -13,6 +13,7 @@ use super::initials::{Initials, Verdict};
 use super::menu::Menu;
 use super::over::Over;
 use super::play::Play;
+use super::service::{Service, Step};
 use crate::engine::Millis;
 use crate::engine::input::{Control, Input, Key, Phase};
 use crate::engine::sound::Cue;
@@ -35,6 +36,8 @@ pub enum Place {
     Over(Visit, Over),
     /// With where the player was going.
     Initials(Visit, Initials, &'static str),
+    Service(Service),
+    Sleep,
 }
 
 impl Place {
@@ -48,6 +51,8 @@ impl Place {
             Self::Play(visit, _) => visit.game.play_screen,
             Self::Over(visit, _) => visit.game.over_screen,
             Self::Initials(..) => "initials",
+            Self::Service(service) => service.screen(),
+            Self::Sleep => "sleep",
         }
     }
 
@@ -92,13 +97,22 @@ impl Arcade {
         if is_press {
             self.house.saved.ledger.count_press(input);
         }
-        if input == (Input::Button { control: Control::Coin, pressed: true })
-            && self.house.is_paid_play()
-        {
-            return self.take_coin();
-        }
         if is_press {
             self.last_active = self.house.now;
+        }
+        if let Place::Service(service) = &mut self.place {
+            service.notice(&self.house, input);
+        }
+        match input {
+            Input::Button { control: Control::Coin, pressed: true }
+                if self.house.is_paid_play() =>
+            {
+                return self.take_coin_pulse();
+            }
+            Input::Button { control: Control::Service, pressed: true } if self.offer_service() => {
+                return;
+            }
+            _ => {}
         }
 
         let house = &mut self.house;
@@ -107,7 +121,16 @@ impl Arcade {
                 house.sound("select");
                 self.open_menu(None);
             }
-            Place::Title | Place::Demo(_) | Place::Scores(_) => {}
+            Place::Sleep if is_press => self.enter(Place::Title),
+            Place::Title | Place::Demo(_) | Place::Scores(_) | Place::Sleep => {}
+            Place::Service(service) => match service.input(house, &mut self.chooser, input) {
+                Step::Stay => {}
+                Step::NewScreen => {
+                    let place = self.leave();
+                    self.enter(place);
+                }
+                Step::Leave => self.enter(Place::Title),
+            },
             Place::Play(_, play) => {
                 if play.input(house, input) {
                     self.last_active = house.now;
@@ -140,15 +163,6 @@ impl Arcade {
         }
     }
 
-    fn take_coin(&mut self) {
-        self.house.saved.ledger.take_coin(&self.house.today);
-        self.house.save_ledger();
-        self.house.sound("coin");
-        (self.paid_at, self.refused_at) = (Some(self.house.now), None);
-        // Somebody who is finding their change is still there.
-        self.last_active = self.house.now;
-    }
-
     /// When the present screen gives way of its own accord.
     fn times_out(&self) -> Millis {
         let timings = &self.house.config.timings;
@@ -158,7 +172,8 @@ impl Arcade {
             Place::Demo(_) => self.entered + timings.attract_demo,
             Place::Scores(_) => self.entered + timings.attract_scores,
             Place::Lobby(visit) if visit.lobby.is_splash() => self.entered + timings.snake_title,
-            Place::Menu(_) | Place::Lobby(_) => idle_since + timings.menu_idle,
+            Place::Menu(_) | Place::Lobby(_) | Place::Service(_) => idle_since + timings.menu_idle,
+            Place::Sleep => Millis::MAX,
             Place::Play(_, play) if play.round.plays_itself() => Millis::MAX,
             Place::Play(..) => idle_since + timings.game_idle,
             Place::Over(..) => idle_since + timings.game_over,
@@ -173,7 +188,8 @@ impl Arcade {
             Place::Initials(_, initials, _) => initials.next_repeat(),
             _ => None,
         };
-        own.unwrap_or(Millis::MAX).min(self.times_out())
+        let sleep = self.place.is_attract().then(|| self.falls_asleep());
+        own.into_iter().chain(sleep).fold(self.times_out(), Millis::min)
     }
 
     /// Brings whatever runs within the screen up to the clock.
@@ -191,6 +207,9 @@ impl Arcade {
         let has_timed_out = self.times_out() <= self.house.now;
         match &self.place {
             Place::Play(_, play) if play.round.ended().is_some() => self.end_play(false),
+            place if place.is_attract() && self.falls_asleep() <= self.house.now => {
+                self.enter(Place::Sleep)
+            }
             _ if !has_timed_out => {}
             Place::Play(..) => self.end_play(true),
             Place::Title => self.show_demo(0),
@@ -198,7 +217,7 @@ impl Arcade {
             Place::Scores(_) => self.start_next_lap(),
             Place::Lobby(visit) if visit.lobby.is_splash() => self.choose(self.chooser.forward()),
             Place::Initials(..) => self.leave_initials(false),
-            Place::Menu(_) | Place::Lobby(_) | Place::Over(..) => self.enter(Place::Title),
+            _ => self.enter(Place::Title),
         }
     }
 
@@ -263,7 +282,7 @@ impl Arcade {
 
     /// Says so if a game cannot start until more coins go in.
     fn refuses_play(&mut self) -> bool {
-        let needs_coin = self.house.view(0).needs_coin;
+        let needs_coin = self.house.needs_coin();
         if needs_coin {
             self.house.sound("denied");
             self.refused_at = Some(self.house.now);
@@ -291,14 +310,14 @@ impl Arcade {
         }
     }
 
-    fn end_play(&mut self, is_abandoned: bool) {
+    pub(super) fn end_play(&mut self, is_abandoned: bool) {
         if let Place::Play(visit, play) = self.leave() {
             let over = Over::new(&mut self.house, play, is_abandoned);
             self.enter(Place::Over(visit, over));
         }
     }
 
-    fn leave_initials(&mut self, is_player_there: bool) {
+    pub(super) fn leave_initials(&mut self, is_player_there: bool) {
         let tint = self.tint();
         if let Place::Initials(visit, initials, choice) = self.leave() {
             initials.sign(&mut self.house);
@@ -337,7 +356,7 @@ impl Arcade {
             | Place::Initials(visit, ..) => {
                 visit.lobby.configure(house.section(visit.game));
             }
-            Place::Title | Place::Demo(_) => {}
+            Place::Title | Place::Demo(_) | Place::Service(_) | Place::Sleep => {}
         }
         self.chooser.relayout(self.page());
         self.cue_music();
@@ -350,13 +369,15 @@ impl Arcade {
             Place::Lobby(visit) => visit.lobby.page(&view),
             Place::Over(_, over) => over.page(&view),
             Place::Initials(..) => Initials::page(&view),
-            Place::Title | Place::Demo(_) | Place::Scores(_) | Place::Play(..) => Page::default(),
+            Place::Service(service) => service.page(&view),
+            _ => Page::default(),
         }
     }
 
     fn cue_music(&mut self) {
         self.house.cues.push(match &self.place {
             Place::Menu(_) | Place::Initials(..) => Cue::Music("menu"),
+            Place::Service(service) if service.screen() == "service.sound" => Cue::Music("menu"),
             Place::Lobby(visit) | Place::Play(visit, _) => Cue::Music(visit.game.name),
             place if place.is_attract() && self.house.is_attract_heard() => Cue::Music("attract"),
             _ => Cue::Quiet,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use jiff::civil::DateTime;
 use serde_json::Value;
 
 use super::scores::TableKey;
@@ -13,7 +14,6 @@ use crate::engine::input::{Equipment, Switches};
 use crate::engine::random::Random;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
-use crate::engine::words::Words;
 use crate::games::{self, Game, Skill};
 
 /// With attract sound on "sometimes", one round of attract mode in this many is heard.
@@ -25,8 +25,17 @@ pub struct House {
     pub size: Size,
     pub equipment: Equipment,
     pub switches: Switches,
-    /// As `2026-12-25`.
+    pub date: DateTime,
+    /// The same as the records spell it: `2026-12-25`.
     pub today: String,
+    pub is_clock_trusted: bool,
+    /// It is outside the opening hours.
+    pub is_closed: bool,
+    /// Those of a coin that is still on its way in.
+    pub coin_pulses: u32,
+    pub has_offered_calibration: bool,
+    /// The machine's network addresses, once the host has found them.
+    pub address: Option<String>,
     pub saved: Saved,
     /// The seeds of players' rounds, and apart from them those of demos, so that the games that a
     /// script plays do not depend on how long attract mode ran.
@@ -37,6 +46,7 @@ pub struct House {
     /// A modelled player who takes the next round, at a script's request.
     pub stand_in: Option<Skill>,
     pub cues: Vec<Cue>,
+    /// Every other effect.
     pub saves: Vec<Effect>,
 }
 
@@ -49,7 +59,13 @@ impl House {
             size,
             equipment,
             switches: Switches::default(),
-            today: jiff::civil::Date::default().to_string(),
+            date: DateTime::default(),
+            today: DateTime::default().date().to_string(),
+            is_clock_trusted: false,
+            is_closed: false,
+            coin_pulses: 0,
+            has_offered_calibration: false,
+            address: None,
             saved,
             demo_seeds: Random::new(seeds.seed()),
             seeds,
@@ -61,15 +77,19 @@ impl House {
     }
 
     /// The view of a screen or a round that began at `began`.
-    pub fn view(&self, began: Millis) -> View<'static> {
+    pub fn view(&self, began: Millis) -> View {
         View {
             size: self.size,
             now: self.now - began,
-            words: Words::english(),
+            words: self.config.decor.words.clone(),
             equipment: self.equipment,
             switches: self.switches,
-            needs_coin: self.saved.ledger.credits < self.config.credits.coins_per_game,
+            needs_coin: self.needs_coin(),
         }
+    }
+
+    pub fn needs_coin(&self) -> bool {
+        self.saved.ledger.credits < self.config.credits.coins_per_game
     }
 
     /// The games on the menu.
@@ -100,6 +120,10 @@ impl House {
 
     pub fn sound(&mut self, effect: &'static str) {
         self.cues.push(Cue::Effect(effect));
+    }
+
+    pub fn save_adjustments(&mut self) {
+        self.saves.push(Effect::SaveAdjustments(self.saved.adjustments.clone()));
     }
 
     pub fn save_ledger(&mut self) {

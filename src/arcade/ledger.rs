@@ -9,6 +9,10 @@ use crate::engine::input::Input;
 
 /// The days of play kept one by one. The totals go back for ever.
 const MOST_DAYS: usize = 400;
+/// The games without a press after which a control may be broken.
+const SILENT_AFTER: u64 = 20;
+/// Controls that players have no call to use.
+const OWNERS_OWN: [&str; 2] = ["service", "keys"];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
@@ -37,6 +41,16 @@ pub struct Tally {
     pub best_score: u32,
 }
 
+impl Tally {
+    pub fn mean_seconds(&self) -> u64 {
+        (self.total_ms / self.plays.max(1) + 500) / 1000
+    }
+
+    pub fn mean_score(&self) -> u64 {
+        self.total_score / self.plays.max(1)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presses {
     pub count: u64,
@@ -49,6 +63,15 @@ impl Ledger {
 
     pub fn plays(&self) -> u64 {
         self.total.games.values().map(|tally| tally.plays).sum()
+    }
+
+    /// For a control that players used to press and no longer do, the games since they last did.
+    pub fn silence_of(&self, control: &str) -> Option<u64> {
+        let presses = self.presses.get(control).filter(|_| !OWNERS_OWN.contains(&control))?;
+        let games = self.plays().saturating_sub(presses.last_at_play);
+        // One that was always seldom used may rest for longer before that means anything.
+        let usual_gap = presses.last_at_play / presses.count.max(1);
+        (games >= SILENT_AFTER.max(10 * usual_gap)).then_some(games)
     }
 
     pub(super) fn take_coin(&mut self, date: &str) {

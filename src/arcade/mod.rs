@@ -3,9 +3,11 @@
 //! Everything changes at a deadline or at an input, so splitting an advance changes nothing, and a
 //! slow screen drops frames but never game time.
 
+mod adjustments;
 mod attract;
 mod board;
 mod flow;
+pub mod forecast;
 mod house;
 mod initials;
 mod ledger;
@@ -16,17 +18,21 @@ mod play;
 mod saved;
 mod scores;
 pub mod script;
+mod service;
 mod state;
 #[cfg(test)]
 mod tests;
+mod upkeep;
 
 use std::sync::Arc;
 
+pub use self::adjustments::Adjustments;
 use self::flow::Place;
 use self::house::House;
-pub use self::ledger::{Ledger, Tally};
+pub use self::ledger::{Ledger, Takings};
 pub use self::saved::{Effect, Saved, ScoreEdit};
 pub use self::scores::{Listed, Period, Scores};
+pub use self::upkeep::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -84,6 +90,7 @@ impl Arcade {
             pointer: None,
         };
         arcade.enter(Place::Title);
+        arcade.offer_calibration();
         arcade.veil = None;
         arcade
     }
@@ -115,15 +122,20 @@ impl Arcade {
 
     /// When the cabinet must next be advanced and drawn.
     pub fn next_deadline(&self) -> Millis {
-        let fps = Millis::from(self.house.config.display.fps.max(1));
+        let is_asleep = matches!(self.place, Place::Sleep);
+        let fps = if is_asleep { 1 } else { Millis::from(self.house.config.display.fps.max(1)) };
         let next_frame = self.house.now * fps / 1000 + 1;
         (next_frame * 1000).div_ceil(fps)
     }
 
     /// A round in progress keeps its rules; the next one takes the new ones.
     pub fn set_config(&mut self, config: Arc<Config>) {
+        if self.house.saved.adjustments.forget_overruled(&config) {
+            self.house.save_adjustments();
+        }
         self.house.config = config;
         self.refresh();
+        self.mind_opening_hours();
     }
 
     pub fn set_size(&mut self, size: Size) {
@@ -134,11 +146,7 @@ impl Arcade {
     pub fn set_equipment(&mut self, equipment: Equipment) {
         self.house.equipment = equipment;
         self.refresh();
-    }
-
-    /// Takes the local time of day, which only the records use.
-    pub fn set_date(&mut self, date: jiff::civil::DateTime) {
-        self.house.today = date.date().to_string();
+        self.offer_calibration();
     }
 
     pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
@@ -146,6 +154,7 @@ impl Arcade {
         sounds.chain(self.house.saves.drain(..))
     }
 
+    #[cfg(test)]
     pub fn saved(&self) -> &Saved {
         &self.house.saved
     }

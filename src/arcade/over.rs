@@ -56,7 +56,12 @@ impl Over {
         });
         let lockout = house.config.timings.game_over_lockout;
         let last_look = if ending == Ending::Left { 0 } else { lockout.min(LAST_LOOK) };
-        Self { summary: round.summary(), round, round_began: began, placing, last_look }
+        Self { round_began: began, placing, last_look, ..Self::of(round) }
+    }
+
+    /// The result of a round, entered nowhere.
+    pub fn of(round: Box<dyn Round>) -> Self {
+        Self { summary: round.summary(), round, round_began: 0, placing: None, last_look: 0 }
     }
 
     pub fn into_initials(self) -> Option<Initials> {

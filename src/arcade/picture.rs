@@ -15,6 +15,7 @@ use crate::engine::widgets::{announce, backdrop, drifting_stars, pill, pointing_
 /// A new screen takes input from its first moment; this is only how long it takes to settle.
 const TRANSITION: Millis = 240;
 const NOTICE: Millis = 1500;
+const SERVICE_TINT: Colour = Colour::rgb(0x4a5578);
 const HOUSE_TINT: Colour = Colour::rgb(0x6a3fd0);
 
 impl Arcade {
@@ -23,6 +24,9 @@ impl Arcade {
         let house = &self.house;
         let view = house.view(self.entered);
         scene.begin(house.size);
+        if matches!(self.place, Place::Sleep) {
+            return scene.fill(view.screen(), Colour::rgb(0));
+        }
         scene.sprite(backdrop(house.size, self.tint()), Point::default());
         let (age, veil) = match &self.place {
             Place::Over(_, over) if view.now < over.last_look => {
@@ -30,9 +34,14 @@ impl Arcade {
                 (0, None)
             }
             Place::Over(_, over) => {
-                let view = View { now: view.now - over.last_look, ..view };
+                let view = View { now: view.now - over.last_look, ..view.clone() };
                 self.draw_page(scene, &view);
                 (view.now, Some(self.tint()))
+            }
+            // Test cards and crosses must be exactly where they belong from the first frame.
+            Place::Service(service) => {
+                service.draw(scene, &view, house, &self.chooser);
+                (0, None)
             }
             Place::Demo(demo) => {
                 demo.draw(scene, house, view.now);
@@ -56,7 +65,8 @@ impl Arcade {
 
     pub(super) fn tint(&self) -> Colour {
         match &self.place {
-            Place::Title | Place::Scores(_) | Place::Menu(_) => HOUSE_TINT,
+            Place::Title | Place::Scores(_) | Place::Menu(_) | Place::Sleep => HOUSE_TINT,
+            Place::Service(_) => SERVICE_TINT,
             Place::Demo(demo) => demo.game.tint,
             Place::Lobby(visit)
             | Place::Play(visit, _)
@@ -84,7 +94,7 @@ impl Arcade {
             }
             Place::Over(_, over) => over.draw(scene, view, chooser),
             Place::Initials(_, initials, _) => initials.draw(scene, view, chooser, house.now),
-            Place::Demo(_) | Place::Play(..) => {}
+            Place::Demo(_) | Place::Play(..) | Place::Service(_) | Place::Sleep => {}
         });
         if house.is_paid_play() {
             self.draw_credits(scene, view, false);

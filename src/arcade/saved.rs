@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::adjustments::Adjustments;
 use super::ledger::Ledger;
 use super::scores::{Period, Placing, Scores, TableKey};
 use crate::config::Config;
@@ -20,14 +21,24 @@ pub enum Effect {
     Sound(Cue),
     SaveScores(Scores),
     SaveLedger(Ledger),
-    SaveReplay { name: String, script: String },
-    DropReplay { name: String },
+    SaveReplay {
+        name: String,
+        script: String,
+    },
+    DropReplay {
+        name: String,
+    },
+    SaveAdjustments(Adjustments),
+    /// To be answered through `Arcade::set_address`.
+    FindAddress,
+    ShutDown,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Saved {
     pub scores: Scores,
     pub ledger: Ledger,
+    pub adjustments: Adjustments,
     /// Scripts by name.
     pub replays: BTreeMap<String, String>,
 }

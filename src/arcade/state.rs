@@ -25,6 +25,11 @@ pub struct State {
     initials: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     demo: Option<DemoState>,
+    /// Where the touch calibration wants to be touched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cross: Option<[i32; 2]>,
+    volume: u8,
+    lamps: Lamps,
     /// The game's own part, under its name.
     #[serde(flatten)]
     game: Map<String, Value>,
@@ -38,6 +43,12 @@ pub struct Target {
 }
 
 #[derive(Serialize)]
+struct Lamps {
+    start: bool,
+    holes: [bool; 9],
+}
+
+#[derive(Serialize)]
 struct DemoState {
     game: &'static str,
     score: u32,
@@ -48,7 +59,7 @@ struct DemoState {
 impl Arcade {
     pub fn state(&self) -> State {
         let house = &self.house;
-        let view = house.view(self.entered);
+        let (view, outputs) = (house.view(self.entered), self.outputs());
         let targets = self
             .chooser
             .buttons()
@@ -64,6 +75,9 @@ impl Arcade {
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,
             demo: None,
+            cross: None,
+            volume: outputs.volume,
+            lamps: Lamps { start: outputs.start_lamp, holes: outputs.hole_lamps },
             game: Map::new(),
         };
         let round = match &self.place {
@@ -85,6 +99,10 @@ impl Arcade {
             }
             Place::Initials(_, initials, _) => {
                 (state.score, state.initials) = (initials.score, Some(initials.letters().into()));
+                None
+            }
+            Place::Service(service) => {
+                state.cross = service.cross(&view).map(|at| [at.x, at.y]);
                 None
             }
             _ => None,

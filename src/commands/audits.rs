@@ -1,6 +1,107 @@
-#[derive(clap::Args)]
-pub struct Args {}
+use std::io::{self, Write};
 
-pub fn run(_: Args) -> anyhow::Result<()> {
-    anyhow::bail!("`audits` is not built yet")
+use serde_json::json;
+
+use crate::arcade::{Ledger, Takings};
+use crate::host::logging::printable;
+use crate::host::places::PlaceFlags;
+use crate::host::records::Records;
+
+/// Show what has been played, paid and pressed, whether the cabinet runs or not
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet audits               The totals, the last week of play and each control
+  cabinet audits --days 30
+  cabinet audits --json        A line for each game, day and control
+
+Set the mean lengths and scores beside those that `cabinet tune` predicts.")]
+pub struct Args {
+    /// How many of the latest days to show [default: 7; with --json, all]
+    #[arg(long, value_name = "N")]
+    days: Option<usize>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    places: PlaceFlags,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let ledger = Records::read(&args.places)?.saved.ledger;
+    let count = args.days.unwrap_or(if args.json { usize::MAX } else { 7 });
+    let days =
+        ledger.days.iter().rev().take(count).map(|(day, takings)| (Some(day.as_str()), takings));
+    let pages: Vec<_> = [(None, &ledger.total)].into_iter().chain(days).collect();
+    let out = &mut io::stdout().lock();
+    Ok(if args.json {
+        write_json(out, &ledger, &pages)
+    } else {
+        write_tables(out, &ledger, &pages)
+    }?)
+}
+
+/// A day's takings, or with no day the totals.
+type Page<'a> = (Option<&'a str>, &'a Takings);
+
+fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
+    for (day, takings) in pages {
+        for (game, tally) in &takings.games {
+            let line = json!({
+                "game": game,
+                "day": day,
+                "plays": tally.plays,
+                "abandoned": tally.abandoned,
+                "mean_s": tally.mean_seconds(),
+                "mean_score": tally.mean_score(),
+                "best_score": tally.best_score,
+            });
+            writeln!(out, "{line}")?;
+        }
+        let credits = day.is_none().then_some(ledger.credits);
+        writeln!(out, "{}", json!({ "day": day, "coins": takings.coins, "credits": credits }))?;
+    }
+    ledger.presses.iter().try_for_each(|(control, presses)| {
+        let silent = ledger.silence_of(control).is_some();
+        writeln!(
+            out,
+            "{}",
+            json!({ "control": control, "presses": presses.count, "silent": silent })
+        )
+    })
+}
+
+fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
+    if ledger.plays() == 0 {
+        writeln!(out, "No game has been played yet.")?;
+    } else {
+        writeln!(
+            out,
+            "day         game        plays  abandoned  mean length  mean score  best score"
+        )?;
+    }
+    for (day, takings) in pages {
+        let day = printable(day.unwrap_or("all"));
+        for (game, tally) in &takings.games {
+            let (game, length, score) = (printable(game), tally.mean_seconds(), tally.mean_score());
+            let (plays, abandoned, best) = (tally.plays, tally.abandoned, tally.best_score);
+            writeln!(
+                out,
+                "{day:<12}{game:<10}{plays:>7}{abandoned:>11}{length:>11} s{score:>12}{best:>12}"
+            )?;
+        }
+        if takings.coins > 0 {
+            writeln!(out, "{day:<12}{:<10}{:>7}", "(coins)", takings.coins)?;
+        }
+    }
+    writeln!(out, "\nCoins taken: {}. Not yet spent: {}.", ledger.total.coins, ledger.credits)?;
+
+    if !ledger.presses.is_empty() {
+        writeln!(out, "\ncontrol     presses")?;
+    }
+    ledger.presses.iter().try_for_each(|(control, presses)| {
+        let warning = ledger.silence_of(control).map_or(String::new(), |games| {
+            format!("  silent for the last {games} games; try it with `cabinet inputs`")
+        });
+        writeln!(out, "{:<10}{:>9}{warning}", printable(control), presses.count)
+    })
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::config::Config;
 use crate::engine::geometry::Size;
 use crate::host::places::{ConfigFlag, SocketFlag};
-use crate::host::{audio, control, reload};
+use crate::host::{audio, control, logging, reload};
 
 /// Check a config file, and report every mistake with its line and cure
 #[derive(clap::Args)]
@@ -56,6 +56,7 @@ pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
 
     warn(&config);
     advise("warning", audio::unreadable_files(&config.sound));
+    advise("warning", config.decor.faults.iter().map(|fault| logging::printable(fault)));
     advise("note", config.overrides(None));
     let installed = || Some(reload::load(&installed).ok()?.json().clone());
     let running = status.map(|mut status| status["config"].take());

@@ -17,6 +17,7 @@ mod sim;
 mod status;
 mod tune;
 mod view;
+mod words;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -50,6 +51,7 @@ enum Command {
     Tune(tune::Args),
     Play(play::Args),
     Gallery(gallery::Args),
+    Words(words::Args),
     Manual(manual::Args),
 }
 
@@ -71,6 +73,7 @@ pub fn main() -> ExitCode {
         Command::Audits(args) => audits::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Gallery(args) => gallery::run(args),
+        Command::Words(args) => words::run(args),
         Command::Play(args) => play::run(args),
         Command::Manual(args) => manual::run(args),
     };

@@ -10,7 +10,6 @@ use crate::engine::sound::{self, Frame, Mixer, RATE};
 use crate::hardware::alsa::Speaker;
 use crate::host::audio::{self, Player};
 use crate::host::places::ConfigFlag;
-use crate::host::reload;
 
 const LONGEST_WAV_MINUTES: u32 = 60;
 
@@ -46,9 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let file = args.config.find();
-    let has_config = args.config.config.is_some() || file.exists();
-    let config = if has_config { reload::load(&file)? } else { Config::default() };
+    let config = args.config.load_or_default()?;
     let player = Player::new(&config.sound);
     if args.list {
         return player.track_names().try_for_each(|name| Ok(writeln!(io::stdout(), "{name}")?));

@@ -31,6 +31,7 @@ use self::read::Reading;
 pub use self::sections::*;
 pub use self::suggest::nearest;
 use crate::engine::geometry::Size;
+use crate::engine::words::Words;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
@@ -38,11 +39,15 @@ pub struct Config {
     pub timings: Timings,
     pub scores: Scores,
     pub credits: Credits,
+    pub sleep: Sleep,
+    pub service: Service,
     pub display: Display,
     pub touch: Touch,
     pub gpio: Gpio,
     pub keys: Keys,
     pub sound: Sound,
+    #[serde(skip)]
+    pub decor: Decor,
     #[serde(skip)]
     source: Arc<Source>,
 }
@@ -66,6 +71,13 @@ impl PartialEq for Config {
     fn eq(&self, other: &Self) -> bool {
         self.json() == other.json()
     }
+}
+
+/// The text of another file of the owner's, in any encoding that a config may have.
+pub fn text_of(bytes: &[u8]) -> Result<String, String> {
+    encoding::decode("", bytes)
+        .map(|(text, _)| text)
+        .map_err(|problems| problems.summary().to_string())
 }
 
 impl Config {
@@ -94,7 +106,10 @@ impl Config {
         let mut config = Self::deserialize(lookup::without_words(&reading.json))
             .expect("the structs match the schema");
         let folder = Path::new(file_name).parent().unwrap_or(Path::new(""));
-        config.sound.tracks.values_mut().for_each(|path| *path = folder.join(&path));
+        let Cabinet { words, logo, language, .. } = &mut config.cabinet;
+        let files = config.sound.tracks.values_mut().chain(words).chain(logo);
+        files.for_each(|path| *path = folder.join(&path));
+        config.decor.words = Words::in_language(language);
         config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
         Ok(config)
     }

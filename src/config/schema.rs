@@ -4,12 +4,14 @@
 //! and the reference with `UPDATE=1 cargo test --lib reference`.
 
 use crate::engine::Millis;
-use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset, Section};
+use crate::engine::hours::Hours;
+use crate::engine::keys::{DIFFICULTIES, Key, Kind, Objection, Preset, Section};
+use crate::engine::words::LANGUAGES;
 use crate::games::GAMES;
 
 /// Every section, in the order of the shipped file.
 pub fn sections() -> impl Iterator<Item = &'static Section> {
-    let rest = [&SCORES, &CREDITS, &DISPLAY, &TOUCH, &GPIO, &KEYS, &SOUND];
+    let rest = [&SCORES, &CREDITS, &SLEEP, &SERVICE, &DISPLAY, &TOUCH, &GPIO, &KEYS, &SOUND];
     [&CABINET, &TIMINGS].into_iter().chain(GAMES.iter().map(|game| game.section)).chain(rest)
 }
 
@@ -28,6 +30,7 @@ const fn table(name: &'static str, keys: &'static [Key], help: &'static str) -> 
 const HOUR: Millis = 3_600_000;
 const WAIT: Kind = Kind::Duration { least: 100, most: 24 * HOUR };
 const DEVICE: Kind = Kind::WordOr("auto", &Kind::Text { longest: 255 });
+const FILE: Kind = Kind::WordOr("off", &Kind::Text { longest: 1024 });
 const PIN: Kind = Kind::WordOr("off", &Kind::Pin);
 
 static GAME_NAMES: [&str; GAMES.len()] = {
@@ -55,6 +58,20 @@ static CABINET: Section = section(
             Kind::Word(&DIFFICULTIES),
             r#""normal""#,
             "The preset for every game that has no difficulty of its own.",
+        ),
+        key("language", Kind::Word(&LANGUAGES), r#""en""#, "The language that players read."),
+        key(
+            "words",
+            FILE,
+            r#""off""#,
+            "A file of your own words, which replace the language's. `cabinet words` prints \
+             one to start from.",
+        ),
+        key(
+            "logo",
+            FILE,
+            r#""off""#,
+            "A PNG picture, at most 2048 pixels a side, to show in place of the name.",
         ),
     ],
 );
@@ -110,11 +127,54 @@ static SCORES: Section = section(
 
 static CREDITS: Section = section(
     "credits",
+    &[
+        key(
+            "coins_per_game",
+            Kind::Number { least: 0, most: 100 },
+            "0",
+            "The price of one game. 0 is free play.",
+        ),
+        key(
+            "pulses_per_coin",
+            Kind::Number { least: 1, most: 100 },
+            "1",
+            "The pulses that the coin acceptor sends for one coin.",
+        ),
+    ],
+);
+
+static SLEEP: Section = Section {
+    name: "sleep",
+    keys: &[
+        key(
+            "after",
+            Kind::WordOr("off", &Kind::Duration { least: 1000, most: 24 * HOUR }),
+            r#""off""#,
+            "With no player for this long, the screen goes dark and silent until it is touched.",
+        ),
+        key(
+            "opening_hours",
+            Kind::List { of: &Kind::Text { longest: 60 }, longest: 21 },
+            "[]",
+            "Outside these it sleeps, such as [\"Mon-Fri 09:00-17:30\", \"Sat 10:00-14:00\"]. Empty is \
+             always open. They apply only while the clock can be trusted.",
+        ),
+    ],
+    cross_check: |section| {
+        let hours = section["opening_hours"].as_array().into_iter().flatten();
+        let errors = hours.filter_map(|hours| hours.as_str()?.parse::<Hours>().err());
+        errors.map(|message| Objection { key: "opening_hours", message }).collect()
+    },
+};
+
+static SERVICE: Section = section(
+    "service",
     &[key(
-        "coins_per_game",
-        Kind::Number { least: 0, most: 100 },
-        "0",
-        "The price of one game. 0 is free play.",
+        "access",
+        Kind::Word(&["locked", "safe", "full"]),
+        r#""safe""#,
+        "What the service control opens: nothing; the tests and adjustments; or score reset and \
+         shutdown too. `cabinet service` always opens everything.",
     )],
 );
 
@@ -195,6 +255,19 @@ static GPIO: Section = section(
                 key("service", PIN, r#""off""#, ""),
             ],
             "Each control's pin. Wire its button to ground; the internal pull-up is used.",
+        ),
+        table(
+            "lamps",
+            &[
+                key("start", PIN, r#""off""#, "Blinks when start can be pressed."),
+                key(
+                    "holes",
+                    Kind::List { of: &PIN, longest: 9 },
+                    "[]",
+                    "Lit while each mole is up, in reading order.",
+                ),
+            ],
+            "Outputs that go high to light a lamp. Drive anything but a small LED through a transistor.",
         ),
     ],
 );

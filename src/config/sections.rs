@@ -9,13 +9,29 @@ use serde::{Deserialize, Deserializer};
 
 use crate::engine::Millis;
 use crate::engine::geometry::Rotation;
+use crate::engine::hours::Hours;
 use crate::engine::input::Control;
+use crate::engine::paint::Logo;
+use crate::engine::words::Words;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Cabinet {
     pub name: String,
     /// In the menu's order. Never empty, and none appears twice.
     pub games: Vec<String>,
+    pub language: String,
+    /// A relative path in the file has been joined to the file's own folder.
+    pub words: Option<PathBuf>,
+    pub logo: Option<PathBuf>,
+}
+
+/// The words and the logo themselves. The host reads the owner's files into it.
+#[derive(Clone, Debug, Default)]
+pub struct Decor {
+    pub words: Words,
+    pub logo: Option<Logo>,
+    /// Why a file that the config names is not in use.
+    pub faults: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -41,6 +57,26 @@ pub struct Scores {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Credits {
     pub coins_per_game: u32,
+    pub pulses_per_coin: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Sleep {
+    pub after: Option<Millis>,
+    pub opening_hours: Vec<Hours>,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Service {
+    pub access: ServiceAccess,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ServiceAccess {
+    Locked,
+    Safe,
+    Full,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -73,6 +109,14 @@ pub struct Gpio {
     /// Up to nine, in reading order.
     pub holes: Vec<Option<u32>>,
     pub buttons: BTreeMap<Control, Option<u32>>,
+    pub lamps: Lamps,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Lamps {
+    pub start: Option<u32>,
+    /// Up to nine, in reading order.
+    pub holes: Vec<Option<u32>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

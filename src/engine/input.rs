@@ -227,6 +227,8 @@ pub struct Equipment {
     pub touch: bool,
     /// The touchscreen follows two fingers or more.
     pub multitouch: bool,
+    /// It is a resistive panel, which needs calibrating.
+    pub resistive: bool,
     pub keyboard: bool,
     /// GPIO buttons, a gamepad or an arcade encoder.
     pub buttons: bool,
@@ -234,6 +236,12 @@ pub struct Equipment {
 }
 
 impl Equipment {
-    pub const EVERYTHING: Self =
-        Self { touch: true, multitouch: true, keyboard: true, buttons: true, switches: true };
+    pub const EVERYTHING: Self = Self {
+        touch: true,
+        multitouch: true,
+        resistive: false,
+        keyboard: true,
+        buttons: true,
+        switches: true,
+    };
 }

@@ -3,6 +3,7 @@
 pub mod colour;
 pub mod devices;
 pub mod geometry;
+pub mod hours;
 pub mod input;
 pub mod keys;
 mod layout;

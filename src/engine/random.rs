@@ -53,6 +53,6 @@ mod tests {
         let mut cards = [0, 1, 2, 3, 4];
         let drawn = [random.seed(), random.below(1000), random.between(500, 1500)];
         random.shuffle(&mut cards);
-        assert_eq!((drawn, cards), ([0, 0, 0], [0; 5]));
+        assert_eq!((drawn, cards), ([1_021_219_803_524_665_661, 172, 1218], [0, 4, 1, 3, 2]));
     }
 }

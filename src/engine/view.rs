@@ -10,12 +10,12 @@ const UNITS: i32 = 480;
 /// The side of the smallest touch target in units: 20 mm on a 7-inch 800x480 panel.
 pub const TARGET: i32 = 104;
 
-#[derive(Clone, Copy)]
-pub struct View<'a> {
+#[derive(Clone)]
+pub struct View {
     pub size: Size,
     /// Since this screen, or this round of play, began.
     pub now: Millis,
-    pub words: &'a Words,
+    pub words: Words,
     pub equipment: Equipment,
     pub switches: Switches,
     /// A game cannot start until more coins go in.
@@ -53,10 +53,10 @@ impl Prompt {
     }
 }
 
-impl<'a> View<'a> {
+impl View {
     /// A cabinet in free play with every control, for when nobody is looking.
     pub fn unattended(size: Size) -> Self {
-        let (words, equipment) = (Words::english(), Equipment::EVERYTHING);
+        let (words, equipment) = (Words::default(), Equipment::EVERYTHING);
         Self { size, now: 0, words, equipment, switches: Switches::default(), needs_coin: false }
     }
 
@@ -73,12 +73,12 @@ impl<'a> View<'a> {
         Size::new(self.px(width), self.px(height))
     }
 
-    pub fn word(&self, key: &'static str) -> &'a str {
+    pub fn word(&self, key: &'static str) -> &str {
         self.words.get(key)
     }
 
     /// These words for starting a game, unless a coin must come first.
-    pub fn start_words(&self, key: &'static str) -> &'a str {
+    pub fn start_words(&self, key: &'static str) -> &str {
         self.word(if self.needs_coin { "cabinet.insert_coin" } else { key })
     }
 }

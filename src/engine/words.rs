@@ -2,34 +2,55 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use toml::de::{DeTable, DeValue};
 
-/// Phrases by dotted key, such as `snake.title`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Words(BTreeMap<String, String>);
+/// The built-in languages, and their words in the same order.
+pub const LANGUAGES: [&str; 2] = ["en", "de"];
+const TRANSLATIONS: [&str; 2] =
+    [include_str!("../../assets/words/en.toml"), include_str!("../../assets/words/de.toml")];
+/// In characters.
+const LONGEST_PHRASE: usize = 120;
+
+/// Phrases by dotted key, such as `snake.title`. A clone is cheap.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Words(Arc<BTreeMap<String, String>>);
 
 static ENGLISH: LazyLock<Words> = LazyLock::new(|| {
-    let table = DeTable::parse(include_str!("../../assets/words/en.toml"));
-    let mut words = Words::default();
-    words.add("", table.expect("the built-in words are valid TOML").get_ref());
-    words
+    Words(Arc::new(phrases(TRANSLATIONS[0]).expect("the English words are valid")))
 });
 
+impl Default for Words {
+    fn default() -> Self {
+        ENGLISH.clone()
+    }
+}
+
 impl Words {
-    pub fn english() -> &'static Self {
-        &ENGLISH
+    /// A built-in language's file, which is also the pattern for an owner's own.
+    pub fn source(language: &str) -> &'static str {
+        TRANSLATIONS[LANGUAGES.iter().position(|&known| known == language).unwrap_or(0)]
     }
 
-    fn add(&mut self, prefix: &str, table: &DeTable) {
-        for (name, value) in table {
-            let key = format!("{prefix}{}", name.get_ref());
-            match value.get_ref() {
-                DeValue::Table(inner) => self.add(&format!("{key}."), inner),
-                value => drop(self.0.insert(key, value.as_str().unwrap_or_default().into())),
-            }
+    pub fn in_language(language: &str) -> Self {
+        ENGLISH.replaced(Self::source(language)).expect("the built-in words are valid")
+    }
+
+    /// These words, with those of a TOML file in their place.
+    pub fn replaced(&self, toml: &str) -> Result<Self, String> {
+        let mut words = BTreeMap::clone(&self.0);
+        for (key, phrase) in phrases(toml)? {
+            let Some(old) = words.get_mut(&key) else {
+                let nearest = self.0.keys().min_by_key(|known| strsim::levenshtein(known, &key));
+                return Err(format!(
+                    "there are no words called {key:?}; did you mean {:?}?",
+                    nearest.unwrap_or(&key)
+                ));
+            };
+            *old = phrase;
         }
+        Ok(Self(Arc::new(words)))
     }
 
     pub fn get(&self, key: &'static str) -> &str {
@@ -42,6 +63,36 @@ impl Words {
     pub fn with(&self, key: &'static str, value: impl Display) -> impl Display {
         Filled { phrase: self.get(key), value }
     }
+}
+
+fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
+    let line = |offset: usize| 1 + toml.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let root = DeTable::parse(toml).map_err(|error| {
+        let place = line(error.span().map_or(0, |span| span.start));
+        format!("line {place}: {}; write each phrase as name = \"words\"", error.message())
+    })?;
+    let (mut phrases, mut tables) = (BTreeMap::new(), vec![(String::new(), root.get_ref())]);
+    while let Some((prefix, table)) = tables.pop() {
+        for (name, value) in table {
+            let key = format!("{prefix}{}", name.get_ref());
+            let is_phrase = |text: &str| {
+                text.chars().count() <= LONGEST_PHRASE && !text.contains(char::is_control)
+            };
+            match value.get_ref() {
+                DeValue::Table(inner) => tables.push((key + ".", inner)),
+                DeValue::String(text) if is_phrase(text) => {
+                    drop(phrases.insert(key, text.to_string()))
+                }
+                _ => {
+                    let place = line(value.span().start);
+                    return Err(format!(
+                        "line {place}: {key:?} must be one line of at most {LONGEST_PHRASE} characters, in quotes"
+                    ));
+                }
+            }
+        }
+    }
+    Ok(phrases)
 }
 
 struct Filled<'a, T> {
@@ -58,6 +109,42 @@ impl<T: Display> Display for Filled<'_, T> {
         match around {
             Some((before, after)) => write!(f, "{before}{}{after}", self.value),
             None => f.write_str(self.phrase),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_translation_has_every_phrase_with_its_value() {
+        let shape = |toml| -> Vec<_> {
+            phrases(toml)
+                .unwrap()
+                .into_iter()
+                .map(|(key, phrase)| (key, phrase.contains('{')))
+                .collect()
+        };
+        TRANSLATIONS.into_iter().for_each(|toml| assert_eq!(shape(toml), shape(TRANSLATIONS[0])));
+    }
+
+    #[test]
+    fn an_owners_file_replaces_only_what_it_names() {
+        let words =
+            Words::default().replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
+        assert_eq!(words.with("moles.level_up", 3).to_string(), "Уровень 3 · Επίπεδο");
+        assert_eq!(words.get("moles.hits"), "Hits");
+    }
+
+    #[test]
+    fn a_wrong_file_is_explained() {
+        for (toml, expected) in [
+            ("[moles]\nhitz = 'x'", "did you mean \"moles.hits\"?"),
+            ("[moles]\nhits = 3", "line 2"),
+            ("\n\nhits = Treffer", "line 3"),
+        ] {
+            assert!(Words::default().replaced(toml).unwrap_err().contains(expected), "{toml}");
         }
     }
 }

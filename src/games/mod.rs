@@ -50,6 +50,8 @@ pub struct Game {
     pub section: &'static Section,
     /// The keys of that section that cannot affect a score.
     pub not_rules: &'static [&'static str],
+    /// The choices in its lobby that select a board, for the display test to show.
+    pub boards: &'static [&'static str],
     /// Its card's colour.
     pub colour: Colour,
     /// Its backdrop's colour.
@@ -58,6 +60,8 @@ pub struct Game {
     pub mascot: fn(&mut Scene, Rect, Millis),
     /// Opens its first screen, given its section of the config.
     pub enter: fn(&Value) -> Box<dyn Lobby>,
+    /// Keys of its section, with values that make a round about this percentage as long.
+    pub stretch: fn(&Value, u64) -> Vec<(&'static str, u64)>,
     pub replay: fn(&Replay) -> Result<Box<dyn Round>, String>,
 }
 
@@ -116,6 +120,11 @@ fn options<T: for<'de> Deserialize<'de>>(section: &Value) -> T {
 /// Reads a number, or a key's special word, such as "auto" or "off", as `None`.
 fn number_or_word<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
     Ok(Value::deserialize(value)?.as_u64())
+}
+
+/// A key with `percent` of its present value, or nothing if it holds a word.
+fn stretched(section: &Value, key: &'static str, percent: u64) -> Option<(&'static str, u64)> {
+    Some((key, (section[key].as_u64()? * percent + 50) / 100))
 }
 
 /// Refuses a replay's setting that no config could have given.

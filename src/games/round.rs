@@ -138,6 +138,11 @@ pub trait Stage: Sized + 'static {
         None
     }
 
+    /// Which of the lamps in the holes' buttons are lit.
+    fn lamps(&self, _rules: &Self::Rules) -> [bool; 9] {
+        [false; 9]
+    }
+
     fn is_ranked(&self, _rules: &Self::Rules) -> bool {
         true
     }
@@ -157,6 +162,7 @@ pub trait Round {
     fn board(&self) -> Option<u8>;
     fn is_ranked(&self) -> bool;
     fn plays_itself(&self) -> bool;
+    fn lamps(&self) -> [bool; 9];
     fn has_exit_button(&self) -> bool;
     fn corner(&self, view: &View) -> Rect;
     fn draw(&self, scene: &mut Scene, view: &View);
@@ -333,6 +339,10 @@ impl<S: Stage> Round for Playing<S> {
         self.stage.is_ranked(&self.rules)
     }
 
+    fn lamps(&self) -> [bool; 9] {
+        self.stage.lamps(&self.rules).map(|is_lit| is_lit && self.ended.is_none())
+    }
+
     fn plays_itself(&self) -> bool {
         self.autopilot.is_some()
     }
@@ -361,7 +371,7 @@ impl<S: Stage> Round for Playing<S> {
     fn state(&self, view: &View) -> Value {
         // The state of a finished round stands still.
         let now = self.ended.map_or(self.now, |(_, at)| at);
-        self.stage.state(&self.rules, &View { now, ..*view })
+        self.stage.state(&self.rules, &View { now, ..view.clone() })
     }
 
     fn replay(&self) -> Option<Replay> {

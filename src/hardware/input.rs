@@ -93,6 +93,7 @@ impl Inputs {
         Equipment {
             touch: any(|device| device.touch),
             multitouch: any(|device| device.multitouch),
+            resistive: any(|device| device.resistive),
             keyboard: any(|device| device.keyboard),
             buttons: any(|device| device.buttons),
             switches: false,

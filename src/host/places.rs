@@ -12,6 +12,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use rustix::fs::Access;
 
+use super::reload;
+use crate::config::Config;
+
 pub const SYSTEM_CONFIG: &str = "/etc/cabinet/cabinet.toml";
 pub const SYSTEM_DATA: &str = "/var/lib/cabinet";
 pub const SYSTEM_SOCKET: &str = "/run/cabinet/control.sock";
@@ -60,6 +63,16 @@ pub struct PlaceFlags {
 }
 
 impl ConfigFlag {
+    /// For a command that is useful with no cabinet at all. A file that was named must exist.
+    pub fn load_or_default(&self) -> anyhow::Result<Config> {
+        let file = self.find();
+        if self.config.is_some() || file.exists() {
+            reload::load(&file)
+        } else {
+            Ok(Config::default())
+        }
+    }
+
     /// The file named, or that of the cabinet found.
     pub fn find(&self) -> PathBuf {
         self.config.clone().unwrap_or_else(|| {

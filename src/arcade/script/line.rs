@@ -165,13 +165,14 @@ fn equipment(names: &str) -> Result<Equipment, String> {
         match name {
             "touch" | "multitouch" => (equipment.touch, equipment.multitouch) = (true, true),
             "single-touch" => equipment.touch = true,
+            "resistive" => (equipment.touch, equipment.resistive) = (true, true),
             "buttons" => equipment.buttons = true,
             "keyboard" => equipment.keyboard = true,
             "switches" => equipment.switches = true,
             _ => {
                 return Err(format!(
-                    "{name:?} is not a kind of control; use touch, single-touch, buttons, keyboard \
-                     or switches"
+                    "{name:?} is not a kind of control; use touch, single-touch, resistive, buttons, \
+                     keyboard or switches"
                 ));
             }
         }

@@ -50,11 +50,17 @@ impl Script {
     pub fn new(setup: Setup, began: DateTime) -> Self {
         let mut arcade = Arcade::new(setup.clone());
         arcade.set_date(began);
+        arcade.set_clock_trusted(true);
         Self { arcade, setup: Some(setup), began, fingers: BTreeMap::new(), replay: None }
     }
 
     pub fn arcade(&self) -> &Arcade {
         &self.arcade
+    }
+
+    #[cfg(test)]
+    pub fn arcade_mut(&mut self) -> &mut Arcade {
+        &mut self.arcade
     }
 
     /// Plays one line. Effects are handed over as they come, so a long wait piles none up.
@@ -115,7 +121,7 @@ impl Script {
                 let (config, size, equipment, switches) =
                     (Arc::clone(&house.config), house.size, house.equipment, house.switches);
                 *self = Self::new(Setup { seed, config, size, equipment, ..setup }, self.began);
-                self.arcade.input(Input::Switches(switches));
+                self.arcade.panel_input(Input::Switches(switches));
             }
             Line::Size(size) => self.arcade.set_size(size),
             Line::Controls(equipment) => self.arcade.set_equipment(equipment),
@@ -132,15 +138,19 @@ impl Script {
             }
             Line::Until(screen) => self.wait_for(screen, effects)?,
             Line::Press(control) => self.press(|pressed| Input::Button { control, pressed }),
-            Line::Hold(control) => self.arcade.input(Input::Button { control, pressed: true }),
-            Line::Release(control) => self.arcade.input(Input::Button { control, pressed: false }),
+            Line::Hold(control) => {
+                self.arcade.panel_input(Input::Button { control, pressed: true })
+            }
+            Line::Release(control) => {
+                self.arcade.panel_input(Input::Button { control, pressed: false })
+            }
             Line::Key(key) => self.press(|pressed| Input::Key { key, pressed }),
             Line::Tap(at) => self.tap(self.on_screen(at)?),
             Line::TapTarget(name) => self.tap(self.target(name)?),
             Line::Swipe(from, to) => self.swipe(self.on_screen(from)?, self.on_screen(to)?),
             Line::Touch { finger, phase, at } => self.touch(finger, phase, at)?,
-            Line::Hole(hole) => self.arcade.input(Input::Hole(hole)),
-            Line::Switches(switches) => self.arcade.input(Input::Switches(switches)),
+            Line::Hole(hole) => self.arcade.panel_input(Input::Hole(hole)),
+            Line::Switches(switches) => self.arcade.panel_input(Input::Switches(switches)),
             Line::Bot(skill) => self.arcade.house.stand_in = Some(skill),
             Line::Expect { path, value } => self.expect(path, value)?,
             Line::State => return Ok(Some(Request::PrintState)),
@@ -187,9 +197,9 @@ impl Script {
     }
 
     fn press(&mut self, input: impl Fn(bool) -> Input) {
-        self.arcade.input(input(true));
+        self.arcade.panel_input(input(true));
         self.arcade.advance_to(self.arcade.now() + PRESS);
-        self.arcade.input(input(false));
+        self.arcade.panel_input(input(false));
     }
 
     fn tap(&mut self, at: Point) {
@@ -202,14 +212,14 @@ impl Script {
 
     fn swipe(&mut self, from: Point, to: Point) {
         let touch = |phase, at| Input::Touch { finger: OWN_FINGER, phase, at };
-        self.arcade.input(touch(Phase::Down, from));
+        self.arcade.panel_input(touch(Phase::Down, from));
         for step in 1..=SWIPE.0 {
             self.arcade.advance_to(self.arcade.now() + SWIPE.1);
             let way = (to - from).times(step);
             self.arcade
                 .input(touch(Phase::Move, from + Point::new(way.x / SWIPE.0, way.y / SWIPE.0)));
         }
-        self.arcade.input(touch(Phase::Up, to));
+        self.arcade.panel_input(touch(Phase::Up, to));
     }
 
     fn touch(&mut self, finger: u8, phase: Phase, at: Option<Point>) -> Result<(), String> {
@@ -233,7 +243,7 @@ impl Script {
         } else {
             self.fingers.insert(finger, at)
         };
-        self.arcade.input(Input::Touch { finger, phase, at });
+        self.arcade.panel_input(Input::Touch { finger, phase, at });
         Ok(())
     }
 

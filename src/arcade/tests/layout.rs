@@ -9,7 +9,7 @@ use crate::engine::geometry::{Rect, Size};
 use crate::engine::scene::Scene;
 use crate::games::GAMES;
 
-const SIZES: [(i32, i32); 10] = [
+const SIZES: [(i32, i32); 8] = [
     (320, 240),
     (480, 320),
     (800, 480),
@@ -17,10 +17,10 @@ const SIZES: [(i32, i32); 10] = [
     (720, 1280),
     (1920, 1080),
     (3840, 2160),
-    (240, 320),
     (480, 800),
-    (720, 720),
 ];
+/// On these everything must still fit, but the longest words may shrink further to do so.
+const CRAMPED: [(i32, i32); 2] = [(240, 320), (720, 720)];
 
 fn faults(arcade: &Arcade) -> Vec<String> {
     let mut scene = Scene::default();
@@ -36,7 +36,8 @@ fn faults(arcade: &Arcade) -> Vec<String> {
         let ink = Rect { height: label.rect.height * 6 / 5, ..label.rect };
         require(screen.covers(ink.inset(-label.rect.height / 10)), format!("{text:?} is clipped"));
         require(
-            label.rect.height >= (short / 48).max(5),
+            label.rect.height >= (short / 48).max(5)
+                || CRAMPED.contains(&(screen.width, screen.height)),
             format!("{text:?} is {} px high", label.rect.height),
         );
         for other in &labels[..index] {
@@ -85,11 +86,11 @@ fn with_long_records(size: Size, settings: &str) -> Cabinet {
 
 #[test]
 fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
-    let longest = "set cabinet.name WOMBAT WAREHOUSE WONDERWORLD MMM
+    let longest = "set cabinet.name WOMBAT WAREHOUSE WONDERWORLD MEGA MAYHEM
                    set snake.food [{ kind = 'peacock', points = 1000 }, { kind = 'egg', points = 999 }]";
     let mut all_faults = BTreeSet::new();
     let mut screens = BTreeSet::new();
-    for size in SIZES.map(|(width, height)| Size::new(width, height)) {
+    for size in SIZES.into_iter().chain(CRAMPED).map(|(width, height)| Size::new(width, height)) {
         let cabinets = [
             Cabinet::from(Setup::on_screen(size)),
             with_long_records(
@@ -97,11 +98,12 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
                 &format!("{longest}; controls touch; set credits.coins_per_game 1"),
             ),
             with_long_records(size, "controls buttons switches"),
-            with_long_records(size, "controls keyboard"),
+            with_long_records(size, "controls keyboard; set service.access full"),
+            with_long_records(size, "set cabinet.language de"),
         ];
         for mut cabinet in cabinets {
             for line in TOUR.lines() {
-                let arcade = cabinet.play(line.split('#').next().unwrap()).script.arcade();
+                let arcade = cabinet.play(line).script.arcade();
                 if let Some(name) = line.strip_prefix("screenshot ") {
                     screens.insert(arcade.state().screen);
                     all_faults.extend(
@@ -114,7 +116,7 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
         }
     }
     assert!(all_faults.is_empty(), "{all_faults:#?}");
-    assert_eq!(screens.len(), 18, "the tour misses a screen: {screens:?}");
+    assert_eq!(screens.len(), 24, "the tour misses a screen: {screens:?}");
 }
 
 fn words_on_tour(controls: &str) -> String {
@@ -122,7 +124,7 @@ fn words_on_tour(controls: &str) -> String {
     cabinet.play(&format!("controls {controls}"));
     let (mut scene, mut words) = (Scene::default(), String::new());
     for line in TOUR.lines().take_while(|line| !line.starts_with("controls")) {
-        cabinet.play(line.split('#').next().unwrap()).script.arcade().draw(&mut scene);
+        cabinet.play(line).script.arcade().draw(&mut scene);
         scene.labels().for_each(|label| words.extend([label.text, " "]));
     }
     words

@@ -4,6 +4,7 @@ mod flashes;
 mod layout;
 mod records;
 mod time;
+mod upkeep;
 
 use serde_json::Value;
 
@@ -29,7 +30,9 @@ impl Cabinet {
     /// Plays lines, which semicolons may also separate.
     #[track_caller]
     fn play(&mut self, lines: &str) -> &mut Self {
-        for line in lines.lines().flat_map(|line| line.split(';')) {
+        for line in
+            lines.lines().filter(|line| !line.starts_with('#')).flat_map(|line| line.split(';'))
+        {
             if let Err(error) = self.script.play(line, &mut |effect| self.effects.push(effect)) {
                 panic!("`{line}`: {error}");
             }

@@ -12,7 +12,9 @@ impl Cabinet {
         self.play(&format!("bot {player}")).start(game).play(&format!("until {game}.over"));
         let score = self.state()["score"].as_u64().unwrap() as u32;
         if self.play("wait 1s; press back").state()["screen"] == "initials" {
-            initials.chars().for_each(|letter| drop(self.play(&format!("key {letter}"))));
+            for letter in initials.chars() {
+                self.play(&format!("key {letter}"));
+            }
             self.play("key enter");
         }
         score

@@ -87,7 +87,7 @@ fn cues(cabinet: &Cabinet) -> impl Iterator<Item = Cue> {
 #[test]
 fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
     let mut cabinet = Cabinet::new();
-    TOUR.lines().for_each(|line| drop(cabinet.play(line.split('#').next().unwrap())));
+    cabinet.play(TOUR);
     let names: BTreeSet<_> = cues(&cabinet)
         .filter_map(|cue| match cue {
             Cue::Effect(name) | Cue::Music(name) => Some(name),

@@ -2,12 +2,14 @@
 
 mod canvas;
 mod lettering;
+mod logo;
 mod sheet;
 
 use std::hash::{Hash, Hasher};
 
 pub use canvas::{Brush, Canvas, Frame, Path, PathBuilder, Transform};
-pub use lettering::{Finish, Glyph, Layer};
+pub use lettering::{Finish, Glyph};
+pub use logo::Logo;
 pub use sheet::Sheet;
 
 use super::geometry::Size;
@@ -30,8 +32,8 @@ impl Art {
         Self { painter, arguments, size }
     }
 
-    pub fn paint(self) -> Canvas {
-        let mut canvas = Canvas::new(self.size);
+    pub fn paint(self, logo: Option<&Logo>) -> Canvas {
+        let mut canvas = Canvas::new(self.size, logo.cloned());
         (self.painter)(&mut canvas, self.arguments);
         canvas
     }

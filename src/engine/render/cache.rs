@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Surface;
 use super::sprite::Sprite;
 use crate::engine::geometry::Rotation;
-use crate::engine::paint::Art;
+use crate::engine::paint::{Art, Logo};
 
 /// The limit is this many screenfuls, plus `ALLOWANCE`, which matters on small screens.
 const SCREENFULS: usize = 3;
@@ -34,9 +34,9 @@ impl Cache {
         Self { rotation, entries, bytes: 0, limit, frame: 0, has_grown: false }
     }
 
-    pub fn get(&mut self, art: Art) -> Arc<Sprite> {
+    pub fn get(&mut self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
         let entry = self.entries.entry(art).or_insert_with(|| {
-            let sprite = Arc::new(Sprite::new(art, self.rotation));
+            let sprite = Arc::new(Sprite::new(art.paint(logo), self.rotation));
             self.bytes += sprite.bytes();
             self.has_grown = true;
             Entry { sprite, last_used: 0 }

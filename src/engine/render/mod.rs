@@ -152,7 +152,7 @@ impl Renderer {
             let placed = match self.matcher.find(&self.shown, item) {
                 Some(index) => std::mem::take(&mut old[index]),
                 None => {
-                    let placed = self.place_item(item);
+                    let placed = self.place_item(item, scene);
                     self.damage.add(placed.bounds);
                     placed
                 }
@@ -167,7 +167,7 @@ impl Renderer {
         self.cache.end_frame();
     }
 
-    fn place_item(&mut self, item: &Item) -> Placed {
+    fn place_item(&mut self, item: &Item, scene: &Scene) -> Placed {
         let turn = |rect| self.surface.rotation.turn_rect(rect, self.surface.upright_size());
         let bounds = turn(item.bounds).intersection(Rect::of(self.surface.size));
         match item.content {
@@ -175,7 +175,7 @@ impl Renderer {
                 Placed { bounds, source: Source::Fill(blend::premultiplied(colour)) }
             }
             Content::Sprite { art, corner, opacity } => {
-                let sprite = self.cache.get(art);
+                let sprite = self.cache.get(art, scene.logo_shown());
                 let corner = turn(Rect::at(corner, art.size)).corner() + sprite.offset();
                 let bounds = bounds.intersection(Rect::at(corner, sprite.size()));
                 Placed { bounds, source: Source::Sprite { sprite, corner, opacity } }

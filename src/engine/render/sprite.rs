@@ -2,7 +2,7 @@
 
 use super::blend;
 use crate::engine::geometry::{Point, Rect, Rotation, Size};
-use crate::engine::paint::Art;
+use crate::engine::paint::Canvas;
 
 /// Shorter solid stretches are quicker to blend along with their edges than to copy apart.
 const SHORTEST_COPY: usize = 16;
@@ -44,8 +44,7 @@ pub struct Sprite {
 }
 
 impl Sprite {
-    pub fn new(art: Art, rotation: Rotation) -> Self {
-        let canvas = art.paint();
+    pub fn new(canvas: Canvas, rotation: Rotation) -> Self {
         let size = canvas.size();
         let painted = canvas.into_pixels();
         let inked = inked_area(&painted, size);

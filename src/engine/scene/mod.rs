@@ -8,7 +8,7 @@ pub use text::{Align, Style};
 
 use super::colour::Colour;
 use super::geometry::{Point, Rect, Size};
-use super::paint::Art;
+use super::paint::{Art, Logo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
@@ -40,6 +40,7 @@ pub struct Scene {
     items: Vec<Item>,
     clip: Rect,
     shift: Point,
+    logo: Option<Logo>,
     words: String,
     labels: Vec<(Range<usize>, Rect, Colour)>,
 }
@@ -48,6 +49,7 @@ impl Scene {
     pub fn begin(&mut self, size: Size) {
         (self.size, self.clip, self.shift) = (size, Rect::of(size), Point::default());
         self.items.clear();
+        self.logo = None;
         self.words.clear();
         self.labels.clear();
     }
@@ -89,6 +91,16 @@ impl Scene {
             let corner = corner + self.shift;
             self.push(Rect::at(corner, art.size), Content::Sprite { art, corner, opacity });
         }
+    }
+
+    /// Draws the owner's logo, as large as fits in `rect`.
+    pub fn logo(&mut self, logo: &Logo, rect: Rect) {
+        self.logo = Some(logo.clone());
+        self.centred(logo.art(rect.size()), rect.centre());
+    }
+
+    pub fn logo_shown(&self) -> Option<&Logo> {
+        self.logo.as_ref()
     }
 
     /// Cuts off whatever `draw` puts outside `rect`.

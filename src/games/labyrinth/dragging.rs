@@ -16,8 +16,8 @@ pub struct Ground<'a> {
 
 #[derive(Clone, Copy)]
 enum Grip {
-    /// The finger landed on the explorer, who follows it.
-    Leading,
+    /// The finger landed on the explorer, who follows it. `seen` is where it was last heeded.
+    Leading { seen: Point },
     /// It landed elsewhere, so the hand need not hide the maze. Its movements steer.
     Steering { anchor: Point, last: Option<Direction> },
 }
@@ -39,7 +39,7 @@ impl Dragging {
             let reach = (ground.grid.cell * 6 / 10).max(view.px(30));
             let is_on_explorer = offset.x.abs().max(offset.y.abs()) <= reach;
             let grip = if is_on_explorer {
-                Grip::Leading
+                Grip::Leading { seen: at }
             } else {
                 Grip::Steering { anchor: at, last: None }
             };
@@ -48,7 +48,12 @@ impl Dragging {
         }
         let Some((_, grip)) = self.0.as_mut().filter(|(owner, _)| *owner == finger) else { return };
         match grip {
-            Grip::Leading => ground.follow(at, steps),
+            // A finger that trembles on the edge of a cell must not step to and fro.
+            Grip::Leading { seen } if at.distance(*seen) < ground.grid.cell / 8 => {}
+            Grip::Leading { seen } => {
+                *seen = at;
+                ground.follow(at, steps);
+            }
             Grip::Steering { anchor, last } => {
                 ground.steer(anchor, last, at, ground.grid.cell.min(view.px(64)), steps);
                 // A plain tap asks for one step toward it.
@@ -78,13 +83,12 @@ impl Ground<'_> {
         is_open
     }
 
-    /// The ways that lead nearer to a point from a cell, the more pressing one first. The finger
-    /// must be well into the next cell, so a wobble along a wall moves nothing.
+    /// The ways that lead from a cell toward the cell under a finger, the more pressing first.
     fn ways_toward(&self, cell: Point, finger: Point) -> impl Iterator<Item = Direction> + use<> {
         let offset = finger - self.grid.centre_of(cell);
         let mut parts = [Point::new(offset.x, 0), Point::new(0, offset.y)];
         parts.sort_by_key(|part| -part.distance(Point::default()));
-        let slack = self.grid.cell * 6 / 10;
+        let slack = (self.grid.cell + 1) / 2;
         parts
             .into_iter()
             .filter(move |part| part.distance(Point::default()) > slack)

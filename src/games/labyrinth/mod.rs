@@ -23,9 +23,11 @@ pub static GAME: Game = Game {
     over_screen: "labyrinth.over",
     section: &settings::SECTION,
     not_rules: &["difficulty"],
+    boards: &[],
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x4d4fc4),
     mascot: art::mascot,
     enter: |section| Box::new(lobby::LabyrinthLobby::new(section)),
+    stretch: settings::stretch,
     replay: Playing::<stage::LabyrinthStage>::from_replay,
 };

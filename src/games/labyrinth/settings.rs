@@ -1,13 +1,14 @@
 //! Labyrinth's config keys, and the settings that a run is played under.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
 use crate::engine::view::View;
 use crate::games::hud::Hud;
-use crate::games::number_or_word;
+use crate::games::{number_or_word, stretched};
 
 /// Below 6 cells a side, a maze cannot hide its solution.
 const SIDE: Kind = Kind::Number { least: 6, most: 100 };
@@ -100,4 +101,15 @@ impl Options {
         };
         Settings { mazes: (0..self.levels).map(maze).collect(), time_per_cell: self.time_per_cell }
     }
+}
+
+/// A run's length follows the cells in all its mazes, so three keys share the change.
+pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
+    let root = (percent * 100).isqrt();
+    let shares = [
+        ("levels", root),
+        ("last_columns", (root * 100).isqrt()),
+        ("last_rows", (root * 100).isqrt()),
+    ];
+    shares.into_iter().filter_map(|(key, percent)| stretched(section, key, percent)).collect()
 }

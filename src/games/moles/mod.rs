@@ -21,9 +21,11 @@ pub static GAME: Game = Game {
     over_screen: "moles.over",
     section: &settings::SECTION,
     not_rules: &["difficulty", "quit_buttons", "boards"],
+    boards: &["holes-9", "holes-6", "holes-4"],
     colour: Colour::GREEN,
     tint: Colour::rgb(0x2f9a5a),
     mascot: art::mascot,
     enter: |section| Box::new(lobby::MolesLobby::new(section)),
+    stretch: settings::stretch,
     replay: Playing::<stage::MolesStage>::from_replay,
 };

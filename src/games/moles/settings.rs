@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::engine::Millis;
 use crate::engine::input::{Control, Switches};
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
-use crate::games::number_or_word;
+use crate::games::{number_or_word, stretched};
 
 const UP_TIME: Kind = Kind::Duration { least: 100, most: 60_000 };
 
@@ -147,4 +148,13 @@ impl Options {
             stray_tap_is_miss: self.stray_tap_is_miss,
         }
     }
+}
+
+pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
+    let limit = stretched(section, "time_limit", percent).filter(|_| percent > 100);
+    ["hits_per_level", "max_misses"]
+        .into_iter()
+        .filter_map(|key| stretched(section, key, percent))
+        .chain(limit)
+        .collect()
 }

@@ -357,6 +357,12 @@ impl Stage for MolesStage {
         Some(moles.settings().holes as u8)
     }
 
+    fn lamps(&self, moles: &Moles) -> [bool; 9] {
+        std::array::from_fn(|hole| {
+            hole < moles.settings().holes && moles.showing(Whack { player: 0, hole }).is_some()
+        })
+    }
+
     fn is_ranked(&self, moles: &Moles) -> bool {
         moles.players().len() == 1
     }

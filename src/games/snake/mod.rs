@@ -24,9 +24,11 @@ pub static GAME: Game = Game {
     over_screen: "snake.over",
     section: &settings::SECTION,
     not_rules: &["difficulty"],
+    boards: &[],
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),
     mascot: |scene, rect, now| art::portrait(scene, rect, art::Skin::GREEN, art::Mood::Happy, now),
     enter: |section| Box::new(lobby::SnakeLobby::new(section)),
+    stretch: settings::stretch,
     replay: Playing::<stage::SnakeStage>::from_replay,
 };

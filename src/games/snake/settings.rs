@@ -7,7 +7,7 @@ use super::food::{Food, FoodKind};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
-use crate::games::number_or_word;
+use crate::games::{number_or_word, stretched};
 
 const SIDE: Kind = Kind::Number { least: 5, most: 100 };
 const STEP: Kind = Kind::Duration { least: 20, most: 2000 };
@@ -179,4 +179,13 @@ impl Options {
             foods: self.foods().collect(),
         }
     }
+}
+
+/// A slower snake takes longer over each meal, and lasts for more of them too.
+pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
+    let percent = (percent * 100).isqrt();
+    ["step", "fastest_step"]
+        .into_iter()
+        .filter_map(|key| stretched(section, key, percent))
+        .collect()
 }

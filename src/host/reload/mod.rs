@@ -1,5 +1,6 @@
 //! Loads the config file, and again whenever its owner saves it.
 
+mod decor;
 mod sentry;
 
 use std::fs::OpenOptions;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
 
+pub use self::decor::decorated;
 use self::sentry::Sentry;
 use crate::config::{Config, LARGEST_FILE, Problems};
 use crate::engine::geometry::Size;
@@ -23,7 +25,7 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
 /// Reads a file that must exist, and whose games must fit `screen`.
 pub fn load_for(path: &Path, screen: Option<Size>) -> Result<Config, Problems> {
     let bytes = read(path, 0).map_err(|error| unreadable(path, &error))?;
-    Config::parse_for(screen, &path.to_string_lossy(), &bytes)
+    Config::parse_for(screen, &path.to_string_lossy(), &bytes).map(decorated)
 }
 
 /// A file's bytes, up to just past the limit. `None` if there is no such file.
@@ -116,7 +118,7 @@ type Contents = Result<Option<Vec<u8>>, Problems>;
 
 fn interpret(path: &Path, contents: &Contents) -> Result<Config, Problems> {
     let bytes = contents.as_ref().map_err(Problems::clone)?.as_deref();
-    Config::parse(&path.to_string_lossy(), bytes.unwrap_or_default())
+    Config::parse(&path.to_string_lossy(), bytes.unwrap_or_default()).map(decorated)
 }
 
 /// Runs until the [`Watcher`] is dropped.

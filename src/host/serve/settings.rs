@@ -9,7 +9,7 @@ use anyhow::Context;
 use crate::config::{Config, Problems};
 use crate::engine::geometry::Size;
 use crate::host::control::server::Reply;
-use crate::host::reload::{Outcome, Watcher};
+use crate::host::reload::{Outcome, Watcher, decorated};
 use crate::host::store::Store;
 
 type Changes = Result<Vec<String>, String>;
@@ -44,7 +44,9 @@ impl Settings {
                 (config, None)
             }
             Err(problems) => match store.last_good_config(path) {
-                Some(config) => (config, Some(refuse(path, &problems, "the last good config"))),
+                Some(config) => {
+                    (decorated(config), Some(refuse(path, &problems, "the last good config")))
+                }
                 None => (Config::default(), Some(refuse(path, &problems, "the default config"))),
             },
         };
@@ -140,6 +142,7 @@ fn accept(config: &Config, store: &mut Store) {
     if let Some(warnings) = config.warnings() {
         log::warn!("the config is in force, but see this:\n{}", warnings.to_string().trim_end());
     }
+    config.decor.faults.iter().for_each(|fault| log::warn!("{fault}"));
     store.keep_config(config);
 }
 

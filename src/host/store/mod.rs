@@ -3,6 +3,7 @@
 //! | File | Holds |
 //! |---|---|
 //! | `scores.dat`, `ledger.dat` | high scores; credits and audits |
+//! | `adjustments.dat` | the touch calibration, and the volume set at the cabinet |
 //! | `last-good.toml` | the last config that was valid |
 //! | `*.copy` | a second copy of each of those, used if the first is damaged |
 //! | `replays/` | a script for each record |
@@ -26,11 +27,12 @@ use serde::de::DeserializeOwned;
 
 use self::record::{Found, Record};
 use self::writer::{Turn, Writer};
-use crate::arcade::{Effect, Ledger, Saved, Scores};
+use crate::arcade::{Adjustments, Effect, Ledger, Saved, Scores};
 use crate::config::Config;
 
 const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
 const LEDGER: Record = Record { file: "ledger.dat", version: Ledger::VERSION };
+const ADJUSTMENTS: Record = Record { file: "adjustments.dat", version: Adjustments::VERSION };
 const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
 
 const RETRY: Duration = Duration::from_secs(10);
@@ -88,7 +90,9 @@ impl Store {
             notes: Vec::new(),
         };
         store.last_good = store.adopt(LAST_GOOD, |text| Ok(text.to_owned()));
-        let saved = saved(folder, store.adopt(SCORES, from_json), store.adopt(LEDGER, from_json));
+        let mut saved =
+            saved(folder, store.adopt(SCORES, from_json), store.adopt(LEDGER, from_json));
+        saved.adjustments = store.adopt(ADJUSTMENTS, from_json).unwrap_or_default();
         store.notes.iter().for_each(|note| log::warn!("{note}"));
         Ok((store, saved))
     }
@@ -115,6 +119,9 @@ impl Store {
         match effect {
             Effect::SaveScores(scores) => self.save(SCORES, move || to_json(&scores)),
             Effect::SaveLedger(ledger) => self.save(LEDGER, move || to_json(&ledger)),
+            Effect::SaveAdjustments(adjustments) => {
+                self.save(ADJUSTMENTS, move || to_json(&adjustments))
+            }
             Effect::SaveReplay { name, script } if script.len() <= LARGEST_REPLAY => {
                 self.queue_replay(&name, Turn::Early, move |path| {
                     disk::save(path, script.as_bytes())
@@ -202,6 +209,7 @@ fn saved(folder: &Path, scores: Option<Scores>, ledger: Option<Ledger>) -> Saved
         scores: scores.unwrap_or_default(),
         ledger: ledger.unwrap_or_default(),
         replays: replays.collect(),
+        ..Saved::default()
     }
 }
 

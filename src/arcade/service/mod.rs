@@ -1,0 +1,342 @@
+//! The service menu: tests and adjustments for whoever looks after the cabinet.
+
+mod crosses;
+mod inputs;
+mod test_cards;
+
+use self::crosses::Crosses;
+use self::inputs::InputTest;
+use self::test_cards::TestCards;
+use super::house::House;
+use super::{Effect, ScoreEdit};
+use crate::engine::colour::Colour;
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::input::{Control, Input};
+use crate::engine::scene::{Align, Scene, Style};
+use crate::engine::view::{TARGET, View};
+use crate::engine::widgets::{Button, Chooser, Form, Page, Response, panel, pill};
+
+/// Each item of the menu: its name, icon and words.
+const ITEMS: [(&str, char, &str); 8] = [
+    ("inputs", '+', "service.inputs"),
+    ("display", '▣', "service.display"),
+    ("sound", '♫', "service.sound"),
+    ("calibrate", '◎', "service.calibrate"),
+    ("audits", '≡', "service.audits"),
+    ("network", '⇄', "service.network"),
+    ("reset", '✕', "service.reset"),
+    ("shutdown", '↓', "service.shutdown"),
+];
+/// What the sound test plays in turn.
+const SAMPLES: [&str; 4] = ["coin", "mole-hit", "maze-exit", "record"];
+const VOLUME_STEP: u8 = 10;
+
+enum Screen {
+    Menu,
+    Inputs(InputTest),
+    Display(TestCards),
+    /// With the number of samples played.
+    Sound(usize),
+    Calibrate(Crosses),
+    Audits,
+    Network,
+    Reset,
+    Shutdown,
+    ShuttingDown,
+}
+
+/// What an input led to.
+#[derive(PartialEq)]
+pub enum Step {
+    Stay,
+    NewScreen,
+    Leave,
+}
+
+pub struct Service {
+    screen: Screen,
+    /// Whether resetting and shutting down are on offer.
+    is_trusted: bool,
+    /// The menu item last opened. With none, the menu was never shown, and is not returned to.
+    opened: Option<&'static str>,
+}
+
+impl Service {
+    pub fn menu(is_trusted: bool) -> Self {
+        Self { screen: Screen::Menu, is_trusted, opened: Some(ITEMS[0].0) }
+    }
+
+    /// The calibration crosses alone.
+    pub fn crosses() -> Self {
+        Self { screen: Screen::Calibrate(Crosses::default()), is_trusted: false, opened: None }
+    }
+
+    pub fn screen(&self) -> &'static str {
+        match self.screen {
+            Screen::Menu => "service.menu",
+            Screen::Inputs(_) => "service.inputs",
+            Screen::Display(_) => "service.display",
+            Screen::Sound(_) => "service.sound",
+            Screen::Calibrate(_) => "service.calibrate",
+            Screen::Audits => "service.audits",
+            Screen::Network => "service.network",
+            Screen::Reset => "service.reset",
+            Screen::Shutdown | Screen::ShuttingDown => "service.shutdown",
+        }
+    }
+
+    /// Where the calibration wants to be touched, while it does.
+    pub fn cross(&self, view: &View) -> Option<Point> {
+        match &self.screen {
+            Screen::Calibrate(crosses) => Some(crosses.current(view)),
+            _ => None,
+        }
+    }
+
+    /// Lets the input test see a press that goes no further, such as a coin.
+    pub fn notice(&mut self, house: &House, input: Input) {
+        if let Screen::Inputs(test) = &mut self.screen {
+            test.see(house.now, input);
+        }
+    }
+
+    pub fn input(&mut self, house: &mut House, chooser: &mut Chooser, input: Input) -> Step {
+        let choice = match (&mut self.screen, input) {
+            (Screen::ShuttingDown, _) => None,
+            // Every press is under test here, so it is letting go of `back` that leaves.
+            (Screen::Inputs(_), Input::Button { control, pressed }) => {
+                (control == Control::Back && !pressed).then_some(Button::BACK)
+            }
+            (_, Input::Button { control: Control::Service, pressed: true }) => return Step::Leave,
+            (Screen::Calibrate(crosses), Input::Touch { phase, at, .. }) => {
+                crosses.touch(house, phase, at).then_some(Button::BACK)
+            }
+            _ => match chooser.input(input) {
+                Response::Chosen(choice) => Some(choice),
+                Response::Moved | Response::Nothing => None,
+            },
+        };
+        choice.map_or(Step::Stay, |choice| self.choose(house, choice))
+    }
+
+    fn choose(&mut self, house: &mut House, choice: &'static str) -> Step {
+        self.screen = match (&mut self.screen, choice) {
+            (Screen::Menu, Button::BACK) => return Step::Leave,
+            (_, Button::BACK) if self.opened.is_none() => return Step::Leave,
+            (_, Button::BACK) => Screen::Menu,
+            (Screen::Menu, item) => {
+                self.opened = Some(item);
+                open(house, item)
+            }
+            (Screen::Display(cards), _) => {
+                if cards.turn() {
+                    return Step::NewScreen;
+                }
+                Screen::Menu
+            }
+            (Screen::Sound(played), "test") => {
+                house.sound(SAMPLES[*played % SAMPLES.len()]);
+                *played += 1;
+                return Step::Stay;
+            }
+            (Screen::Sound(_), change) => {
+                let volume = house.saved.adjustments.volume(&house.config);
+                let volume = if change == "louder" {
+                    volume + VOLUME_STEP
+                } else {
+                    volume.saturating_sub(VOLUME_STEP)
+                };
+                house.saved.adjustments.set_volume(volume, &house.config);
+                house.save_adjustments();
+                house.sound("select");
+                return Step::Stay;
+            }
+            (Screen::Reset, _) => {
+                let saves =
+                    house.saved.edit_scores(&ScoreEdit::Reset { game: None }, &house.config);
+                house.saves.extend(saves.into_iter().flatten());
+                Screen::Menu
+            }
+            (Screen::Shutdown, _) => {
+                house.save_ledger();
+                house.saves.push(Effect::ShutDown);
+                Screen::ShuttingDown
+            }
+            _ => return Step::Stay,
+        };
+        house.sound("select");
+        Step::NewScreen
+    }
+
+    pub fn page(&self, view: &View) -> Page {
+        let form = Form::new(view);
+        let (back, forward) = form.back_and_forward(view);
+        let back = Button::new(Button::BACK, back).showing('←', "cabinet.back", Colour::VIOLET);
+        let page = |buttons, forward| Page { buttons, forward, tap_anywhere: false };
+        match self.screen {
+            Screen::Menu => page(self.menu_buttons(view, &form), self.opened.unwrap_or_default()),
+            Screen::Display(_) => Page { buttons: Vec::new(), forward: "next", tap_anywhere: true },
+            Screen::Calibrate(_) | Screen::ShuttingDown => Page::default(),
+            Screen::Inputs(_) | Screen::Audits | Screen::Network => page(vec![back], Button::BACK),
+            Screen::Sound(_) => {
+                let [quieter, _, louder] = volume_row(view, &form);
+                let buttons = vec![
+                    Button::new("quieter", quieter).showing('–', "service.quieter", Colour::TEAL),
+                    Button::new("louder", louder).showing('+', "service.louder", Colour::TEAL),
+                    back,
+                    Button::forward("test", forward, "service.test"),
+                ];
+                page(buttons, "test")
+            }
+            // The harmless choice is the one preselected.
+            Screen::Reset | Screen::Shutdown => {
+                let confirm =
+                    Button::new("confirm", forward).showing('✓', "service.confirm", Colour::CORAL);
+                page(vec![back, confirm], Button::BACK)
+            }
+        }
+    }
+
+    fn menu_buttons(&self, view: &View, form: &Form) -> Vec<Button> {
+        let is_offered = |(name, ..): &(&str, char, &str)| match *name {
+            "calibrate" => view.equipment.touch,
+            "reset" | "shutdown" => self.is_trusted,
+            _ => true,
+        };
+        let (columns, rows) = if view.size.height >= view.px(780) { (2, 5) } else { (3, 3) };
+        let place =
+            |index| form.body.union(form.buttons).cell(columns, rows, view.px(Form::GAP), index);
+        let items = ITEMS.into_iter().filter(is_offered).enumerate();
+        let mut buttons: Vec<_> = items
+            .map(|(index, (name, icon, words))| {
+                Button::new(name, place(index)).showing(icon, words, Colour::VIOLET)
+            })
+            .collect();
+        buttons.push(Button::exit(place(buttons.len())));
+        buttons
+    }
+
+    pub fn draw(&self, scene: &mut Scene, view: &View, house: &House, chooser: &Chooser) {
+        let form = Form::new(view);
+        let mut say = |words: &str| {
+            let rect = form.body.at_most(view.px_size(700, 260));
+            panel(scene, view, rect);
+            scene.paragraph(
+                rect.inset(view.px(24)),
+                words,
+                Style::plain(view.px(32), Colour::CREAM),
+            );
+        };
+        match &self.screen {
+            Screen::Display(cards) => return cards.draw(scene, view),
+            Screen::Calibrate(crosses) => return crosses.draw(scene, view),
+            Screen::Menu => {}
+            Screen::Inputs(test) => test.draw(scene, view, form.body, house.now),
+            Screen::Sound(_) => draw_volume(
+                scene,
+                view,
+                volume_row(view, &form)[1],
+                house.saved.adjustments.volume(&house.config),
+            ),
+            Screen::Audits => draw_audits(scene, view, form.body, house),
+            Screen::Network => say(match house.address.as_deref() {
+                None => view.word("service.looking"),
+                Some("") => view.word("service.no_address"),
+                Some(address) => address,
+            }),
+            Screen::Reset => say(view.word("service.reset_question")),
+            Screen::Shutdown => say(view.word("service.shutdown_question")),
+            Screen::ShuttingDown => say(view.word("service.shutting_down")),
+        }
+        let item = ITEMS.iter().find(|(name, ..)| self.screen().ends_with(name));
+        form.draw_heading(
+            scene,
+            view,
+            view.word(item.map_or("service.heading", |(.., words)| words)),
+        );
+        chooser.draw(scene, view);
+    }
+}
+
+fn open(house: &mut House, item: &str) -> Screen {
+    match item {
+        "inputs" => Screen::Inputs(InputTest::default()),
+        "display" => Screen::Display(TestCards::new(house)),
+        "sound" => Screen::Sound(0),
+        "calibrate" => Screen::Calibrate(Crosses::default()),
+        "audits" => Screen::Audits,
+        "network" => {
+            house.address = None;
+            house.saves.push(Effect::FindAddress);
+            Screen::Network
+        }
+        "reset" => Screen::Reset,
+        "shutdown" => Screen::Shutdown,
+        _ => Screen::Menu,
+    }
+}
+
+/// The button for quieter, the gauge, and the button for louder.
+fn volume_row(view: &View, form: &Form) -> [Rect; 3] {
+    let (mut row, side) = (form.body.at_most(view.px_size(700, TARGET + 16)), view.px(TARGET + 8));
+    let (quieter, louder) = (row.cut_left(side), row.cut_right(side));
+    [quieter, row.inset_xy(view.px(Form::GAP), 0), louder]
+}
+
+fn draw_volume(scene: &mut Scene, view: &View, rect: Rect, volume: u8) {
+    panel(scene, view, rect);
+    let mut room = rect.inset(view.px(18));
+    let mut gauge = room.cut_bottom(view.px(28));
+    pill(scene, view, gauge, Colour::INK);
+    let whole = gauge;
+    scene.clipped(gauge.cut_left(gauge.width * i32::from(volume) / 100), |scene| {
+        pill(scene, view, whole, Colour::YELLOW)
+    });
+    scene.text(
+        room,
+        view.words.with("service.volume", volume),
+        Style::sticker(view.px(28), Colour::CREAM),
+    );
+}
+
+fn draw_audits(scene: &mut Scene, view: &View, body: Rect, house: &House) {
+    let rect = body.at_most(view.px_size(760, 300));
+    panel(scene, view, rect);
+    let (room, total) = (rect.inset(view.px(16)), &house.saved.ledger.total);
+    let rows = house.games().count() + 2;
+    let (label, figure) =
+        (Style::plain(view.px(17), Colour::LILAC), Style::plain(view.px(22), Colour::CREAM));
+    let row = |index| {
+        let mut row = room.cell(1, rows, 0, index);
+        (
+            row.cut_left(row.width * 28 / 100),
+            [0, 1, 2, 3].map(|column| row.cell(4, 1, view.px(6), column)),
+        )
+    };
+    for (cell, words) in row(0).1.into_iter().zip([
+        "service.plays",
+        "service.abandoned",
+        "service.mean_length",
+        "cabinet.score",
+    ]) {
+        scene.text(cell, view.word(words), label);
+    }
+    for (index, game) in house.games().enumerate() {
+        let ((name, cells), tally) =
+            (row(index + 1), total.games.get(game.name).copied().unwrap_or_default());
+        scene.text(name, view.word(game.title), figure.aligned(Align::Left));
+        for (cell, value) in cells.into_iter().zip([
+            tally.plays,
+            tally.abandoned,
+            tally.mean_seconds(),
+            tally.mean_score(),
+        ]) {
+            scene.text(cell, value, figure);
+        }
+    }
+    scene.text(
+        room.cell(1, rows, 0, rows - 1),
+        view.words.with("service.coins", total.coins),
+        Style::plain(view.px(22), Colour::YELLOW),
+    );
+}
