@@ -95,8 +95,15 @@ impl Demo {
         let shown = ease_out(progress(cycle.saturating_sub(3000), 300))
             - progress(cycle.saturating_sub(6200), 300);
         if shown > 0.0 {
-            let rect = view.screen().cut_top(view.px(70)).at_most(view.px_size(340, 54));
-            invite(scene, &view, rect.moved(0, -scaled(view.px(70), 1.0 - shown)), true);
+            // It comes from whichever edge does not hold the score.
+            let (mut screen, depth) = (view.screen(), view.px(70));
+            let (strip, outward) = if corner.y < depth {
+                (screen.cut_bottom(depth), 1)
+            } else {
+                (screen.cut_top(depth), -1)
+            };
+            let rect = strip.at_most(view.px_size(340, 54));
+            invite(scene, &view, rect.moved(0, scaled(outward * depth, 1.0 - shown)), true);
         }
     }
 }

@@ -94,7 +94,8 @@ impl Over {
         }
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word(self.summary.headline));
-        let (keepsake, figures) = form.body.split(48, view.px(Form::GAP));
+        let (keepsake, figures) =
+            form.body.split(if view.size.is_portrait() { 56 } else { 48 }, view.px(Form::GAP));
         self.round.draw_keepsake(scene, view, keepsake);
         self.draw_figures(scene, view, figures.at_most(view.px_size(440, 300)));
         chooser.draw(scene, view);

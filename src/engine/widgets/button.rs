@@ -69,11 +69,13 @@ impl Face {
         let mut room = slab(scene, view, rect, self.colour, look);
         let white = |height| Style::sticker(view.px(height), Colour::CREAM);
         let words = view.word(self.words);
-        if room.width < 2 * room.height {
+        // Words that would have to shrink beside their icon go beneath it instead.
+        let beside_icon = room.width - view.px(74);
+        if beside_icon < white(22).width_of(words).min(view.px(150)) {
             let mut room = room.at_most(view.px_size(400, 78)).inset_xy(view.px(2), view.px(4));
-            let caption = room.cut_bottom(view.px(22));
+            let caption = room.cut_bottom(view.px(24));
             scene.text(room.moved(0, -view.px(3)), self.icon, white(32).ornament(u8::MAX));
-            scene.text(caption, words, white(18));
+            scene.text(caption, words, white(20));
         } else {
             let nudge = if look.focused { view.px(3) as f32 * wave(view.now, 900) } else { 0.0 };
             // The icon keeps close to the words, however wide the button is.

@@ -59,7 +59,9 @@ impl Bot<Labyrinth> for Walker {
         let pause = match self.last_way.replace(way) {
             _ if labyrinth.phase() == Phase::Opening => 3 * skill.reaction,
             Some(last) if last == way.opposite() => skill.pace + skill.reaction,
-            _ if is_junction => skill.pace + skill.reaction,
+            _ if is_junction => skill.pace + 2 * skill.reaction,
+            // Even a side passage that is plainly a dead end takes a glance.
+            _ if maze.ways(here).count() > 2 => skill.pace + skill.reaction / 2,
             Some(last) if last == way => skill.pace * 3 / 4,
             _ => skill.pace * 5 / 4,
         };

@@ -5,7 +5,7 @@ use crate::engine::geometry::{Point, Rect, Size};
 /// One player's holes, in rows within a rectangle.
 #[derive(Clone, Copy)]
 pub struct Field {
-    rect: Rect,
+    pub rect: Rect,
     columns: usize,
     rows: usize,
     pub radius: i32,

@@ -87,7 +87,7 @@ impl Lobby for MolesLobby {
         let (back, middle, forward) = form.three_buttons(view);
         let mut buttons = vec![Button::exit(back)];
         if view.equipment.multitouch {
-            buttons.push(Button::new("duel", middle).showing('⚔', "moles.duel", Colour::VIOLET));
+            buttons.push(Button::new("duel", middle).showing('⚇', "moles.duel", Colour::VIOLET));
         }
         buttons.push(Button::new("start", forward).showing('▶', "cabinet.play", Colour::ORANGE));
         if !view.equipment.switches {

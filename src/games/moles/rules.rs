@@ -14,11 +14,9 @@ use crate::games::require;
 use crate::games::round::{Ending, Rules};
 
 /// Each level keeps this percentage of the last one's time up.
-const QUICKENING: Millis = 94;
+const QUICKENING: Millis = 96;
 /// A tap this soon after a mole has gone was meant for it, and is no stray.
 const GRACE: Millis = 200;
-/// The time that a mole takes to get back down, before its hidden wait begins.
-const RETREAT: Millis = 350;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Whack {
@@ -130,7 +128,7 @@ impl Moles {
     }
 
     /// Wakes moles until the level has its number. None takes the hole just left if it can help it.
-    fn wake(&mut self, from: Millis, just_left: Option<usize>) {
+    fn wake(&mut self, now: Millis, just_left: Option<usize>) {
         let wanted = (self.level as usize).min(self.settings.most_active).min(self.holes.len());
         while self.active() < wanted {
             let is_free =
@@ -140,14 +138,13 @@ impl Moles {
                 break;
             };
             let [shortest, longest] = self.settings.hidden_time;
-            self.holes[hole] =
-                Hole::Hiding { until: from + self.random.between(shortest, longest) };
+            self.holes[hole] = Hole::Hiding { until: now + self.random.between(shortest, longest) };
         }
     }
 
     fn retire(&mut self, hole: usize, now: Millis) {
         self.holes[hole] = Hole::Empty;
-        self.wake(now + RETREAT, Some(hole));
+        self.wake(now, Some(hole));
     }
 
     fn miss(&mut self, player: usize) {

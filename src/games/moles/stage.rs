@@ -291,6 +291,16 @@ impl Stage for MolesStage {
         }
         for player in 0..players {
             self.draw_blows(moles, scene, view, player, situation.plan);
+            if players > 1 {
+                let words = view.word(["moles.first", "moles.second"][player]);
+                announce(
+                    scene,
+                    view,
+                    side(moles, view, player).field.rect.inset(view.px(40)),
+                    words,
+                    (view.now, 1200),
+                );
+            }
         }
         // Along the very top, where it hides the least of the moles.
         let top = view.screen().inset(view.px(12)).cut_top(view.px(44));

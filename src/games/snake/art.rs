@@ -155,7 +155,7 @@ pub fn food(kind: FoodKind, side: i32) -> Art {
 pub fn board(scene: &mut Scene, grid: Grid) {
     fn paint(canvas: &mut Canvas, [width, cell, ..]: [u32; 4]) {
         let field = paint_frame(canvas, width, Colour::ORANGE);
-        canvas.rect(field, Colour::rgb(0x1d4468));
+        canvas.rect(field, Colour::rgb(0x172f5c));
         let side = cell as f32;
         let (columns, rows) = ((field.width / side) as u16, (field.height / side) as u16);
         for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
@@ -163,7 +163,7 @@ pub fn board(scene: &mut Scene, grid: Grid) {
                 let tile = Frame { width: side, height: side, ..field };
                 canvas.rect(
                     tile.moved(f32::from(x) * side, f32::from(y) * side),
-                    Colour::rgb(0x224e74),
+                    Colour::rgb(0x1c3a6b),
                 );
             }
         }

@@ -34,7 +34,7 @@ impl<F: Fn(usize) -> Point> Body<F> {
             (Colour::INK, 0, Point::default()),
             (skin.shade(), line, Point::default()),
             (skin.colour(), 2 * line, lift),
-            (skin.colour().lighter(16), whole * 58 / 100, lift.times(2)),
+            (skin.colour().lighter(24), whole * 58 / 100, lift.times(2)),
         ] {
             scene.shifted(offset, |scene| self.draw_tube(scene, whole, thinner, colour));
         }

@@ -48,7 +48,7 @@ impl Hunter {
     /// The way with room enough, then nearest the food, then straight on.
     fn best_way(&mut self, snake: &Snake, target: Option<Point>) -> Direction {
         let heading = snake.heading();
-        let enough = snake.body().len().min(4 * self.skill.foresight + 4);
+        let enough = snake.body().len().min(8 * self.skill.foresight + 4);
         let ways = Direction::ALL.into_iter().filter(|&way| way != heading.opposite());
         let best = ways.min_by_key(|&way| {
             let cell = snake.head() + way.step();
@@ -77,9 +77,9 @@ impl Bot<Snake> for Hunter {
         if way == snake.heading() || snake.next_heading() != snake.heading() {
             return (snake.next_step(), None);
         }
-        // The player aims at the middle of the step. Rolling from one button to the next is
-        // quicker than pressing one twice.
-        let aim = self.skill.about(snake.next_step() - snake.step() / 2, &mut self.random);
+        // A late turn is worse than an early one, so the player aims at the first half of the step.
+        // Rolling from one button to the next is quicker than pressing one twice.
+        let aim = self.skill.about(snake.next_step() - snake.step() * 2 / 3, &mut self.random);
         self.last_press = aim.max(self.last_press + self.skill.pace / 2).max(now + 1);
         let way = if self.random.chance(self.skill.slips / 4) { way.opposite() } else { way };
         (self.last_press, Some(Turn(way)))

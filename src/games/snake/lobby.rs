@@ -73,7 +73,7 @@ impl SnakeLobby {
     fn draw_colours(scene: &mut Scene, view: &View, chooser: &Chooser) {
         for (index, button) in chooser.buttons().iter().take(Skin::NAMES.len()).enumerate() {
             let (skin, look) = (Skin::new(index as u8), chooser.look(button.name, view));
-            let face = slab(scene, view, button.rect, skin.colour().mixed(Colour::NIGHT, 68), look);
+            let face = slab(scene, view, button.rect, Colour::VIOLET.darker(35), look);
             let mood = if chooser.focus() == button.name || !look.can_focus {
                 Mood::Happy
             } else {
