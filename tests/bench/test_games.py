@@ -111,3 +111,18 @@ def test_sound_recorded_from_the_loopback_card_holds_the_cue(cabinet, machine, a
 
     until(bump_into_the_top_wall, lambda share: share > 0.5)
     assert share_heard("mole-hit") == 0
+
+
+def test_play_goes_on_without_the_sound_card_and_sound_returns_with_it(cabinet, afterwards):
+    def sound_after_a_press():
+        cabinet.press("right")
+        return cabinet.state()["sound"]
+
+    driver = "/sys/bus/platform/drivers/snd_aloop"
+    afterwards(f"echo snd_aloop.0 >{driver}/bind")
+    cabinet.configure({"sound.device": "Loopback"})
+    until(sound_after_a_press, lambda sound: sound["device"])
+    cabinet.machine.sh(f"echo snd_aloop.0 >{driver}/unbind")
+    assert until(sound_after_a_press, lambda sound: sound["error"])["device"] is None
+    cabinet.machine.sh(f"echo snd_aloop.0 >{driver}/bind")
+    until(sound_after_a_press, lambda sound: sound["device"])
