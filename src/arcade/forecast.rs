@@ -125,8 +125,9 @@ mod tests {
 
     #[test]
     fn harder_presets_leave_more_of_the_mazes_unsolved() {
-        let share = |(preset, levels)| {
-            forecast("labyrinth", preset, Skill::CASUAL).mean_levels_cleared() / levels
+        let share = |(preset, levels): (_, f64)| {
+            let solved = |player| forecast("labyrinth", preset, player).mean_levels_cleared();
+            (solved(Skill::CHILD) + solved(Skill::CASUAL)) / levels
         };
         let [easy, normal, hard] = [("easy", 3.0), ("normal", 5.0), ("hard", 6.0)].map(share);
         assert!(easy > normal && normal > hard, "{easy} {normal} {hard}");
