@@ -1,6 +1,7 @@
 //! The command line: one module for each command.
 
 mod audits;
+mod bench;
 mod check;
 mod config;
 mod doctor;
@@ -50,6 +51,7 @@ enum Command {
     Audits(audits::Args),
     Tune(tune::Args),
     Play(play::Args),
+    Bench(bench::Args),
     Gallery(gallery::Args),
     Words(words::Args),
     Manual(manual::Args),
@@ -72,6 +74,7 @@ pub fn main() -> ExitCode {
         Command::Scores(args) => scores::run(args),
         Command::Audits(args) => audits::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Gallery(args) => gallery::run(args),
         Command::Words(args) => words::run(args),
         Command::Play(args) => play::run(args),

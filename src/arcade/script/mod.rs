@@ -58,7 +58,6 @@ impl Script {
         &self.arcade
     }
 
-    #[cfg(test)]
     pub fn arcade_mut(&mut self) -> &mut Arcade {
         &mut self.arcade
     }

@@ -5,7 +5,7 @@ pub use resvg::tiny_skia::{Path, PathBuilder, Transform};
 
 use super::Logo;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Rect, Size};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{cosine, sine};
 
 #[derive(Clone, Copy)]
@@ -203,6 +203,17 @@ impl Canvas {
         let rect = skia::Rect::from_xywh(frame.x, frame.y, frame.width, frame.height);
         if let Some(path) = rect.and_then(PathBuilder::from_oval) {
             self.fill(&path, brush);
+        }
+    }
+
+    /// Sets every pixel to the colour that `shade` gives for it.
+    pub fn plot(&mut self, shade: impl Fn(Point) -> Colour) {
+        let width = self.pixmap.width() as usize;
+        for (y, row) in (0..).zip(self.pixmap.pixels_mut().chunks_exact_mut(width)) {
+            for (x, pixel) in (0..).zip(row) {
+                let [red, green, blue, alpha] = shade(Point::new(x, y)).channels();
+                *pixel = skia::ColorU8::from_rgba(red, green, blue, alpha).premultiply();
+            }
         }
     }
 
