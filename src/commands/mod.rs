@@ -2,6 +2,7 @@
 
 mod audits;
 mod bench;
+mod calibrate;
 mod check;
 mod config;
 mod doctor;
@@ -14,6 +15,7 @@ mod run;
 mod scores;
 mod screenshot;
 mod script;
+mod service;
 mod sim;
 mod status;
 mod tune;
@@ -45,6 +47,8 @@ enum Command {
     View(view::Args),
     Inputs(inputs::Args),
     Doctor(doctor::Args),
+    Service(service::Args),
+    Calibrate(calibrate::Args),
     Reload(reload::Args),
     Config(config::Args),
     Scores(scores::Args),
@@ -69,6 +73,8 @@ pub fn main() -> ExitCode {
         Command::View(args) => view::run(args),
         Command::Inputs(args) => inputs::run(args),
         Command::Doctor(args) => doctor::run(args),
+        Command::Service(args) => service::run(args),
+        Command::Calibrate(args) => calibrate::run(args),
         Command::Reload(args) => reload::run(args),
         Command::Config(args) => config::run(args),
         Command::Scores(args) => scores::run(args),

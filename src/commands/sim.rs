@@ -1,6 +1,7 @@
 //! `cabinet sim`: the cabinet with a screen in memory, shown by the same means as `cabinet view`.
 
 use std::io::{self, Write};
+use std::net::Ipv4Addr;
 use std::os::fd::BorrowedFd;
 use std::thread;
 
@@ -8,6 +9,7 @@ use anyhow::ensure;
 use serde_json::{Value, json};
 use signal_hook::consts::SIGTERM;
 
+use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
@@ -96,11 +98,21 @@ impl Rig for Simulated {
     fn watch<'a>(&'a self, _: &mut dyn FnMut(BorrowedFd<'a>)) {}
 
     fn next_deadline(&self) -> Option<Millis> {
-        None
+        (!self.news.is_empty()).then_some(0)
     }
 
     fn service(&mut self, _: Millis, reports: &mut Vec<Report>) {
         reports.append(&mut self.news);
+    }
+
+    fn set_outputs(&mut self, _: Outputs) {}
+
+    fn find_address(&mut self, _: Millis) {
+        self.news.push(Report::Address(Ipv4Addr::LOCALHOST.to_string()));
+    }
+
+    fn shut_down(&mut self, _: Millis) {
+        log::info!("a real cabinet would now switch off; the simulator goes on");
     }
 
     fn pixels(&mut self) -> Option<&mut [u8]> {

@@ -53,6 +53,7 @@ fn rows(status: &Value) -> Vec<(String, String)> {
         ("Now".into(), activity(status)),
         ("Credits".into(), credits(status)),
         ("Switches".into(), text(&status["switches"]).into()),
+        ("Clock".into(), clock(status)),
         ("Config".into(), config),
         ("Data".into(), storage(status)),
     ];
@@ -77,6 +78,7 @@ fn activity(status: &Value) -> String {
         ("attract", _) => "waiting for a player".into(),
         ("menu", _) => "somebody is choosing a game".into(),
         ("initials", _) => "somebody is entering their initials".into(),
+        ("service", "calibrate") => "waiting for the calibration crosses to be touched".into(),
         ("service", _) => "the service menu is open".into(),
         ("sleep", _) => "asleep".into(),
         (_, "play") => format!("somebody is playing {game}, with a score of {score}"),
@@ -91,6 +93,19 @@ fn credits(status: &Value) -> String {
         0 => "free play".into(),
         price => format!("{}; a game costs {price}", status["credits"]),
     }
+}
+
+fn clock(status: &Value) -> String {
+    let has_hours = list(&status["config"]["sleep"]["opening_hours"]).next().is_some();
+    let (source, hours) = match text(&status["clock"]["source"]) {
+        "synchronised" => ("synchronised", "; opening hours apply"),
+        "real_time_clock" => ("from the real-time clock", "; opening hours apply"),
+        _ => (
+            "which may be wrong",
+            "; opening hours are NOT applied\n  to mend it: connect a network, or fit a real-time clock",
+        ),
+    };
+    format!("{}, {source}{}", text(&status["clock"]["time"]), if has_hours { hours } else { "" })
 }
 
 fn storage(status: &Value) -> String {

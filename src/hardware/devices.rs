@@ -9,12 +9,15 @@ use std::os::fd::{AsFd, BorrowedFd};
 use log::{Level, log};
 use serde_json::{Value, json};
 
+use super::backlight::Backlights;
 use super::console::Console;
+use super::errand::Errand;
 use super::finding::{Finding, Gazette, Part};
 use super::gpio::Pins;
 use super::hotplug::Hotplug;
 use super::input::Inputs;
 use super::screen::{self, Screen};
+use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::devices::Settings;
@@ -24,6 +27,9 @@ use crate::host::rig::{Report, Rig};
 
 /// For what makes no noise in /dev: a change of mode, a pin set free, a grab let go.
 const SURVEY_EVERY: Millis = 1000;
+const SURVEY_ASLEEP_EVERY: Millis = 5000;
+/// As many as the service menu has room for. IPv4 addresses come first.
+const MOST_ADDRESSES: usize = 4;
 
 /// How much of the machine is ours.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,8 +50,12 @@ pub struct Devices {
     screen: Result<Screen, Finding>,
     /// `None` until the machine is ours.
     console: Option<Result<Console, Finding>>,
+    backlights: Backlights,
+    is_awake: bool,
     inputs: Inputs,
     pins: Pins,
+    address: Errand,
+    power_off: Errand,
     picture: Size,
     equipment: Option<Equipment>,
     decoded: Vec<Input>,
@@ -64,8 +74,12 @@ impl Devices {
             hotplug: Hotplug::start(),
             screen: Err(Finding::fine(Part::Screen, "not looked for yet")),
             console: None,
+            backlights: Backlights::default(),
+            is_awake: true,
             inputs: Inputs::default(),
             pins: Pins::default(),
+            address: Errand::new("cabinet-address"),
+            power_off: Errand::new("cabinet-poweroff"),
             picture: Size::DEFAULT_SCREEN,
             equipment: None,
             decoded: Vec::new(),
@@ -80,7 +94,8 @@ impl Devices {
         let has_moles = self.config.cabinet.games.iter().any(|game| game == "moles");
         let needs_touch = has_moles && self.config.gpio.holes.iter().all(Option::is_none);
         let controls = self.inputs.findings(needs_touch).into_iter().chain(self.pins.findings());
-        [self.board.clone(), screen].into_iter().chain(console).chain(controls).collect()
+        let faults = console.chain(self.backlights.fault());
+        [self.board.clone(), screen].into_iter().chain(faults).chain(controls).collect()
     }
 
     fn survey(&mut self, now: Millis, reports: &mut Vec<Report>) {
@@ -89,6 +104,7 @@ impl Devices {
         if let (Ok(screen), true) = (&self.screen, is_new || was_scribbled_on) {
             if self.tenancy != Tenancy::Visit {
                 screen.light();
+                self.backlights.set(self.is_awake);
             }
             self.picture = screen.surface().upright_size();
             reports.push(Report::Screen(screen.surface()));
@@ -149,10 +165,16 @@ impl Rig for Devices {
         self.hotplug.iter().for_each(|hotplug| watch(hotplug.as_fd()));
         self.inputs.watch(watch);
         self.pins.watch(watch);
+        [&self.address, &self.power_off].into_iter().filter_map(Errand::descriptor).for_each(watch);
     }
 
     fn next_deadline(&self) -> Option<Millis> {
-        let deadlines = [self.inputs.next_deadline(), self.pins.next_deadline()];
+        let deadlines = [
+            self.inputs.next_deadline(),
+            self.pins.next_deadline(),
+            self.address.deadline(),
+            self.power_off.deadline(),
+        ];
         deadlines.into_iter().flatten().chain([self.next_survey]).min()
     }
 
@@ -165,7 +187,7 @@ impl Rig for Devices {
             self.survey(now, reports);
         }
         if now >= self.next_survey {
-            self.next_survey = now + SURVEY_EVERY;
+            self.next_survey = now + if self.is_awake { SURVEY_EVERY } else { SURVEY_ASLEEP_EVERY };
             if self.tenancy != Tenancy::Visit {
                 self.tell_journal(now);
             }
@@ -175,6 +197,27 @@ impl Rig for Devices {
             reports.push(Report::Equipment(equipment));
         }
         reports.extend(self.decoded.drain(..).map(Report::Input));
+        if let Some(answer) = self.address.finish(now) {
+            let addresses: Vec<_> = answer.split_whitespace().take(MOST_ADDRESSES).collect();
+            reports.push(Report::Address(addresses.join("\n")));
+        }
+        self.power_off.finish(now);
+    }
+
+    fn set_outputs(&mut self, outputs: Outputs) {
+        self.pins.lamps.show(outputs);
+        let has_changed = std::mem::replace(&mut self.is_awake, outputs.is_awake) != self.is_awake;
+        if has_changed && self.screen.is_ok() {
+            self.backlights.set(self.is_awake);
+        }
+    }
+
+    fn find_address(&mut self, now: Millis) {
+        self.address.start(now);
+    }
+
+    fn shut_down(&mut self, now: Millis) {
+        self.power_off.start(now);
     }
 
     fn pixels(&mut self) -> Option<&mut [u8]> {

@@ -1,9 +1,10 @@
-//! The buttons and slide switches on the header. Each pin stands or falls alone.
+//! The buttons, slide switches and lamps on the header. Each pin stands or falls alone.
 
 use std::io;
 use std::os::fd::BorrowedFd;
 
 use super::finding::{Finding, Part};
+use super::lamps::Lamps;
 use super::line::{Chip, Line};
 use crate::config::{Gpio, GpioDriver};
 use crate::engine::Millis;
@@ -21,6 +22,7 @@ pub struct Pins {
     /// `None` while the driver is off.
     chip: Option<Result<Chip, Finding>>,
     pins: Vec<Pin>,
+    pub lamps: Lamps,
     refused: Vec<Finding>,
     /// As last reported.
     switches: Switches,
@@ -48,6 +50,7 @@ impl Pins {
         let has_chip = self.chip.iter_mut().flatten().any(Chip::is_there);
         if !has_chip || self.settings.as_ref() != Some(settings) {
             self.pins.drain(..).for_each(|mut pin| pin.release(inputs));
+            self.lamps.release();
             self.settings = Some(settings.clone());
             self.chip = match settings.driver {
                 GpioDriver::Kernel => Some(Chip::find(settings.chip.as_deref())),
@@ -65,6 +68,7 @@ impl Pins {
                     }
                 }
             }
+            self.lamps.scan(chip, &settings.lamps, &mut self.refused);
         }
         self.update(now, true, inputs);
     }
@@ -99,7 +103,8 @@ impl Pins {
 
     pub fn findings(&self) -> Vec<Finding> {
         let polled = self.pins.iter().any(|pin| pin.line.edges().is_none());
-        let (count, how) = (self.pins.len(), if polled { ", polled" } else { "" });
+        let (count, how) =
+            (self.pins.len() + self.lamps.count(), if polled { ", polled" } else { "" });
         let chip = match &self.chip {
             None => Finding::fine(Part::Gpio, "off"),
             Some(Ok(chip)) => {
@@ -186,7 +191,12 @@ impl Job {
             Self::Hole(_) => ("gpio.holes".into(), "'[PIN, ...]'"),
             Self::Switch(_) => ("gpio.switches".into(), "'[PIN, ...]'"),
         };
-        let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
-        Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
+        refusal(number, reason, &key, value)
     }
+}
+
+/// `key` is the setting that names the pin, and `value` the form that it takes.
+pub fn refusal(number: u32, reason: &str, key: &str, value: &str) -> Finding {
+    let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
+    Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
 }

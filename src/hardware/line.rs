@@ -1,10 +1,12 @@
-//! One pulled-up GPIO input, from either driver.
+//! One GPIO line, a pulled-up input or an output, from either driver.
 
 use std::error::Error;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 
+use embedded_hal::digital::OutputPin;
+use linux_embedded_hal::CdevPin;
 use linux_embedded_hal::gpio_cdev::{
     self, EventRequestFlags, EventType, LineEventHandle, LineHandle, LineRequestFlags,
 };
@@ -30,6 +32,11 @@ pub enum Line {
     /// Of a chip that raises no interrupts, such as some expanders.
     Levels(LineHandle),
     Register(rppal::gpio::InputPin),
+}
+
+pub enum Output {
+    Kernel(CdevPin),
+    Register(rppal::gpio::OutputPin),
 }
 
 impl Chip {
@@ -91,17 +98,10 @@ impl Chip {
         let chip = match self {
             Self::Kernel(chip) => chip,
             Self::Registers(gpio) => {
-                let number = u8::try_from(number).map_err(|_| "is not on this board")?;
-                let pin = gpio.get(number).map_err(|error| refused(&error))?;
-                return Ok(Line::Register(pin.into_input_pullup()));
+                return Ok(Line::Register(free_pin(gpio, number)?.into_input_pullup()));
             }
         };
-        let line = chip.get_line(number).map_err(|_| "is not on this chip")?;
-        let info = line.info().map_err(|error| refused(&error))?;
-        if info.is_kernel() {
-            let consumer = info.consumer().map_or("the kernel".into(), printable);
-            return Err(format!("is taken by {consumer}"));
-        }
+        let line = free_line(chip, number)?;
         let flags = LineRequestFlags::INPUT | LineRequestFlags::from_bits_retain(PULL_UP);
         match line.events(flags.clone(), EventRequestFlags::BOTH_EDGES, CONSUMER) {
             Ok(edges) => match rustix::fs::fcntl_setfl(edges.file(), OFlags::NONBLOCK) {
@@ -110,6 +110,46 @@ impl Chip {
             },
             Err(_) => line.request(flags, 0, CONSUMER).map(Line::Levels).map_err(|e| refused(&e)),
         }
+    }
+
+    /// It starts low. An error ends the same sentence.
+    pub fn request_output(&mut self, number: u32) -> Result<Output, String> {
+        match self {
+            Self::Kernel(chip) => {
+                let handle =
+                    free_line(chip, number)?.request(LineRequestFlags::OUTPUT, 0, CONSUMER);
+                let pin = handle.and_then(CdevPin::new);
+                pin.map(Output::Kernel).map_err(|error| format!("cannot be driven: {error}"))
+            }
+            Self::Registers(gpio) => {
+                Ok(Output::Register(free_pin(gpio, number)?.into_output_low()))
+            }
+        }
+    }
+}
+
+fn free_line(chip: &mut gpio_cdev::Chip, number: u32) -> Result<gpio_cdev::Line, String> {
+    let line = chip.get_line(number).map_err(|_| "is not on this chip")?;
+    let info = line.info().map_err(|error| format!("cannot be read: {error}"))?;
+    if info.is_kernel() {
+        let consumer = info.consumer().map_or("the kernel".into(), printable);
+        return Err(format!("is taken by {consumer}"));
+    }
+    Ok(line)
+}
+
+fn free_pin(gpio: &rppal::gpio::Gpio, number: u32) -> Result<rppal::gpio::Pin, String> {
+    let number = u8::try_from(number).map_err(|_| "is not on this board")?;
+    gpio.get(number).map_err(|error| format!("cannot be used: {error}"))
+}
+
+impl Output {
+    pub fn set(&mut self, high: bool) -> io::Result<()> {
+        match self {
+            Self::Kernel(pin) => pin.set_state(high.into()).map_err(io::Error::other)?,
+            Self::Register(pin) => pin.write(high.into()),
+        }
+        Ok(())
     }
 }
 

@@ -1,14 +1,17 @@
 //! System calls, and nothing that could be decided without them.
 
 pub mod alsa;
+mod backlight;
 mod console;
 mod courier;
 mod devices;
+mod errand;
 mod finding;
 mod gpio;
 mod hotplug;
 mod input;
 mod ioctl;
+mod lamps;
 mod line;
 pub mod nodes;
 mod screen;

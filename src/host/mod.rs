@@ -1,6 +1,7 @@
 //! What `run` and `sim` share: the main loop, and the threads that spare it all that can block.
 
 pub mod audio;
+mod calendar;
 pub mod claim;
 pub mod clock;
 pub mod control;

@@ -2,6 +2,7 @@
 
 use std::os::fd::BorrowedFd;
 
+use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
@@ -9,13 +10,15 @@ use crate::engine::input::{Equipment, Input};
 use crate::engine::render::Surface;
 
 /// What a rig has to tell the loop.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Report {
     Input(Input),
     /// The controls present have changed.
     Equipment(Equipment),
     /// A screen has arrived, changed its layout or lost its picture, and must be drawn afresh.
     Screen(Surface),
+    /// The machine's network addresses, one a line.
+    Address(String),
 }
 
 /// No method may block.
@@ -31,6 +34,15 @@ pub trait Rig {
 
     /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
     fn service(&mut self, now: Millis, reports: &mut Vec<Report>);
+
+    /// Sets the lamps and the backlight, at the start and after each change.
+    fn set_outputs(&mut self, outputs: Outputs);
+
+    /// Asks for a [`Report::Address`].
+    fn find_address(&mut self, now: Millis);
+
+    /// Has the machine switched off in good order, which stops the loop with a signal.
+    fn shut_down(&mut self, now: Millis);
 
     /// The memory of the screen last reported, while it is there. It is never read.
     fn pixels(&mut self) -> Option<&mut [u8]>;

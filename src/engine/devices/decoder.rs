@@ -67,7 +67,7 @@ impl Decoder {
             equipment: Equipment {
                 touch,
                 multitouch: touch && device.is_multitouch(),
-                resistive: false,
+                resistive: touch && device.is_resistive(),
                 keyboard: device.is_keyboard(),
                 buttons: device.is_gamepad() || device.is_encoder(),
                 switches: false,

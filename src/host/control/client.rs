@@ -48,6 +48,14 @@ pub fn edit_scores(socket: &Path, edit: ScoreEdit) -> anyhow::Result<()> {
     Connection::open(socket)?.ask(Request::EditScores { edit })
 }
 
+pub fn open_service(socket: &Path) -> anyhow::Result<()> {
+    Connection::open(socket)?.ask(Request::Service)
+}
+
+pub fn open_calibration(socket: &Path) -> anyhow::Result<()> {
+    Connection::open(socket)?.ask(Request::Calibrate)
+}
+
 /// The inputs from the cabinet's devices, timed from now. Ends only with an error.
 pub fn inputs(
     socket: &Path,

@@ -6,4 +6,7 @@ pub mod protocol;
 pub(super) mod server;
 pub(super) mod watch;
 
-pub use client::{Viewer, edit_scores, inputs, is_running, reload, screenshot, status};
+pub use client::{
+    Viewer, edit_scores, inputs, is_running, open_calibration, open_service, reload, screenshot,
+    status,
+};

@@ -38,6 +38,10 @@ pub enum Request {
     EditScores {
         edit: ScoreEdit,
     },
+    /// Opens the service menu, with everything on offer.
+    Service,
+    /// Shows the calibration crosses.
+    Calibrate,
     /// After the answer comes a [`Heard`] for each input from the cabinet's own devices.
     Inputs,
     /// After the answer the client sends [`Wish`]es, and gets a [`Frame`] for each `"next"`.

@@ -39,6 +39,8 @@ pub enum Order {
     Screenshot(Reply<Rest<Picture>>),
     Reload(Reply<Result<Vec<String>, String>>),
     EditScores(ScoreEdit, Reply<Result<(), String>>),
+    Service(Reply<()>),
+    Calibrate(Reply<Result<(), String>>),
     /// Tell of each input, with its time on the monotonic clock.
     Listen(SyncSender<(Millis, Input)>),
     Act(Input),
@@ -119,6 +121,8 @@ fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()>
         Request::EditScores { edit } => {
             answer(stream, desk.ask(|reply| Order::EditScores(edit, reply))?)
         }
+        Request::Service => answer(stream, Ok(desk.ask(Order::Service)?)),
+        Request::Calibrate => answer(stream, desk.ask(Order::Calibrate)?),
         Request::Inputs | Request::Watch if !guest.take_seat(SEATS) => {
             answer::<()>(stream, Err(format!("{SEATS} others are watching; close one of them")))
         }

@@ -20,6 +20,7 @@ use self::settings::Settings;
 use self::stage::Stage;
 use self::systemd::Systemd;
 use super::audio::{Audio, Sink};
+use super::calendar::TimeSource;
 use super::claim::{self, DataClaim, SocketClaim};
 use super::clock;
 use super::control::server::{Order, Orders, Reply};
@@ -27,7 +28,8 @@ use super::places::Places;
 use super::rig::{Report, Rig};
 use super::signals::{Signal, Signals};
 use super::store::Store;
-use crate::arcade::{Arcade, Effect, Setup};
+use crate::arcade::{Arcade, Effect, Outputs, Setup};
+use crate::config::{Config, Sound};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::input::{Equipment, Input, Switches};
@@ -93,6 +95,11 @@ fn unless_unwritable<T>(claim: anyhow::Result<T>, loss: &str) -> anyhow::Result<
     }
 }
 
+/// The config's, at the volume that the service menu may have changed.
+fn sound_settings(config: &Config, outputs: Outputs) -> Sound {
+    Sound { volume: outputs.volume, ..config.sound.clone() }
+}
+
 /// Which of the loop's own descriptors are readable.
 #[derive(Default)]
 struct Ready {
@@ -111,6 +118,10 @@ struct Cabinet<R> {
     systemd: Systemd,
     places: Places,
     switches: Switches,
+    equipment: Equipment,
+    /// As last passed on.
+    outputs: Outputs,
+    time_source: TimeSource,
     /// The monotonic clock's reading when the arcade's was 0.
     epoch: Millis,
     /// The moment of this turn, on the monotonic clock like every other time here.
@@ -152,16 +163,22 @@ impl<R: Rig> Cabinet<R> {
             time.as_nanos() as u64
         });
         let now = clock::now();
+        let arcade = Arcade::new(Setup { config, size, seed, equipment, saved });
+        let outputs = arcade.outputs();
+        rig.set_outputs(outputs);
         Ok(Self {
             rig,
-            audio: Audio::start(&config.sound, sink),
-            arcade: Arcade::new(Setup { config, size, seed, equipment, saved }),
+            audio: Audio::start(&sound_settings(settings.config(), outputs), sink),
+            arcade,
             stage: Stage::new(size),
             settings,
             store,
             systemd: Systemd::new(),
             places: places.clone(),
             switches: Switches::default(),
+            equipment,
+            outputs,
+            time_source: TimeSource::Unknown,
             epoch: now,
             now,
             next_date: now,
@@ -243,6 +260,7 @@ impl<R: Rig> Cabinet<R> {
                 self.take_config();
             }
             let had_input = self.take_reports() | self.take_changes();
+            self.pass_on_outputs();
             self.pass_on_effects();
             let fps = self.settings.config().display.fps;
             // Only a screen that was lit can have been kept waiting.
@@ -262,6 +280,8 @@ impl<R: Rig> Cabinet<R> {
         if self.now >= self.next_date {
             let date = jiff::Zoned::now().datetime();
             self.arcade.set_date(date);
+            self.time_source = self.time_source.renewed();
+            self.arcade.set_clock_trusted(self.time_source != TimeSource::Unknown);
             // On the minute, so that a new day begins on time.
             self.next_date = self.now + DATE_PERIOD - date.second() as Millis * 1000;
         }
@@ -269,10 +289,10 @@ impl<R: Rig> Cabinet<R> {
 
     fn take_config(&mut self) {
         if let Some(config) = self.settings.take(self.stage.screen_size(), &mut self.store) {
-            self.audio.configure(&config.sound);
             self.rig.configure(&config);
             self.rig.service(self.now, &mut self.reports);
             self.arcade.set_config(config);
+            self.audio.configure(&sound_settings(self.settings.config(), self.arcade.outputs()));
         }
     }
 
@@ -284,10 +304,15 @@ impl<R: Rig> Cabinet<R> {
             match report {
                 Report::Input(input) => {
                     had_input = true;
-                    self.input(input);
+                    self.note_switches(input);
+                    self.arcade.panel_input(input);
                     self.listeners.retain(|listener| listener.try_send((self.now, input)).is_ok());
                 }
-                Report::Equipment(equipment) => self.arcade.set_equipment(equipment),
+                Report::Equipment(equipment) => {
+                    self.equipment = equipment;
+                    self.arcade.set_equipment(equipment);
+                }
+                Report::Address(address) => self.arcade.set_address(address),
                 Report::Screen(surface) => {
                     self.settings.check_fit(surface.upright_size());
                     self.arcade.set_size(surface.upright_size());
@@ -299,17 +324,32 @@ impl<R: Rig> Cabinet<R> {
         had_input
     }
 
-    fn input(&mut self, input: Input) {
+    fn note_switches(&mut self, input: Input) {
         if let Input::Switches(switches) = input {
             self.switches = switches;
         }
-        self.arcade.input(input);
+    }
+
+    fn pass_on_outputs(&mut self) {
+        let outputs = self.arcade.outputs();
+        let before = std::mem::replace(&mut self.outputs, outputs);
+        if outputs != before {
+            self.rig.set_outputs(outputs);
+        }
+        if outputs.volume != before.volume {
+            self.audio.configure(&sound_settings(self.settings.config(), outputs));
+        }
     }
 
     fn pass_on_effects(&mut self) {
         for effect in self.arcade.take_effects() {
             match effect {
                 Effect::Sound(cue) => self.audio.cue(cue),
+                Effect::FindAddress => self.rig.find_address(self.now),
+                Effect::ShutDown => {
+                    log::info!("shutdown was chosen in the service menu");
+                    self.rig.shut_down(self.now);
+                }
                 record => self.store.apply(record),
             }
         }

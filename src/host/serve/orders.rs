@@ -8,7 +8,7 @@ use crate::host::rig::Rig;
 
 /// Whether the arcade must be brought up to this moment for the order.
 pub fn needs_the_present(order: &Order) -> bool {
-    matches!(order, Order::Act(_) | Order::EditScores(..))
+    matches!(order, Order::Act(_) | Order::EditScores(..) | Order::Service(_) | Order::Calibrate(_))
 }
 
 impl<R: Rig> Cabinet<R> {
@@ -19,7 +19,8 @@ impl<R: Rig> Cabinet<R> {
             match &self.orders[index] {
                 &Order::Act(input) => {
                     had_input = true;
-                    self.input(input);
+                    self.note_switches(input);
+                    self.arcade.input(input);
                 }
                 Order::EditScores(edit, reply) => match self.arcade.edit_scores(edit) {
                     Ok(()) => {
@@ -28,6 +29,19 @@ impl<R: Rig> Cabinet<R> {
                     }
                     refusal => drop(reply.try_send(refusal)),
                 },
+                Order::Service(reply) => {
+                    self.arcade.open_service();
+                    let _ = reply.try_send(());
+                }
+                Order::Calibrate(reply) if self.equipment.touch => {
+                    self.arcade.open_calibration();
+                    let _ = reply.try_send(Ok(()));
+                }
+                Order::Calibrate(reply) => {
+                    let refusal =
+                        "there is no touchscreen to calibrate; `cabinet doctor` may say why";
+                    let _ = reply.try_send(Err(refusal.into()));
+                }
                 _ => {}
             }
         }
@@ -43,7 +57,8 @@ impl<R: Rig> Cabinet<R> {
                 Order::Reload(reply) => self.settings.reload(Some(reply)),
                 Order::Listen(listener) => self.listeners.push(listener),
                 Order::Draw(easel) => self.stage.await_frame(easel),
-                Order::Act(_) | Order::EditScores(..) => {}
+                Order::Act(_) | Order::EditScores(..) | Order::Service(_) | Order::Calibrate(_) => {
+                }
             }
         }
         self.orders = orders;
@@ -77,6 +92,7 @@ impl<R: Rig> Cabinet<R> {
             "config_error": self.settings.error(),
             "data": whole(&self.places.data),
             "store": self.store.status(),
+            "clock": { "time": jiff::Zoned::now().strftime("%a %F %R %Z").to_string(), "source": self.time_source },
             "devices": self.rig.status(),
             "sound": self.audio.status(),
         });

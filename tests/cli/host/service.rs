@@ -30,6 +30,17 @@ impl Systemd {
 }
 
 #[test]
+fn the_owner_opens_the_service_menu_and_the_crosses_from_a_shell() {
+    let home = Home::with_config("service.access = \"locked\"");
+    home.fails("service --socket nobody.sock", "no cabinet is running");
+    let _sim = home.sim();
+    home.succeeds("service");
+    assert!(home.status()["targets"].to_string().contains("shutdown"));
+    home.succeeds("calibrate");
+    assert!(home.succeeds("status").contains("crosses to be touched (service.calibrate)"));
+}
+
+#[test]
 fn systemd_hears_of_readiness_then_pings_then_the_end() {
     let home = Home::new();
     let (systemd, mut sim) = Systemd::start(&home);
