@@ -13,6 +13,8 @@ use crate::games::{Game, Replay, Round, Skill};
 
 /// How long a finished demo stays up before another starts.
 const ENCORE_AFTER: Millis = 1800;
+/// Long enough for a snake to cross the board to its end.
+const AFTER_LAST_ACTION: Millis = 4000;
 
 pub struct Demo {
     pub game: &'static Game,
@@ -114,6 +116,9 @@ fn champion(house: &House, game: &Game) -> Option<(String, Replay, Box<dyn Round
     let replay = Replay::parse(script)
         .ok()
         .filter(|replay| replay.game == game.name && replay.gives(entry.score))?;
+    // A champion who walked away is not watched standing still.
+    let last_action = replay.actions.last().map_or(0, |(at, _)| *at);
+    let replay = Replay { length: replay.length.min(last_action + AFTER_LAST_ACTION), ..replay };
     let (_, round) = replay.round().ok()?;
     Some((entry.initials.clone(), replay, round))
 }

@@ -81,6 +81,12 @@ impl Arcade {
     }
 
     pub fn input(&mut self, input: Input) {
+        self.route(input);
+        // Whatever the input made due at once, such as the end of a round, happens now.
+        self.advance_to(self.house.now);
+    }
+
+    fn route(&mut self, input: Input) {
         let input = match input {
             Input::Switches(switches) => return self.house.switches = switches,
             Input::Pointer(at) => return self.pointer = Some((at, self.house.now)),
@@ -135,13 +141,17 @@ impl Arcade {
                 if play.input(house, input) {
                     self.last_active = house.now;
                 }
-                self.advance_to(self.house.now);
             }
             Place::Over(..)
                 if house.now < self.entered + house.config.timings.game_over_lockout => {}
-            Place::Initials(_, initials, _) => {
-                if initials.input(house, &mut self.chooser, input) == Verdict::Finished {
-                    self.leave_initials(true);
+            Place::Initials(_, initials, choice) => {
+                match initials.input(house, &mut self.chooser, input) {
+                    Verdict::Undecided => {}
+                    Verdict::Finished => self.leave_initials(true),
+                    Verdict::Declined => {
+                        *choice = Button::BACK;
+                        self.leave_initials(true);
+                    }
                 }
             }
             Place::Menu(_) | Place::Lobby(_) | Place::Over(..) => match self.chooser.input(input) {
@@ -164,7 +174,7 @@ impl Arcade {
     }
 
     /// When the present screen gives way of its own accord.
-    fn times_out(&self) -> Millis {
+    pub(super) fn times_out(&self) -> Millis {
         let timings = &self.house.config.timings;
         let idle_since = self.last_active.max(self.entered);
         match &self.place {
@@ -262,7 +272,7 @@ impl Arcade {
                 Next::Play if self.refuses_play() => return self.place = Place::Lobby(visit),
                 next => self.go(visit, next),
             },
-            Place::Over(visit, over) => match over.into_initials() {
+            Place::Over(visit, over) => match over.into_initials(self.house.now) {
                 Some(initials) => self.enter(Place::Initials(visit, initials, choice)),
                 None => self.go_on_from_over(visit, choice),
             },
@@ -292,6 +302,10 @@ impl Arcade {
 
     fn go(&mut self, visit: Visit, next: Next) {
         match next {
+            // The owner has taken the game off the menu meanwhile.
+            _ if self.house.games().all(|game| game.name != visit.game.name) => {
+                self.open_menu(None)
+            }
             Next::Lobby => self.enter(Place::Lobby(visit)),
             Next::Menu => self.open_menu(Some(visit.game)),
             Next::Play => {

@@ -24,6 +24,8 @@ const TARGETS: [[&str; 3]; WHEELS] = [
 const DONE: &str = "done";
 /// A held arrow repeats after the first time, and then at the second.
 const REPEAT: (Millis, Millis) = (380, 120);
+/// "Done" lies where "Play Again" was, so a double tap would sign the score unseen.
+const DOUBLE_TAP: Millis = 500;
 /// The drag, in units, that turns a wheel by one letter.
 const NOTCH: i32 = 26;
 
@@ -31,6 +33,8 @@ const NOTCH: i32 = 26;
 pub enum Verdict {
     Undecided,
     Finished,
+    /// The player wants neither to sign nor to go on.
+    Declined,
 }
 
 #[derive(Clone, Copy)]
@@ -53,6 +57,7 @@ pub struct Initials {
     letters: [u8; WHEELS],
     /// The wheel that the buttons work.
     cursor: usize,
+    opened_at: Millis,
     has_begun: bool,
     hand: Option<Hand>,
     /// The latest turn of a wheel: which, which way, and when.
@@ -61,13 +66,14 @@ pub struct Initials {
 }
 
 impl Initials {
-    pub fn new(placing: Placing, score: u32) -> Self {
+    pub fn new(placing: Placing, score: u32, opened_at: Millis) -> Self {
         let letters = [b'A'; WHEELS];
         Self {
             placing,
             score,
             letters,
             cursor: 0,
+            opened_at,
             has_begun: false,
             hand: None,
             turned: None,
@@ -159,7 +165,7 @@ impl Initials {
                 Control::Start if self.cursor == WHEELS - 1 => return self.finish(house),
                 Control::Back if self.cursor == 0 => {
                     self.has_begun = false;
-                    return Verdict::Finished;
+                    return Verdict::Declined;
                 }
                 Control::Start | Control::Right => self.move_to(house, self.cursor + 1),
                 Control::Back | Control::Left => self.move_to(house, self.cursor.saturating_sub(1)),
@@ -168,7 +174,8 @@ impl Initials {
             Input::Button { control: Control::Up | Control::Down, .. } => self.hand = None,
             Input::Touch { finger, phase, at } => {
                 self.touch(house, chooser, finger, phase, at);
-                if chooser.input(input) == Response::Chosen(DONE) {
+                let is_stray = !self.has_begun && house.now < self.opened_at + DOUBLE_TAP;
+                if chooser.input(input) == Response::Chosen(DONE) && !is_stray {
                     return self.finish(house);
                 }
             }

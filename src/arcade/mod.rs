@@ -113,11 +113,19 @@ impl Arcade {
         }
     }
 
-    /// Moves the clock on without playing the time between. Whatever has timed out then does.
+    /// Moves the clock on without playing the time between. A player's screens time out along the
+    /// way, and attract mode goes on from where it then stands.
     pub fn jump(&mut self, by: Millis) {
-        self.house.now += by;
-        self.place.skip(by);
-        self.advance_to(self.house.now);
+        let until = self.house.now + by;
+        while self.house.now < until {
+            let is_attract = self.place.is_attract();
+            let stop =
+                if is_attract { until } else { self.times_out().clamp(self.house.now, until) };
+            let skipped = stop - std::mem::replace(&mut self.house.now, stop);
+            self.place.skip(skipped);
+            self.entered += if is_attract { skipped } else { 0 };
+            self.advance_to(stop);
+        }
     }
 
     /// When the cabinet must next be advanced and drawn.
@@ -126,6 +134,10 @@ impl Arcade {
         let fps = if is_asleep { 1 } else { Millis::from(self.house.config.display.fps.max(1)) };
         let next_frame = self.house.now * fps / 1000 + 1;
         (next_frame * 1000).div_ceil(fps)
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.house.config
     }
 
     /// A round in progress keeps its rules; the next one takes the new ones.

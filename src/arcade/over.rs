@@ -64,13 +64,14 @@ impl Over {
         Self { summary: round.summary(), round, round_began: 0, placing: None, last_look: 0 }
     }
 
-    pub fn into_initials(self) -> Option<Initials> {
-        self.placing.map(|placing| Initials::new(placing, self.round.score()))
+    pub fn into_initials(self, now: Millis) -> Option<Initials> {
+        self.placing.map(|placing| Initials::new(placing, self.round.score(), now))
     }
 
     pub fn page(&self, view: &View) -> Page {
         let (back, forward) = Form::new(view).back_and_forward(view);
         let words = self.summary.again.map_or("over.again", |again| again.key(view.equipment));
+        let words = if view.needs_coin { "cabinet.insert_coin" } else { words };
         let again = Button::new("again", forward).showing('↻', words, Colour::GREEN);
         Page {
             buttons: vec![Button::exit(back).on_key('e'), again.on_key('r')],
@@ -82,7 +83,10 @@ impl Over {
     pub fn draw_last_look(&self, scene: &mut Scene, house: &House, age: Millis) {
         let view = house.view(self.round_began);
         self.round.draw(scene, &view);
-        let middle = view.screen().inset(view.px(40));
+        // Over the board, and clear of the gauges beside it.
+        let (mut board, corner) = (view.screen(), self.round.corner(&view));
+        board.cut_right(if view.size.is_portrait() { 0 } else { corner.width });
+        let middle = board.cut_top(board.height * 2 / 3).inset(view.px(36));
         announce(scene, &view, middle, view.word(self.summary.headline), (age, Millis::MAX));
     }
 

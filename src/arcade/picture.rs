@@ -97,14 +97,19 @@ impl Arcade {
             Place::Demo(_) | Place::Play(..) | Place::Service(_) | Place::Sleep => {}
         });
         if house.is_paid_play() {
-            self.draw_credits(scene, view, false);
+            self.draw_credits(scene, view, None);
         }
     }
 
     fn draw_notices(&self, scene: &mut Scene, view: &View) {
         let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.house.now - at);
-        if since(self.paid_at) < NOTICE && matches!(self.place, Place::Demo(_) | Place::Play(..)) {
-            self.draw_credits(scene, view, true);
+        let corner = match &self.place {
+            Place::Demo(demo) => Some(demo.round.corner(view)),
+            Place::Play(_, play) => Some(play.round.corner(view)),
+            _ => None,
+        };
+        if since(self.paid_at) < NOTICE && corner.is_some() {
+            self.draw_credits(scene, view, corner);
         }
         if since(self.refused_at) < NOTICE {
             let banner = view.screen().at_most(view.px_size(440, 110));
@@ -124,15 +129,16 @@ impl Arcade {
         }
     }
 
-    /// The coins in hand over the price of a game. `is_passing` is for when it covers a game.
-    fn draw_credits(&self, scene: &mut Scene, view: &View, is_passing: bool) {
+    /// The coins in hand over the price of a game. In a game it lies `over` the corner for a moment.
+    fn draw_credits(&self, scene: &mut Scene, view: &View, over: Option<Rect>) {
         static COIN: Sheet = Sheet::new(include_str!("../../assets/art/coin.svg"));
         fn paint(canvas: &mut Canvas, _: [u32; 4]) {
             COIN.fit(canvas);
             COIN.paint_whole(canvas);
         }
         let age = self.paid_at.map_or(Millis::MAX, |at| self.house.now - at);
-        let mut rect = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
+        let usual = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
+        let mut rect = over.map_or(usual, |corner| corner.at_most(usual.size()));
         pill(scene, view, rect, Colour::NIGHT);
         let coin = rect.cut_left(rect.height).centre();
         let hop = Point::new(0, scaled(view.px(6), arc(progress(age, 260))));
@@ -140,7 +146,7 @@ impl Arcade {
         sparks::burst(scene, coin, view.px(56), age, 0);
 
         let style = Style::plain(view.px(19), Colour::YELLOW);
-        let style = if is_passing { style.ornament(u8::MAX) } else { style };
+        let style = if over.is_some() { style.ornament(u8::MAX) } else { style };
         let (room, credits) =
             (rect.cut_left(rect.width - view.px(10)), self.house.saved.ledger.credits);
         match self.house.config.credits.coins_per_game {

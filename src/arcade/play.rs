@@ -27,11 +27,13 @@ pub struct Play {
     pub began: Millis,
     /// Who is holding the way out, and since when.
     holding: Option<(Holder, Millis)>,
+    /// When anyone last began to.
+    tried_at: Option<Millis>,
 }
 
 impl Play {
     pub fn new(round: Box<dyn Round>, table: Option<TableKey>, began: Millis) -> Self {
-        Self { round, table, began, holding: None }
+        Self { round, table, began, holding: None, tried_at: None }
     }
 
     pub fn exit_button(&self, view: &View) -> Option<Rect> {
@@ -75,6 +77,7 @@ impl Play {
             }
             _ => return self.round.input(&view, input, &mut house.cues),
         }
+        self.tried_at = self.holding.map(|(_, since)| since).or(self.tried_at);
         false
     }
 
@@ -83,7 +86,9 @@ impl Play {
         self.round.draw(scene, &view);
         if self.round.has_exit_button() {
             let held = self.holding.map(|(_, since)| progress(house.now - since, HOLD));
-            hold_button(scene, &view, self.round.corner(&view), held);
+            // After a mere tap, the button goes on saying that it must be held.
+            let hint = self.tried_at.filter(|&at| house.now < at + 2 * HOLD).map(|_| 0.0);
+            hold_button(scene, &view, self.round.corner(&view), held.or(hint));
         }
     }
 }

@@ -212,17 +212,19 @@ impl Scores {
         let mut listing = Vec::new();
         for (table, current) in tables {
             for period in [Period::AllTime, Period::Today] {
-                listing.extend((1..).zip(table.entries(period)).map(|(rank, entry)| Listed {
-                    game: table.key.game.clone(),
-                    rank,
-                    initials: entry.initials.clone(),
-                    score: entry.score,
-                    board: table.key.board,
-                    period,
-                    date: entry.date.clone(),
-                    current,
-                    replay: entry.replay.clone(),
-                }));
+                listing.extend((1..=config.scores.keep).zip(table.entries(period)).map(
+                    |(rank, entry)| Listed {
+                        game: table.key.game.clone(),
+                        rank,
+                        initials: entry.initials.clone(),
+                        score: entry.score,
+                        board: table.key.board,
+                        period,
+                        date: entry.date.clone(),
+                        current,
+                        replay: entry.replay.clone(),
+                    },
+                ));
             }
         }
         listing

@@ -125,6 +125,7 @@ impl Arcade {
             house.save_ledger();
             house.sound("coin");
             (self.paid_at, self.refused_at) = (Some(house.now), None);
+            self.refresh();
         }
         if matches!(self.place, Place::Sleep) {
             self.enter(Place::Title);

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 
+use super::check::advise;
 use crate::arcade::script::{EPOCH, Request, Script};
 use crate::arcade::{Arcade, Saved, Setup};
 use crate::config::Config;
@@ -13,6 +14,7 @@ use crate::engine::input::Equipment;
 use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::host::claim::DataClaim;
+use crate::host::logging::printable;
 use crate::host::reload;
 use crate::host::store::Store;
 
@@ -58,11 +60,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         _ => ("standard input".into(), Box::new(io::stdin().lock())),
     };
     let _claim = args.data.as_deref().map(|folder| DataClaim::take(folder, None)).transpose()?;
-    let (store, saved) = args.data.as_deref().map(Store::open).transpose()?.unzip();
-    store
-        .iter()
-        .flat_map(|store| store.status().notes)
-        .for_each(|note| eprintln!("warning: {note}"));
+    let (mut store, saved) = args.data.as_deref().map(Store::open).transpose()?.unzip();
+    advise("warning", store.iter().flat_map(|store| store.status().notes));
+    advise("warning", config.decor.faults.iter().map(|fault| printable(fault)));
 
     let setup = Setup {
         config: Arc::new(config),
@@ -73,12 +73,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     // Scores that are kept carry the true date; otherwise nothing depends on the day.
     let began = if store.is_some() { jiff::Zoned::now().datetime() } else { EPOCH };
-    let outcome = play(Script::new(setup, began), &name, lines, store.as_ref());
+    let mut script = Script::new(setup, began);
+    let outcome = play(&mut script, &name, lines, store.as_ref());
+    // `cabinet scores` lists the tables of the config that a folder was last played under.
+    store.iter_mut().for_each(|store| store.keep_config(script.arcade().config()));
     outcome.and(store.as_ref().map_or(Ok(()), Store::flush))
 }
 
 fn play(
-    mut script: Script,
+    script: &mut Script,
     name: &str,
     mut lines: impl BufRead,
     store: Option<&Store>,
@@ -105,6 +108,11 @@ fn play(
                 fs::write(file, camera.picture(script.arcade()).png()).with_context(|| {
                     format!("{}: cannot write {file:?}; check that its folder exists and can be written", place())
                 })?;
+            }
+            Some(Request::ReadFiles) => {
+                let config = reload::decorated(script.arcade().config().clone());
+                advise("warning", config.decor.faults.iter().map(|fault| printable(fault)));
+                script.arcade_mut().set_config(config.into());
             }
             None => {}
         }

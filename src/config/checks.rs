@@ -10,6 +10,7 @@ use super::schema;
 use super::suggest::nearest;
 use crate::engine::geometry::Size;
 use crate::engine::keys::Kind;
+use crate::engine::paint::Glyph;
 use crate::engine::sound::track_names;
 use crate::engine::view::View;
 use crate::games;
@@ -32,6 +33,8 @@ pub fn cross_check(reading: &mut Reading) {
         }
     }
     found.extend(menu(reading));
+    found.extend(lockout(reading));
+    found.extend(name(reading));
     found.extend(pins(reading));
     found.extend(key_codes(reading));
     found.extend(playlists(reading));
@@ -120,6 +123,24 @@ fn menu(reading: &Reading) -> Vec<Problem> {
         reading.locate_use(game, problem.help("keep one of the two"))
     };
     reading.repeats(&mut reading.uses("cabinet.games")).into_iter().map(twice).collect()
+}
+
+fn lockout(reading: &Reading) -> Option<Problem> {
+    let time = |key| reading.uses(key).first()?.value.as_u64();
+    (time("timings.game_over")? <= time("timings.game_over_lockout")?).then(|| {
+        let problem = Problem::warning("the game-over screen ends before it takes any input");
+        let cure = "make game_over longer than game_over_lockout, or nobody can sign a score";
+        reading.locate("timings.game_over", problem.help(cure))
+    })
+}
+
+fn name(reading: &Reading) -> Option<Problem> {
+    let name = reading.json["cabinet"]["name"].as_str()?;
+    let missing = name.chars().find(|&character| !Glyph::exists(character))?;
+    let problem =
+        Problem::warning(format!("the lettering has no {missing:?}, which will show as a box"));
+    let cure = "use Latin, Greek or Cyrillic letters, or a picture in cabinet.logo";
+    Some(reading.locate("cabinet.name", problem.help(cure)))
 }
 
 fn pins(reading: &Reading) -> Vec<Problem> {

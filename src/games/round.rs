@@ -229,7 +229,11 @@ impl<S: Stage> Playing<S> {
         let settings = serde_json::from_value(Value::Object(replay.settings.clone()))
             .map_err(|error| format!("its `rule` lines are wrong: {error}"))?;
         S::Rules::check(&settings)?;
-        let plans = replay.actions.iter().map(|(at, action)| Ok((*at, Some(action.parse()?))));
+        let plans = replay.actions.iter().map(|(at, action)| {
+            let action =
+                action.parse().map_err(|error| format!("in the line `at {at}`, {error}"))?;
+            Ok((*at, Some(action)))
+        });
         let plans = plans.collect::<Result<Vec<_>, String>>()?;
         let mut round = Self::new(settings, replay.seed, replay.look);
         round.leaves_at = Some(replay.length);

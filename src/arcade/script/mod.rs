@@ -35,6 +35,8 @@ const END_OF_TIME: Millis = 1000 * 365 * 86_400_000;
 pub enum Request<'a> {
     PrintState,
     Screenshot(&'a str),
+    /// The config has changed, so any words or logo that it names must be read.
+    ReadFiles,
 }
 
 pub struct Script {
@@ -129,6 +131,7 @@ impl Script {
                     problems.to_string().trim_start_matches("error: ").trim_end().to_owned()
                 })?;
                 self.arcade.set_config(Arc::new(config));
+                return Ok(Some(Request::ReadFiles));
             }
             Line::Wait(time) => self.wait(time, effects)?,
             Line::Jump(time) => {

@@ -92,7 +92,7 @@ fn a_round_keeps_its_rules_and_its_table_through_a_reload() {
         .start("snake")
         .play("set snake.step 900ms; expect snake.step_ms 160; until snake.over");
     assert_eq!(cabinet.table(Period::AllTime), []);
-    cabinet.play("wait 1s; key r; press back; key enter; expect snake.step_ms 900");
+    cabinet.play("wait 1s; key r; key a; key a; key enter; key enter; expect snake.step_ms 900");
     assert_eq!(cabinet.play("set snake.step 160ms").table(Period::AllTime).len(), 1);
 }
 
@@ -139,6 +139,14 @@ fn attract_mode_shows_the_champions_own_run_to_its_end() {
     restarted.play("until attract.demo; expect demo.champion ZOE; wait 19s");
     restarted.play(&format!("expect demo.champion ZOE; expect demo.score {score}"));
     restarted.play("wait 1s; expect demo.game labyrinth; expect demo.champion null");
+}
+
+#[test]
+fn a_champion_who_walked_away_is_shown_playing() {
+    let mut cabinet = Cabinet::new();
+    cabinet.play(include_str!("../../../tests/scripts/labyrinth-by-keyboard.script"));
+    cabinet.play("set cabinet.games ['labyrinth']; until attract.demo; expect demo.champion ZOE");
+    cabinet.play("wait 6s; expect demo.champion null");
 }
 
 #[test]

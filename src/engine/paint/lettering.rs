@@ -76,6 +76,10 @@ impl Glyph {
         Self { character, finish, width }
     }
 
+    pub fn exists(character: char) -> bool {
+        FONT.shapes.contains_key(&character) || DEJAVU.glyph_index(character).is_some()
+    }
+
     pub fn advance(self) -> f32 {
         (self.width + self.finish.spacing()) / CAPITAL
     }

@@ -5,14 +5,14 @@ use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::input::Direction;
-use crate::engine::motion::{arc, is_blinking, phase, scaled, scatter, wave};
+use crate::engine::motion::{arc, between, is_blinking, phase, scaled, scatter, wave};
 use crate::engine::paint::{Art, Canvas, Frame, PathBuilder, Sheet};
 use crate::engine::scene::Scene;
 use crate::engine::widgets::{disc, shadow, sparks};
 use crate::games::hud::{Grid, paint_frame};
 
 const FLOOR: Colour = Colour::rgb(0xbfc0c6);
-pub const TRAIL: Colour = Colour::rgb(0xe9909c);
+const TRAIL: Colour = Colour::rgb(0xe9909c);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pose {
@@ -134,18 +134,33 @@ fn paint_board(canvas: &mut Canvas, [width, cell, high, low]: [u32; 4]) {
 }
 
 /// A ribbon from the centre of a cell to the centre of its neighbour.
-pub fn ribbon(scene: &mut Scene, grid: Grid, (from, to): (Point, Point), colour: Colour) {
+fn ribbon(scene: &mut Scene, grid: Grid, (from, to): (Point, Point), colour: Colour, half: i32) {
     let (from, to) = (grid.centre_of(from), grid.centre_of(to));
-    let half = (grid.cell / 9).max(1);
     scene.fill(Rect::between(from, to, half), colour);
     scene.centred(disc(2 * half, colour), to);
 }
 
-/// Gold beads along `cells`, with a ripple that runs toward the exit.
-pub fn guide(scene: &mut Scene, grid: Grid, cells: impl Iterator<Item = Point>, now: Millis) {
-    for (index, cell) in cells.enumerate() {
-        let ripple = (now / 90 + 1000 - index as Millis % 10) % 10;
-        let side = grid.cell * if ripple < 2 { 74 } else { 56 } / 100;
-        scene.centred(sparks::star(side.max(5), Colour::YELLOW), grid.centre_of(cell));
+/// One step of the trail that shows where the player has been.
+pub fn trail(scene: &mut Scene, grid: Grid, step: (Point, Point)) {
+    ribbon(scene, grid, step, TRAIL, (grid.cell / 9).max(1));
+}
+
+/// A gold road for `steps` cells of the way out, with stars that run along it toward the exit.
+pub fn guide(
+    scene: &mut Scene,
+    grid: Grid,
+    maze: &Maze,
+    (from, steps): (Point, usize),
+    now: Millis,
+) {
+    let road = || maze.way_out(from).zip(maze.way_out(from).skip(1)).take(steps);
+    let half = (grid.cell / 5).max(1);
+    for (colour, half) in [(Colour::ORANGE.darker(30), half + 1 + half / 4), (Colour::YELLOW, half)]
+    {
+        road().for_each(|step| ribbon(scene, grid, step, colour, half));
+    }
+    for (from, to) in road().skip((now / 240 % 4) as usize).step_by(4) {
+        let at = between(grid.centre_of(from), grid.centre_of(to), phase(now, 240));
+        scene.centred(sparks::star(grid.cell * 2 / 3, Colour::CREAM), at);
     }
 }

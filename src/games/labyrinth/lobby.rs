@@ -49,7 +49,7 @@ impl LabyrinthLobby {
 
         art::board(scene, grid, &self.example);
         for pair in self.solution[..=steps].windows(2) {
-            art::ribbon(scene, grid, (pair[0], pair[1]), art::TRAIL);
+            art::trail(scene, grid, (pair[0], pair[1]));
         }
         art::treasure(
             scene,

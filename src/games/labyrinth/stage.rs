@@ -114,9 +114,9 @@ impl LabyrinthStage {
         let maze = labyrinth.maze();
         art::board(scene, grid, maze);
         for &(cell, way) in labyrinth.trail() {
-            art::ribbon(scene, grid, (cell - way.step(), cell), art::TRAIL);
+            art::trail(scene, grid, (cell - way.step(), cell));
         }
-        art::guide(scene, grid, maze.way_out(labyrinth.player()).skip(1).take(guide), view.now);
+        art::guide(scene, grid, maze, (labyrinth.player(), guide), view.now);
         let side = grid.cell.max(view.px(36).min(grid.cell * 2));
         art::treasure(
             scene,

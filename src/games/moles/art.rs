@@ -117,13 +117,16 @@ pub const SWING: Millis = 240;
 pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis, opacity: u8) {
     static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/mallet.svg"));
     fn paint(canvas: &mut Canvas, [raised, ..]: [u32; 4]) {
-        SHEET.fit(canvas);
+        // The blow comes from the side and above, so that it stays on screen over the top row.
+        canvas.measure_as(300.0, 300.0);
+        canvas.transform = canvas.transform.pre_translate(-6.0, -116.0);
+        canvas.turn_about(62.0, 56.0, 236.0);
         canvas.turn_about(raised as f32 * 13.0, 196.0, 190.0);
         SHEET.paint(canvas, &["mallet", "glove"]);
     }
     let raised = (3.5 * ease_out(progress(since_blow.saturating_sub(70), SWING - 70))) as u32;
-    let side = radius * 28 / 10;
-    let corner = target - Point::new(side * 56 / 260, side * 236 / 260 + radius / 2);
+    let side = radius * 3;
+    let corner = target + Point::new(radius / 3, -radius / 2) - Point::new(side / 6, side * 2 / 5);
     scene.faded(Art::new(paint, Size::square(side), [raised]), corner, opacity);
 }
 

@@ -1,6 +1,9 @@
 //! Where the holes are.
 
 use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::scene::Scene;
+use crate::engine::view::View;
+use crate::engine::widgets::keycap;
 
 /// One player's holes, in rows within a rectangle.
 #[derive(Clone, Copy)]
@@ -41,6 +44,16 @@ impl Field {
         (0..self.holes())
             .min_by_key(|&hole| squared(hole))
             .filter(|&hole| squared(hole) <= reach * reach)
+    }
+
+    /// On a cabinet that is played by keyboard, shows the keypad's key for each hole.
+    pub fn draw_keys(self, scene: &mut Scene, view: &View) {
+        for digit in (1..=9).filter(|_| view.equipment.keyboard && !view.equipment.touch) {
+            if let Some(hole) = self.hole_for_keypad(digit) {
+                let rim = self.centre(hole) + Point::new(self.radius * 6 / 5, self.radius / 2);
+                keycap(scene, view, Rect::at(rim, Size::default()), digit, false);
+            }
+        }
     }
 
     /// The hole under a key of the numeric keypad, whose 7 is the top left.

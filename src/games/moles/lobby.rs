@@ -47,11 +47,12 @@ fn cut_board_buttons(view: &View, form: &mut Form) -> [Rect; 3] {
     if view.size.width >= view.px(620) && !view.size.is_portrait() {
         // A column of three is taller than the body, and reaches up beside the heading.
         let column = form.body.cut_right(side + gap).cut_right(side);
-        let column = Rect { y: column.bottom() + gap - length, height: length, ..column };
+        let column = Rect { y: column.bottom() + gap / 2 - length, height: length, ..column };
         form.heading = form.heading.inset_xy(gap * 2, 0);
         [0, 1, 2].map(|index| column.cell(1, 3, gap, index))
     } else {
-        let row = form.body.cut_bottom(side).at_most(Size::new(length, side));
+        let row =
+            form.body.cut_bottom(side + gap).cut_bottom(side).at_most(Size::new(length, side));
         [0, 1, 2].map(|index| row.cell(3, 1, gap, index))
     }
 }
@@ -122,7 +123,7 @@ impl Lobby for MolesLobby {
         let invitation = view.start_words(prompt!("moles.start").key(view.equipment));
         scene.text(words.moved(0, bob), invitation, Style::sticker(view.px(28), Colour::CREAM));
 
-        let field = Field::new(form.body, self.holes(view));
+        let field = Field::new(form.body.inset_xy(0, view.px(5)), self.holes(view));
         for hole in 0..field.holes() {
             // Stepping by five visits every hole of every board in a jumbled order.
             let turn = (hole * 5 + 1) % field.holes();
@@ -130,6 +131,7 @@ impl Lobby for MolesLobby {
             let mole = art::peeping(view.now + 700 * turn as Millis, period, period / 3);
             art::hole(scene, field.centre(hole), field.radius, mole, view.now);
         }
+        field.draw_keys(scene, view);
         for button in chooser.buttons() {
             if let Some((_, holes)) = BOARDS.into_iter().find(|(name, _)| *name == button.name) {
                 draw_board_button(scene, view, chooser, button, holes, holes == field.holes());

@@ -221,7 +221,7 @@ impl Rules for Moles {
 
     fn expire(&mut self, now: Millis, events: &mut Vec<Event>) {
         if self.settings.time_limit == Some(now) {
-            self.ending = Some(Ending::Won);
+            self.ending = Some(if self.players.len() > 1 { Ending::Won } else { Ending::Lost });
         }
         for hole in 0..self.holes.len() {
             match self.holes[hole] {

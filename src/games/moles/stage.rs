@@ -102,6 +102,7 @@ impl MolesStage {
             }
             art::hole(scene, field.centre(hole), field.radius, mole, now);
         }
+        field.draw_keys(scene, view);
     }
 
     fn draw_blows(
@@ -317,15 +318,15 @@ impl Stage for MolesStage {
 
     fn summary(&self, moles: &Moles) -> Summary {
         match moles.players() {
-            [first, second] => Summary {
-                headline: match first.hits.cmp(&second.hits) {
-                    Ordering::Greater => "moles.first_wins",
-                    Ordering::Less => "moles.second_wins",
-                    Ordering::Equal => "moles.draw",
-                },
-                figures: vec![("moles.first", first.hits), ("moles.second", second.hits)],
-                again: None,
-            },
+            [first, second] => {
+                let (first, second) = (("moles.first", first.hits), ("moles.second", second.hits));
+                let (headline, figures) = match first.1.cmp(&second.1) {
+                    Ordering::Greater => ("moles.first_wins", vec![first, second]),
+                    Ordering::Less => ("moles.second_wins", vec![second, first]),
+                    Ordering::Equal => ("moles.draw", vec![("moles.hits", first.1)]),
+                };
+                Summary { headline, figures, again: None }
+            }
             players => Summary {
                 headline: "over.game_over",
                 figures: vec![

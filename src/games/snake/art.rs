@@ -95,7 +95,7 @@ pub fn portrait(scene: &mut Scene, rect: Rect, skin: Skin, mood: Mood, now: Mill
     scene.sprite(art(0), rect.corner());
     scene.sprite(art(pose), rect.corner() + sway);
     if mood == Mood::Dazed {
-        sparks::dizzy(scene, Point::new(rect.centre().x, rect.y + side / 12), side / 4, now);
+        sparks::dizzy(scene, Point::new(rect.centre().x, rect.y + side / 40), side / 5, now);
     }
 }
 

@@ -58,7 +58,7 @@ fn draw_steering(scene: &mut Scene, view: &View, rect: Rect) {
     if view.equipment.touch {
         let straight = (1..4).take_while(|behind| lap(step - behind).1 == heading).count();
         let swept = ease_out(progress(straight as Millis * STEP + view.now % STEP, 500));
-        let reach = control.width / 3;
+        let reach = control.width / 5;
         let arrow = ['↑', '→', '↓', '←'][heading as usize];
         scene.text(
             control,
@@ -80,8 +80,13 @@ fn draw_foods(scene: &mut Scene, view: &View, rect: Rect, options: &Options) {
     ];
     panel(scene, view, rect);
     let room = rect.inset_xy(view.px(16), view.px(10));
-    for (index, (class, name, colour)) in CLASSES.into_iter().enumerate() {
-        let mut row = room.cell(1, 3, 0, index);
+    let classes = || {
+        CLASSES
+            .into_iter()
+            .filter(|(class, ..)| options.foods().any(|food| food.kind.class() == *class))
+    };
+    for (index, (class, name, colour)) in classes().enumerate() {
+        let mut row = room.cell(1, classes().count(), 0, index).at_most(view.px_size(900, 110));
         if index > 0 {
             scene.fill(Rect { height: view.px(1), ..row }, Colour::LILAC.with_alpha(50));
         }
