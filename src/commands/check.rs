@@ -56,7 +56,6 @@ pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
 
     warn(&config);
     advise("warning", audio::unreadable_files(&config.sound));
-    advise("warning", config.decor.faults.iter().map(|fault| logging::printable(fault)));
     advise("note", config.overrides(None));
     let installed = || Some(reload::load(&installed).ok()?.json().clone());
     let running = status.map(|mut status| status["config"].take());
@@ -73,6 +72,12 @@ pub fn warn(config: &Config) {
         // Advice that nobody reads is no reason to fail.
         let _ = writeln!(io::stderr(), "{warnings}\n");
     }
+    warn_of_files(config);
+}
+
+/// Names the owner's words or logo if they cannot be used.
+pub fn warn_of_files(config: &Config) {
+    advise("warning", config.decor.faults.iter().map(|fault| logging::printable(fault)));
 }
 
 pub fn advise(label: &str, lines: impl IntoIterator<Item = String>) {

@@ -103,7 +103,7 @@ fn change(surroundings: &Surroundings, key: &str, value: Option<&str>) -> anyhow
         Some([]) => writeln!(stdout, "{key}: the value in force is the same as before")?,
         Some(changes) => changes.iter().try_for_each(|change| writeln!(stdout, "{change}"))?,
     }
-    warn(&new);
+    warn(&reload::decorated(new.clone()));
     advise("note", new.overrides(Some(key)));
     advise("note", old.iter().flat_map(|old| new.new_score_tables(old.json())));
     Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 
-use super::check::advise;
+use super::check::{advise, warn_of_files};
 use crate::arcade::script::{EPOCH, Request, Script};
 use crate::arcade::{Arcade, Saved, Setup};
 use crate::config::Config;
@@ -14,7 +14,6 @@ use crate::engine::input::Equipment;
 use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::host::claim::DataClaim;
-use crate::host::logging::printable;
 use crate::host::reload;
 use crate::host::store::Store;
 
@@ -62,7 +61,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let _claim = args.data.as_deref().map(|folder| DataClaim::take(folder, None)).transpose()?;
     let (mut store, saved) = args.data.as_deref().map(Store::open).transpose()?.unzip();
     advise("warning", store.iter().flat_map(|store| store.status().notes));
-    advise("warning", config.decor.faults.iter().map(|fault| printable(fault)));
+    warn_of_files(&config);
 
     let setup = Setup {
         config: Arc::new(config),
@@ -93,7 +92,9 @@ fn play(
             return script.finish().map_err(|error| anyhow!("{name}: {error}"));
         };
         let mut keep = |effect| {
-            store.into_iter().zip([effect]).for_each(|(store, effect)| store.apply(effect))
+            if let Some(store) = store {
+                store.apply(effect);
+            }
         };
         let request = script.play(line, &mut keep).map_err(|error| {
             // Messages quote the line, and a file's control characters must not reach a terminal.
@@ -111,7 +112,7 @@ fn play(
             }
             Some(Request::ReadFiles) => {
                 let config = reload::decorated(script.arcade().config().clone());
-                advise("warning", config.decor.faults.iter().map(|fault| printable(fault)));
+                warn_of_files(&config);
                 script.arcade_mut().set_config(config.into());
             }
             None => {}

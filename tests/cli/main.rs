@@ -4,6 +4,7 @@
 mod config;
 mod devices;
 mod host;
+mod owner;
 mod scripts;
 mod sound;
 

@@ -206,6 +206,49 @@ impl Canvas {
         }
     }
 
+    /// Covers the canvas with a glow between two opaque colours. A table of shades by squared
+    /// distance does this several times faster than a gradient brush.
+    pub fn flood(&mut self, centre: (f32, f32), radius: f32, inner: Colour, outer: Colour) {
+        const SHADES: usize = 8192;
+        let (inner, outer) = (inner.channels().map(f32::from), outer.channels().map(f32::from));
+        let shades: [[u8; 4]; SHADES] = std::array::from_fn(|index| {
+            let out = (index as f32 / (SHADES - 1) as f32).sqrt();
+            std::array::from_fn(|channel| {
+                (inner[channel] + (outer[channel] - inner[channel]) * out + 0.5) as u8
+            })
+        });
+        let share = |at: usize, centre: f32| {
+            let out = (at as f32 - centre) / radius;
+            (out * out * SHADES as f32) as usize
+        };
+        let across: Vec<_> =
+            (0..self.pixmap.width() as usize).map(|x| share(x, centre.0)).collect();
+        for (y, row) in self.pixmap.data_mut().chunks_exact_mut(4 * across.len()).enumerate() {
+            let down = share(y, centre.1);
+            for (pixel, across) in row.chunks_exact_mut(4).zip(&across) {
+                pixel.copy_from_slice(&shades[(across + down).min(SHADES - 1)]);
+            }
+        }
+    }
+
+    /// For art whose columns are all alike except within `edge` pixels of each side: paints just
+    /// the two ends, and repeats the column between them.
+    pub fn stretched(&mut self, edge: f32, paint: impl FnOnce(&mut Self)) {
+        let (edge, Size { width, height }) = (edge as i32 + 2, self.size());
+        if width <= 2 * edge + 1 {
+            return paint(self);
+        }
+        let mut narrow = Self::new(Size::new(2 * edge + 1, height), None);
+        paint(&mut narrow);
+        let (edge, width) = (edge as usize, width as usize);
+        let rows = self.pixmap.pixels_mut().chunks_exact_mut(width);
+        for (row, ends) in rows.zip(narrow.pixmap.pixels().chunks_exact(2 * edge + 1)) {
+            row.fill(ends[edge]);
+            row[..edge].copy_from_slice(&ends[..edge]);
+            row[width - edge..].copy_from_slice(&ends[edge + 1..]);
+        }
+    }
+
     /// Sets every pixel to the colour that `shade` gives for it.
     pub fn plot(&mut self, shade: impl Fn(Point) -> Colour) {
         let width = self.pixmap.width() as usize;

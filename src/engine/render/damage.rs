@@ -75,7 +75,7 @@ impl Damage {
         let area = |rect: Rect| rect.size().area();
         let is_worth_merging =
             |a: Rect, b: Rect| a.overlaps(b) && area(a.union(b)) <= area(a) + area(b);
-        while let Some(index) = self.0.iter().position(|&other| is_worth_merging(other, rect)) {
+        while let Some(index) = self.0.iter().rposition(|&other| is_worth_merging(other, rect)) {
             rect = rect.union(self.0.swap_remove(index));
         }
         if self.0.len() == Self::MOST {

@@ -53,6 +53,7 @@ impl Default for Source {
 }
 
 impl Placed {
+    #[inline(always)]
     fn hides(&self, rect: Rect) -> bool {
         self.bounds.covers(rect)
             && match &self.source {
@@ -64,19 +65,22 @@ impl Placed {
     }
 
     /// Draws into `pixels`, which hold the rectangle `band` of the panel.
+    #[inline(always)]
     fn draw(&self, band: Rect, pixels: &mut [u32]) {
         let part = self.bounds.intersection(band);
         if part.is_empty() {
             return;
         }
-        let rows = pixels.chunks_exact_mut(band.width as usize).skip((part.y - band.y) as usize);
-        for (y, row) in (part.y..part.bottom()).zip(rows) {
-            let row = &mut row[(part.x - band.x) as usize..][..part.width as usize];
-            match &self.source {
-                Source::Fill(colour) => blend::colour_over(row, *colour),
-                Source::Sprite { sprite, corner, opacity } => {
-                    sprite.draw_row(Point::new(part.x, y) - *corner, row, *opacity);
+        let (pitch, width) = (band.width as usize, part.width as usize);
+        let pixels = &mut pixels[(part.y - band.y) as usize * pitch + (part.x - band.x) as usize..];
+        match &self.source {
+            Source::Fill(colour) => {
+                for line in 0..part.height as usize {
+                    blend::colour_over(&mut pixels[line * pitch..][..width], *colour);
                 }
+            }
+            Source::Sprite { sprite, corner, opacity } => {
+                sprite.draw(part.moved(-corner.x, -corner.y), *opacity, pixels, pitch);
             }
         }
     }
@@ -183,7 +187,24 @@ impl Renderer {
         }
     }
 
+    /// Every 64-bit Arm has NEON, but a PC's wider vectors have to be asked for.
     fn compose(&mut self, rect: Rect, pixels: &mut [u8]) {
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code)]
+        if is_x86_feature_detected!("avx2") {
+            #[target_feature(enable = "avx2")]
+            unsafe fn with_avx2(renderer: &mut Renderer, rect: Rect, pixels: &mut [u8]) {
+                renderer.compose_anywhere(rect, pixels);
+            }
+            // SAFETY: it needs only AVX2, which the processor has just been found to have.
+            return unsafe { with_avx2(self, rect, pixels) };
+        }
+        self.compose_anywhere(rect, pixels);
+    }
+
+    /// Everything that this calls is inlined, and so is compiled anew for each caller's processor.
+    #[inline(always)]
+    fn compose_anywhere(&mut self, rect: Rect, pixels: &mut [u8]) {
         self.visible.clear();
         let mut is_covered = false;
         for (index, placed) in self.placed.iter().enumerate().rev() {

@@ -1,6 +1,8 @@
 //! Art as pixels: turned for the panel, trimmed, and with each row's solid part known.
 
-use super::blend;
+use std::ops::Range;
+
+use super::blend::{self, BLOCK};
 use crate::engine::geometry::{Point, Rect, Rotation, Size};
 use crate::engine::paint::Canvas;
 
@@ -19,21 +21,39 @@ struct Row {
 
 impl Row {
     fn of(pixels: &[u32]) -> Self {
-        let Some(start) = pixels.iter().position(|&pixel| pixel != 0) else {
+        let Some(mut start) = pixels.iter().position(|&pixel| pixel != 0) else {
             return Self::default();
         };
-        let end = pixels.iter().rposition(|&pixel| pixel != 0).unwrap_or(start) + 1;
-        let (mut solid, mut at) = (end..end, 0);
-        for run in pixels.split(|pixel| pixel >> 24 != 0xff) {
-            if run.len() > solid.len() && run.len() >= SHORTEST_COPY {
-                solid = at..at + run.len();
-            }
-            at += run.len() + 1;
+        let mut end = pixels.iter().rposition(|&pixel| pixel != 0).unwrap_or(start) + 1;
+        let mut solid = longest_opaque_run(pixels);
+        // Edges are blended in whole blocks, so they take what they need from the solid part.
+        solid.start = start + solid.start.saturating_sub(start).next_multiple_of(BLOCK);
+        solid.end = end.saturating_sub((end - solid.end).next_multiple_of(BLOCK));
+        if solid.len() < SHORTEST_COPY {
+            // A sliver is widened to one block, since clear pixels blend to nothing.
+            end = end.max(start + BLOCK).min(pixels.len());
+            start = start.min(end.saturating_sub(BLOCK));
+            solid = end..end;
         }
         let [start, solid_start, solid_end, end] =
             [start, solid.start, solid.end, end].map(|x| x as u16);
         Self { start, solid_start, solid_end, end }
     }
+}
+
+fn longest_opaque_run(pixels: &[u32]) -> Range<usize> {
+    // Scenery is opaque throughout, and this way of finding that out is vectorised.
+    if pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 0xff {
+        return 0..pixels.len();
+    }
+    let (mut longest, mut at) = (0..0, 0);
+    for run in pixels.split(|pixel| pixel >> 24 != 0xff) {
+        if run.len() > longest.len() {
+            longest = at..at + run.len();
+        }
+        at += run.len() + 1;
+    }
+    longest
 }
 
 pub struct Sprite {
@@ -52,13 +72,14 @@ impl Sprite {
         let pixels = if rotation == Rotation::None && inked == Rect::of(size) {
             painted
         } else {
-            let (back, turned) = (rotation.inverse(), rotation.turn_size(size));
-            let mut pixels = Vec::with_capacity(area.size().area());
-            for y in area.y..area.bottom() {
-                pixels.extend((area.x..area.right()).map(|x| {
-                    let source = back.turn_point(Point::new(x, y), turned);
-                    painted[(source.y * size.width + source.x) as usize]
-                }));
+            let source = |x, y| {
+                let at = rotation.inverse().turn_point(Point::new(x, y), rotation.turn_size(size));
+                at.y * size.width + at.x
+            };
+            let (mut pixels, step) =
+                (Vec::with_capacity(area.size().area()), source(1, 0) - source(0, 0));
+            for first in (area.y..area.bottom()).map(|y| source(area.x, y)) {
+                pixels.extend((0..area.width).map(|x| painted[(first + x * step) as usize]));
             }
             pixels
         };
@@ -85,21 +106,33 @@ impl Sprite {
         })
     }
 
-    /// Draws the pixels that start at `from` over `target`.
-    #[inline]
-    pub fn draw_row(&self, from: Point, target: &mut [u32], opacity: u8) {
-        let (left, length) = (from.x as usize, target.len());
-        let source = &self.pixels[from.y as usize * self.area.width as usize + left..][..length];
-        let row = self.rows[from.y as usize];
-        let [start, solid_start, solid_end, end] =
-            [row.start, row.solid_start, row.solid_end, row.end]
-                .map(|x| usize::from(x).saturating_sub(left).min(length));
-        if opacity == u8::MAX {
-            blend::row_over(&mut target[start..solid_start], &source[start..solid_start]);
-            target[solid_start..solid_end].copy_from_slice(&source[solid_start..solid_end]);
-            blend::row_over(&mut target[solid_end..end], &source[solid_end..end]);
-        } else {
-            blend::faded_row_over(&mut target[start..end], &source[start..end], opacity);
+    /// Draws `part` of the sprite over `target`, whose rows are `pitch` apart.
+    #[inline(always)]
+    pub fn draw(&self, part: Rect, opacity: u8, target: &mut [u32], pitch: usize) {
+        let (left, width, own_pitch) =
+            (part.x as usize, part.width as usize, self.area.width as usize);
+        let pixels = &self.pixels[part.y as usize * own_pitch + left..];
+        for (line, row) in self.rows[part.y as usize..part.bottom() as usize].iter().enumerate() {
+            let (source, target) =
+                (&pixels[line * own_pitch..][..width], &mut target[line * pitch..][..width]);
+            let within = |x: u16| usize::from(x).saturating_sub(left).min(width);
+            let (start, end) = (within(row.start), within(row.end));
+            let solid = within(row.solid_start)..within(row.solid_end);
+            if opacity < u8::MAX {
+                blend::row_over(&mut target[start..end], &source[start..end], opacity);
+            } else if solid.len() == width {
+                target.copy_from_slice(source);
+            } else if solid.is_empty() {
+                blend::row_over(&mut target[start..end], &source[start..end], u8::MAX);
+            } else {
+                blend::row_over(
+                    &mut target[start..solid.start],
+                    &source[start..solid.start],
+                    u8::MAX,
+                );
+                blend::row_over(&mut target[solid.end..end], &source[solid.end..end], u8::MAX);
+                target[solid.clone()].copy_from_slice(&source[solid]);
+            }
         }
     }
 }

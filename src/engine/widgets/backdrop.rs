@@ -5,7 +5,7 @@ use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::motion::{cosine, phase, scaled, scatter, sine, wave};
-use crate::engine::paint::{Art, Brush, Canvas, PathBuilder};
+use crate::engine::paint::{Art, Canvas, PathBuilder};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 
@@ -18,7 +18,7 @@ fn paint(canvas: &mut Canvas, [tint, ..]: [u32; 4]) {
     let (frame, tint) = (canvas.frame(), Colour(tint));
     let centre = (frame.width / 2.0, frame.height * 0.46);
     let radius = libm::hypotf(frame.width, frame.height) * 0.56;
-    canvas.rect(frame, Brush::Glow { centre, radius, inner: tint, outer: Colour::INK });
+    canvas.flood(centre, radius, tint, Colour::INK);
 
     let mut rays = PathBuilder::new();
     for ray in 0..RAYS {

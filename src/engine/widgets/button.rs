@@ -45,23 +45,26 @@ pub fn slab(scene: &mut Scene, view: &View, rect: Rect, colour: Colour, look: Lo
 }
 
 fn paint_ring(canvas: &mut Canvas, [unit, ..]: [u32; 4]) {
-    canvas.round_rect(canvas.frame(), unit as f32 * 7.0, Colour::WHITE);
+    let radius = unit as f32 * 7.0;
+    canvas.stretched(radius, |canvas| canvas.round_rect(canvas.frame(), radius, Colour::WHITE));
 }
 
 fn paint_slab(canvas: &mut Canvas, [colour, unit, travel, sunk]: [u32; 4]) {
     let (colour, unit, sunk) = (Colour(colour), unit as f32, sunk as f32);
-    let outline = canvas.frame().shortened(sunk).moved(0.0, sunk);
-    canvas.round_rect(outline, unit * 6.0, Colour::INK);
-    let base = outline.inset(unit);
-    canvas.round_rect(base, unit * 5.0, colour.darker(42));
-    let edge = base.shortened(travel as f32 - sunk);
-    canvas.round_rect(edge, unit * 5.0, edge.gradient(colour.lighter(62), colour));
-    let face = edge.inset(unit * 0.6);
-    canvas.round_rect(face, unit * 4.4, face.gradient(colour.lighter(16), colour.darker(10)));
-    let mut gloss = face.inset(unit * 0.9);
-    gloss.height = gloss.height.min(unit * 20.0) * 0.5;
-    let (bright, clear) = (Colour::WHITE.with_alpha(64), Colour::WHITE.with_alpha(0));
-    canvas.round_rect(gloss, unit * 3.6, gloss.gradient(bright, clear));
+    canvas.stretched(unit * 6.2, |canvas| {
+        let outline = canvas.frame().shortened(sunk).moved(0.0, sunk);
+        canvas.round_rect(outline, unit * 6.0, Colour::INK);
+        let base = outline.inset(unit);
+        canvas.round_rect(base, unit * 5.0, colour.darker(42));
+        let edge = base.shortened(travel as f32 - sunk);
+        canvas.round_rect(edge, unit * 5.0, edge.gradient(colour.lighter(62), colour));
+        let face = edge.inset(unit * 0.6);
+        canvas.round_rect(face, unit * 4.4, face.gradient(colour.lighter(16), colour.darker(10)));
+        let mut gloss = face.inset(unit * 0.9);
+        gloss.height = gloss.height.min(unit * 20.0) * 0.5;
+        let (bright, clear) = (Colour::WHITE.with_alpha(64), Colour::WHITE.with_alpha(0));
+        canvas.round_rect(gloss, unit * 3.6, gloss.gradient(bright, clear));
+    });
 }
 
 impl Face {

@@ -73,13 +73,19 @@ pub fn pill(scene: &mut Scene, view: &View, rect: Rect, colour: Colour) {
 
 fn plate(scene: &mut Scene, view: &View, rect: Rect, radius: i32, colour: Colour) {
     fn paint(canvas: &mut Canvas, [radius, line, colour, _]: [u32; 4]) {
-        let (frame, colour) = (canvas.frame(), Colour(colour));
-        let (radius, line) = (radius as f32, line as f32);
-        canvas.round_rect(frame, radius, Colour::INK);
-        let rim = frame.inset(line);
-        canvas.round_rect(rim, radius - line, rim.gradient(colour.lighter(32), colour.lighter(8)));
-        let face = rim.inset(line * 0.6);
-        canvas.round_rect(face, radius - line * 1.6, face.gradient(colour, colour.darker(35)));
+        let (radius, line, colour) = (radius as f32, line as f32, Colour(colour));
+        canvas.stretched(radius.max(2.0 * line), |canvas| {
+            let frame = canvas.frame();
+            canvas.round_rect(frame, radius, Colour::INK);
+            let rim = frame.inset(line);
+            canvas.round_rect(
+                rim,
+                radius - line,
+                rim.gradient(colour.lighter(32), colour.lighter(8)),
+            );
+            let face = rim.inset(line * 0.6);
+            canvas.round_rect(face, radius - line * 1.6, face.gradient(colour, colour.darker(35)));
+        });
     }
     let arguments = [radius as u32, view.px(3) as u32, colour.0];
     scene.sprite(Art::new(paint, rect.size(), arguments), rect.corner());

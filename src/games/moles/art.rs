@@ -4,7 +4,7 @@ use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{ease_out, is_blinking, overshoot, progress, scaled, scatter};
-use crate::engine::paint::{Art, Brush, Canvas, Frame, Sheet};
+use crate::engine::paint::{Art, Canvas, Frame, Sheet};
 use crate::engine::scene::Scene;
 use crate::engine::widgets::sparks;
 
@@ -138,7 +138,7 @@ pub fn meadow(scene: &mut Scene, size: Size) {
         let (centre, radius) =
             ((frame.width / 2.0, frame.height * 0.4), frame.width.max(frame.height) * 0.72);
         let (inner, outer) = (Colour::rgb(0x76d34f), Colour::rgb(0x2f9c45));
-        canvas.rect(frame, Brush::Glow { centre, radius, inner, outer });
+        canvas.flood(centre, radius, inner, outer);
 
         let patch = frame.width.min(frame.height) / 7.0;
         let patches =
