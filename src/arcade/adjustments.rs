@@ -99,15 +99,18 @@ impl Adjustments {
         let on_panel = |at| on_panel(at, size, config.display.rotation);
         let pairs: Vec<_> =
             pairs.iter().map(|&(touch, cross)| (on_panel(touch), on_panel(cross))).collect();
-        let weighted = |weight: &dyn Fn(&([f64; 3], [f64; 3])) -> f64| -> [f64; 3] {
-            std::array::from_fn(|term| pairs.iter().map(|pair| pair.0[term] * weight(pair)).sum())
+        let sums = |of_crosses: bool, axis: usize| {
+            let weight = |(touch, cross): &([f64; 3], [f64; 3])| {
+                if of_crosses { cross[axis] } else { touch[axis] }
+            };
+            [0, 1, 2].map(|term| pairs.iter().map(|pair| pair.0[term] * weight(pair)).sum())
         };
-        let normal: [_; 3] = std::array::from_fn(|term| weighted(&|(touch, _)| touch[term]));
+        let normal = [0, 1, 2].map(|term| sums(false, term));
         let rows = [0, 1].map(|axis| {
             // Cramer's rule. The matrix is symmetric, so a row may stand for a column.
             std::array::from_fn(|term| {
                 let mut replaced = normal;
-                replaced[term] = weighted(&|(_, cross)| cross[axis]);
+                replaced[term] = sums(true, axis);
                 determinant(replaced) / determinant(normal)
             })
         });

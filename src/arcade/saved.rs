@@ -62,7 +62,8 @@ impl Saved {
     ) -> Option<Placing> {
         let placing = self.scores.add(table, round.score(), date, keep)?;
         if let Some(replay) = round.replay() {
-            let (name, script) = (format!("{}-{}", replay.game, placing.id), replay.to_string());
+            let (name, script) =
+                (format!("{}-{}.script", replay.game, placing.id), replay.to_string());
             self.scores.copies_of(placing.id).for_each(|entry| entry.replay = Some(name.clone()));
             self.replays.insert(name.clone(), script.clone());
             // The replay goes first, so that a power cut never leaves a score naming a missing one.

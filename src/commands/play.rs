@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use crate::config::{self, Config};
+use crate::config;
 use crate::engine::sound::{self, Frame, Mixer, RATE};
 use crate::hardware::alsa::Speaker;
 use crate::host::audio::{self, Player};

@@ -172,8 +172,8 @@ fn replays_go_when_their_entries_do() {
     let mut cabinet = Cabinet::new();
     cabinet.play("set scores.keep 1").score("moles", "child", "abc");
     cabinet.score("moles", "expert", "xyz");
-    assert_eq!(cabinet.saved().replays.keys().collect::<Vec<_>>(), ["moles-2"]);
-    assert!(cabinet.effects.contains(&Effect::DropReplay { name: "moles-1".into() }));
+    assert_eq!(cabinet.saved().replays.keys().collect::<Vec<_>>(), ["moles-2.script"]);
+    assert!(cabinet.effects.contains(&Effect::DropReplay { name: "moles-1.script".into() }));
 
     let mut saved = cabinet.saved().clone();
     let remove = |rank| ScoreEdit::Remove {

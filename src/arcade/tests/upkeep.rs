@@ -60,7 +60,10 @@ fn careless_touches_calibrate_nothing_and_the_crosses_time_out() {
         Arcade::new(Setup { equipment: RESISTIVE, ..Setup::on_screen(Size::DEFAULT_SCREEN) });
     touch_the_crosses(&mut arcade, |_| Point::new(300, 200));
     touch_the_crosses(&mut arcade, |at| if at.x == 400 { Point::new(470, 240) } else { at });
-    assert_eq!((arcade.state().screen, arcade.saved()), ("service.calibrate", &Default::default()));
+    assert_eq!(
+        (arcade.state().screen, &arcade.saved().adjustments),
+        ("service.calibrate", &Default::default())
+    );
     arcade.advance_to(30_000);
     arcade.set_equipment(RESISTIVE);
     assert_eq!(arcade.state().screen, "attract.title");

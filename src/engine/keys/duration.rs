@@ -21,11 +21,11 @@ pub fn parse_duration(text: &str) -> Result<Millis, String> {
         return Err("this is too long for a duration; write one such as \"1.5s\"".into());
     }
     match add_up(&text.to_lowercase()) {
-        Some(nanos) if nanos % 1_000_000 != 0 => {
-            Err(format!("{text:?} is not a whole number of milliseconds; round it"))
-        }
         Some(nanos) if nanos / 1_000_000 > LONGEST => {
             Err(format!("{text:?} is too long; the most is \"36500d\""))
+        }
+        Some(nanos) if nanos % 1_000_000 != 0 => {
+            Err(format!("{text:?} is not a whole number of milliseconds; round it"))
         }
         Some(nanos) => Ok((nanos / 1_000_000) as Millis),
         None if text == "0" => Ok(0),

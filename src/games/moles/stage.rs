@@ -45,7 +45,8 @@ struct Side {
 
 fn exit_corner(moles: &Moles, view: &View) -> Rect {
     let mut strip = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
-    if moles.players().len() > 1 { strip.square() } else { strip.cut_right(view.px(TARGET)) }
+    let is_between_bars = moles.players().len() > 1 && !view.size.is_portrait();
+    if is_between_bars { strip.square() } else { strip.cut_right(view.px(TARGET)) }
 }
 
 fn side(moles: &Moles, view: &View, player: usize) -> Side {
@@ -57,10 +58,13 @@ fn side(moles: &Moles, view: &View, player: usize) -> Side {
     if is_exit_aside {
         room = room.inset_xy(view.px(TARGET), 0);
     }
-    let bar = if player == 0 {
-        bar.cut_left(corner.x - bar.x - gap)
-    } else {
-        bar.cut_right(bar.right() - corner.right() - gap)
+    // The bars lie as the fields do: side by side, or one above the other.
+    let bar = match player {
+        _ if view.size.is_portrait() => {
+            bar.cut_left(corner.x - bar.x - gap).cell(1, players, gap / 2, player)
+        }
+        0 => bar.cut_left(corner.x - bar.x - gap),
+        _ => bar.cut_right(bar.right() - corner.right() - gap),
     };
     let (columns, rows) = if view.size.is_portrait() { (1, players) } else { (players, 1) };
     Side {
@@ -190,7 +194,7 @@ impl MolesStage {
                 cell.cut_top(view.px(30))
             } else {
                 cell = cell.at_most(view.px_size(170, 60));
-                cell.cut_left(cell.width / 2)
+                cell.cut_left(cell.width * 58 / 100)
             };
             scene.text(words, view.word(caption), Style::plain(view.px(20), Colour::LILAC));
             let hop = scaled(view.px(4), arc(progress(age(view.now, changed_at), 200)));
