@@ -43,12 +43,14 @@ impl Demo {
 
     fn by_bot(house: &mut House, game: &'static Game, index: usize) -> Self {
         let seed = house.demo_seeds.seed();
-        let round = (game.enter)(house.section(game)).round(
-            &house.view(house.now),
-            seed,
-            Some(Skill::DEMO),
-        );
-        Self { game, index, round, began: house.now, skipped: 0, champion: None }
+        let (lobby, view) = ((game.enter)(house.section(game)), house.view(house.now));
+        let (mut round, mut skipped) =
+            (lobby.round(&view, seed, Some(Skill::DEMO)), game.demo_from);
+        round.advance_to(skipped, &mut Vec::new());
+        if round.ended().is_some() {
+            (round, skipped) = (lobby.round(&view, seed, Some(Skill::DEMO)), 0);
+        }
+        Self { game, index, round, began: house.now, skipped, champion: None }
     }
 
     pub fn view(&self, house: &House) -> View {

@@ -52,6 +52,8 @@ pub struct Game {
     pub not_rules: &'static [&'static str],
     /// The choices in its lobby that select a board, for the display test to show.
     pub boards: &'static [&'static str],
+    /// A bot's demo is joined this late, once the game has warmed up.
+    pub demo_from: Millis,
     /// Its card's colour.
     pub colour: Colour,
     /// Its backdrop's colour.

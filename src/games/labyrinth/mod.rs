@@ -24,6 +24,7 @@ pub static GAME: Game = Game {
     section: &settings::SECTION,
     not_rules: &["difficulty"],
     boards: &[],
+    demo_from: 0,
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x4d4fc4),
     mascot: art::mascot,

@@ -32,7 +32,7 @@ pub static SECTION: Section = Section {
         Key {
             name: "hits_per_level",
             kind: Kind::Number { least: 1, most: 1000 },
-            preset: Preset::ByDifficulty(["16", "12", "7"]),
+            preset: Preset::ByDifficulty(["14", "10", "6"]),
             help: "The hits that bring the next level.",
         },
         Key {

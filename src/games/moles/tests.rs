@@ -94,7 +94,7 @@ fn each_level_has_more_active_moles_up_to_the_board_and_a_shorter_time_up() {
             );
             assert!((450..last_up_time).contains(&table.moles.up_time()));
             last_up_time = table.moles.up_time();
-            for _ in 0..12 {
+            for _ in 0..10 {
                 let hole = table.wait_for_a_mole();
                 table.whack(0, hole);
             }

@@ -25,6 +25,7 @@ pub static GAME: Game = Game {
     section: &settings::SECTION,
     not_rules: &["difficulty"],
     boards: &[],
+    demo_from: 15_000,
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),
     mascot: |scene, rect, now| art::portrait(scene, rect, art::Skin::GREEN, art::Mood::Happy, now),
