@@ -96,6 +96,20 @@ pub enum Kind {
     Table(&'static [Key]),
 }
 
+impl Kind {
+    /// The numbers or milliseconds that it allows, if it is a kind that has a range.
+    pub fn range(&self) -> Option<std::ops::RangeInclusive<i64>> {
+        match *self {
+            Self::Number { least, most } => Some(least..=most),
+            Self::Duration { least, most } | Self::DurationRange { least, most } => {
+                Some(least as i64..=most as i64)
+            }
+            Self::WordOr(_, kind) => kind.range(),
+            _ => None,
+        }
+    }
+}
+
 /// The presets, in the order of [`Preset::ByDifficulty`].
 pub const DIFFICULTIES: [&str; 3] = ["easy", "normal", "hard"];
 

@@ -12,6 +12,8 @@ mod round;
 mod skill;
 mod snake;
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -22,7 +24,7 @@ pub use self::skill::Skill;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
-use crate::engine::keys::Section;
+use crate::engine::keys::{Key, Section};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{Chooser, Page};
@@ -129,14 +131,15 @@ fn stretched(section: &Value, key: &'static str, percent: u64) -> Option<(&'stat
     Some((key, (section[key].as_u64()? * percent + 50) / 100))
 }
 
-/// Refuses a replay's setting that no config could have given.
-fn require<T: PartialOrd + std::fmt::Display>(
+/// Refuses a replay's setting that its key could not have had in any config.
+fn require(
+    keys: &[Key],
     name: &str,
-    value: T,
-    range: std::ops::RangeInclusive<T>,
+    value: impl TryInto<i64> + Copy + Display,
 ) -> Result<(), String> {
-    if range.contains(&value) {
-        return Ok(());
+    let range = keys.iter().find(|key| key.name == name).and_then(|key| key.kind.range());
+    match (range, value.try_into()) {
+        (Some(range), Ok(value)) if range.contains(&value) => Ok(()),
+        _ => Err(format!("its {name} is {value}, which no config allows")),
     }
-    Err(format!("its {name} is {value}; it must be from {} to {}", range.start(), range.end()))
 }

@@ -95,7 +95,7 @@ fn a_bad_line_exits_1_and_names_the_line_the_cause_and_the_cure() {
         ("size 0x0", "such as 800x480"),
         ("seed 4", "must come before"),
         ("set snake.stpe 1s", "step"),
-        ("set snake.step 0ms", "20ms"),
+        ("set snake.step 0ms", "10ms"),
         ("expect screen moles.play", "expected screen to be moles.play, but it is menu"),
         ("expect moles.hits 3", "the state has no moles.hits"),
         ("screenshot /nowhere/at/all.png", "folder exists"),

@@ -77,6 +77,27 @@ proptest! {
     }
 }
 
+#[test]
+fn the_ends_of_every_range_can_be_played_and_drawn() {
+    for (game, settings) in [
+        ("snake", "columns 3; rows 3; step 10ms; speed_up 1s"),
+        ("snake", "columns 100; rows 3; step 1min"),
+        ("labyrinth", "columns 100; rows 6; levels 50; time_per_cell 1ms"),
+        ("moles", "up_time 20ms; hidden_time 0ms; max_misses 1000000; time_limit 2s"),
+        ("moles", "up_time 1h; hidden_time 0ms; hits_per_level 1"),
+    ] {
+        let (mut cabinet, mut scene) = (Cabinet::new(), Scene::default());
+        for setting in settings.split("; ") {
+            cabinet.play(&format!("set {game}.{setting}"));
+        }
+        cabinet.play("bot expert").start(game).play("hold back");
+        for _ in 0..400 {
+            cabinet.play("wait 230ms").script.arcade().draw(&mut scene);
+        }
+        assert!(cabinet.state()["screen"].as_str().unwrap().starts_with("attract."));
+    }
+}
+
 fn cues(cabinet: &Cabinet) -> impl Iterator<Item = Cue> {
     cabinet.effects.iter().filter_map(|effect| match effect {
         Effect::Sound(cue) => Some(*cue),

@@ -15,7 +15,7 @@ fn an_error_shows_its_file_its_line_and_what_is_allowed() {
 3 | step = "5ms"  # fast!
   |        ^^^^^
   |
-  = help: expected a duration from "20ms" to "2s""#;
+  = help: expected a duration from "10ms" to "1min""#;
     assert_eq!(errors("[snake]\n\nstep = \"5ms\"  # fast!\n"), expected);
 }
 

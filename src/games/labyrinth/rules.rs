@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::maze::Maze;
-use super::settings::Settings;
+use super::settings::{SECTION, Settings};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::input::Direction;
@@ -168,9 +168,11 @@ impl Rules for Labyrinth {
     const NAME: &str = "labyrinth";
 
     fn check(settings: &Settings) -> Result<(), String> {
-        require("number of mazes", settings.mazes.len(), 1..=50)?;
-        require("time_per_cell", settings.time_per_cell.unwrap_or(10), 10..=60_000)?;
-        settings.mazes.iter().flatten().try_for_each(|&side| require("maze's side", side, 6..=100))
+        require(SECTION.keys, "levels", settings.mazes.len())?;
+        settings
+            .time_per_cell
+            .map_or(Ok(()), |time| require(SECTION.keys, "time_per_cell", time))?;
+        settings.mazes.iter().flatten().try_for_each(|&side| require(SECTION.keys, "columns", side))
     }
 
     fn new(settings: Settings, seed: u64) -> Self {

@@ -50,7 +50,7 @@ pub static SECTION: Section = Section {
         },
         Key {
             name: "time_per_cell",
-            kind: Kind::WordOr("off", &Kind::Duration { least: 10, most: 60_000 }),
+            kind: Kind::WordOr("off", &Kind::Duration { least: 1, most: 60_000 }),
             preset: Preset::ByDifficulty(["\"1s\"", "\"450ms\"", "\"170ms\""]),
             help: "Each maze after the first allows this much for each of its cells. \
                    \"off\" removes the clocks.",

@@ -7,7 +7,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::settings::Settings;
+use super::settings::{SECTION, Settings};
 use crate::engine::Millis;
 use crate::engine::random::Random;
 use crate::games::require;
@@ -178,17 +178,16 @@ impl Rules for Moles {
     const NAME: &str = "moles";
 
     fn check(settings: &Settings) -> Result<(), String> {
-        if ![4, 6, 9].contains(&settings.holes) {
-            return Err(format!("it has {} holes; a board has 4, 6 or 9", settings.holes));
+        if ![4, 6, 9].contains(&settings.holes) || !(1..=2).contains(&settings.players) {
+            return Err("it must have 4, 6 or 9 holes, and one or two players".into());
         }
-        require("number of players", settings.players, 1..=2)?;
-        require("up_time", settings.up_time, 100..=60_000)?;
-        require("shortest_up_time", settings.shortest_up_time, 100..=settings.up_time)?;
-        require("hits_per_level", settings.hits_per_level, 1..=1000)?;
-        require("max_misses", settings.max_misses, 1..=1000)?;
-        require("stun", settings.stun, 0..=5000)?;
-        require("time_limit", settings.time_limit.unwrap_or(1000), 1000..=3_600_000)?;
-        settings.hidden_time.iter().try_for_each(|&wait| require("hidden_time", wait, 50..=60_000))
+        require(SECTION.keys, "up_time", settings.up_time)?;
+        require(SECTION.keys, "shortest_up_time", settings.shortest_up_time)?;
+        require(SECTION.keys, "hits_per_level", settings.hits_per_level)?;
+        require(SECTION.keys, "max_misses", settings.max_misses)?;
+        require(SECTION.keys, "stun", settings.stun)?;
+        settings.time_limit.map_or(Ok(()), |limit| require(SECTION.keys, "time_limit", limit))?;
+        settings.hidden_time.iter().try_for_each(|&wait| require(SECTION.keys, "hidden_time", wait))
     }
 
     fn new(settings: Settings, seed: u64) -> Self {

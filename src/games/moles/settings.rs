@@ -10,7 +10,7 @@ use crate::engine::input::{Control, Switches};
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
 use crate::games::{number_or_word, stretched};
 
-const UP_TIME: Kind = Kind::Duration { least: 100, most: 60_000 };
+const UP_TIME: Kind = Kind::Duration { least: 20, most: 3_600_000 };
 
 pub static SECTION: Section = Section {
     name: "moles",
@@ -31,19 +31,19 @@ pub static SECTION: Section = Section {
         },
         Key {
             name: "hits_per_level",
-            kind: Kind::Number { least: 1, most: 1000 },
+            kind: Kind::Number { least: 1, most: 1_000_000 },
             preset: Preset::ByDifficulty(["14", "10", "6"]),
             help: "The hits that bring the next level.",
         },
         Key {
             name: "max_misses",
-            kind: Kind::Number { least: 1, most: 1000 },
+            kind: Kind::Number { least: 1, most: 1_000_000 },
             preset: Preset::ByDifficulty(["50", "50", "20"]),
             help: "The misses that end the game.",
         },
         Key {
             name: "hidden_time",
-            kind: Kind::DurationRange { least: 50, most: 60_000 },
+            kind: Kind::DurationRange { least: 0, most: 3_600_000 },
             preset: Preset::Always("[\"500ms\", \"1.5s\"]"),
             help: "The shortest and longest wait before an active mole comes up.",
         },
@@ -55,7 +55,7 @@ pub static SECTION: Section = Section {
         },
         Key {
             name: "time_limit",
-            kind: Kind::WordOr("off", &Kind::Duration { least: 1000, most: 3_600_000 }),
+            kind: Kind::WordOr("off", &Kind::Duration { least: 100, most: 86_400_000 }),
             preset: Preset::Always("\"3min\""),
             help: "The longest that a game lasts.",
         },

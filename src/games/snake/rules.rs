@@ -5,7 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::food::Food;
-use super::settings::Settings;
+use super::settings::{FOOD_KEYS, SECTION, Settings};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::input::Direction;
@@ -163,15 +163,16 @@ impl Rules for Snake {
     const NAME: &str = "snake";
 
     fn check(settings: &Settings) -> Result<(), String> {
-        require("columns", settings.columns, 5..=100)?;
-        require("rows", settings.rows, 5..=100)?;
-        require("step", settings.step, 20..=2000)?;
-        require("fastest_step", settings.fastest_step, 20..=settings.step)?;
-        require("number of foods", settings.foods.len(), 1..=6)?;
+        require(SECTION.keys, "columns", settings.columns)?;
+        require(SECTION.keys, "rows", settings.rows)?;
+        require(SECTION.keys, "step", settings.step)?;
+        require(SECTION.keys, "fastest_step", settings.fastest_step)?;
+        if !(1..=6).contains(&settings.foods.len()) {
+            return Err("it must have from one to six foods".into());
+        }
         settings.foods.iter().try_for_each(|food| {
-            require("points", food.points, 0..=1000)?;
-            require("growth", food.growth, 0..=100)?;
-            require("chance", food.chance, 1..=1000)
+            require(FOOD_KEYS, "points", food.points)?;
+            require(FOOD_KEYS, "growth", food.growth)
         })
     }
 

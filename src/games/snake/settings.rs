@@ -9,8 +9,8 @@ use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
 use crate::games::{number_or_word, stretched};
 
-const SIDE: Kind = Kind::Number { least: 5, most: 100 };
-const STEP: Kind = Kind::Duration { least: 20, most: 2000 };
+const SIDE: Kind = Kind::Number { least: 3, most: 100 };
+const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
 
 pub static SECTION: Section = Section {
     name: "snake",
@@ -18,7 +18,7 @@ pub static SECTION: Section = Section {
         GAME_DIFFICULTY,
         Key {
             name: "short_side",
-            kind: Kind::Number { least: 5, most: 60 },
+            kind: Kind::Number { least: 3, most: 60 },
             preset: Preset::ByDifficulty(["11", "15", "19"]),
             help: "Cells on the board's short side, while columns and rows are both \"auto\".",
         },
@@ -42,7 +42,7 @@ pub static SECTION: Section = Section {
         },
         Key {
             name: "speed_up",
-            kind: Kind::Duration { least: 0, most: 200 },
+            kind: Kind::Duration { least: 0, most: 1000 },
             preset: Preset::ByDifficulty(["\"0ms\"", "\"2ms\"", "\"2ms\""]),
             help: "Taken off the step at each meal.",
         },
@@ -71,7 +71,7 @@ pub static SECTION: Section = Section {
     cross_check,
 };
 
-const FOOD_KEYS: &[Key] = &[
+pub const FOOD_KEYS: &[Key] = &[
     Key {
         name: "kind",
         kind: Kind::Word(&["rabbit", "goose", "egg", "swan", "flamingo", "peacock"]),
@@ -158,7 +158,7 @@ impl Options {
     pub fn settings(&self, field: Size) -> Settings {
         // An odd count gives the board a centre cell to start in.
         let to_fill = |length: i32, cells: i32, over: i32| {
-            (((length * cells + over / 2) / over.max(1)) | 1).clamp(5, 99)
+            (((length * cells + over / 2) / over.max(1)) | 1).clamp(3, 99)
         };
         let short = self.short_side;
         let (columns, rows) = match [self.columns, self.rows].map(|side| side.map(|n| n as i32)) {
