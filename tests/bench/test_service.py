@@ -125,11 +125,13 @@ def test_the_unit_is_well_sandboxed(machine):
     assert float(re.search(r"\d+\.\d", rating)[0]) <= 2.5
 
 
-def test_the_package_holds_man_pages_and_completions(machine):
+def test_the_package_holds_man_pages_completions_and_licences(machine):
     files = machine.sh("dpkg -L arcade-cabinet").split()
     assert "/usr/share/man/man1/cabinet.1.gz" in files
     assert "/usr/share/man/man1/cabinet-doctor.1.gz" in files
     assert "/usr/share/bash-completion/completions/cabinet" in files
+    for name in ("copyright", "LICENSE-MIT", "LICENSE-APACHE", "CREDITS.md"):
+        assert f"/usr/share/doc/arcade-cabinet/{name}" in files
 
 
 def test_removal_gives_the_console_back_and_only_a_purge_deletes_the_data(
@@ -142,4 +144,5 @@ def test_removal_gives_the_console_back_and_only_a_purge_deletes_the_data(
     machine.sh("dpkg -r arcade-cabinet && test -e /var/lib/cabinet/kept")
     until(lambda: machine.run("systemctl is-active getty@tty1")[0] == 0)
     assert console(machine, KDGETMODE) == TEXT
+    assert machine.sh("find /run -maxdepth 1 -name 'cabinet*'") == ""
     machine.sh(f"dpkg -P arcade-cabinet && test ! -e /var/lib/cabinet && test ! -e {CONFIG}")
