@@ -133,3 +133,13 @@ fn bench_times_the_reference_scene_and_each_game_and_dumps_the_last_frame() {
     // The background's own formula gives the bottom right pixel.
     assert_eq!(fs::read(dump).unwrap()[4 * (160 * 120 - 1)..][..3], [98, 157, 147]);
 }
+
+#[test]
+fn every_example_config_is_valid_with_no_warning() {
+    let examples = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/config/examples")).unwrap();
+    let checked = examples.map(|example| {
+        let outcome = run(&["check", example.unwrap().path().to_str().unwrap()], "");
+        assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    });
+    assert_eq!(checked.count(), 7);
+}
