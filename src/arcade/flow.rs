@@ -234,8 +234,12 @@ impl Arcade {
     fn show_demo(&mut self, index: usize) {
         let game = self.house.games().nth(index);
         match game {
+            Some(game) if self.house.broken_demos.contains(&game.name) => self.show_demo(index + 1),
             Some(game) => {
+                // It counts as broken until it has been seen to start.
+                self.house.broken_demos.push(game.name);
                 let demo = Demo::new(&mut self.house, game, index);
+                self.house.broken_demos.pop();
                 self.enter(Place::Demo(demo));
             }
             None if self.house.config.scores.keep > 0 => {

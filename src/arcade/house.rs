@@ -43,6 +43,8 @@ pub struct House {
     pub demo_seeds: Random,
     /// The whole rounds of attract mode shown so far.
     pub attract_laps: u64,
+    /// The games whose demos have panicked.
+    pub broken_demos: Vec<&'static str>,
     /// A modelled player who takes the next round, at a script's request.
     pub stand_in: Option<Skill>,
     pub cues: Vec<Cue>,
@@ -70,6 +72,7 @@ impl House {
             demo_seeds: Random::new(seeds.seed()),
             seeds,
             attract_laps: 0,
+            broken_demos: Vec::new(),
             stand_in: None,
             cues: Vec::new(),
             saves: Vec::new(),

@@ -15,6 +15,7 @@ mod menu;
 mod over;
 mod picture;
 mod play;
+mod recovery;
 mod saved;
 mod scores;
 pub mod script;
@@ -73,6 +74,7 @@ pub struct Arcade {
     refused_at: Option<Millis>,
     /// Where a mouse last moved to, and when.
     pointer: Option<(Point, Millis)>,
+    recovered_at: Option<Millis>,
 }
 
 impl Arcade {
@@ -88,6 +90,7 @@ impl Arcade {
             paid_at: None,
             refused_at: None,
             pointer: None,
+            recovered_at: None,
         };
         arcade.enter(Place::Title);
         arcade.offer_calibration();

@@ -14,6 +14,8 @@ use crate::games::{self, Round};
 /// Past either limit, the replays of the lowest ranks go first. Their scores stay.
 const MOST_REPLAYS: usize = 200;
 const MOST_REPLAY_BYTES: usize = 2 << 20;
+/// Begins the name of the one replay that each game may keep for a bug report.
+pub const CRASH_PREFIX: &str = "crash-";
 
 /// Something for the host to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -112,6 +114,7 @@ impl Saved {
         for entry in self.scores.entries_mut() {
             entry.replay.take_if(|name| !kept.contains(name));
         }
+        kept.extend(self.replays.keys().filter(|name| name.starts_with(CRASH_PREFIX)).cloned());
         saves.push(Effect::SaveScores(self.scores.clone()));
         self.replays.retain(|name, _| {
             saves.extend((!kept.contains(name)).then(|| Effect::DropReplay { name: name.clone() }));

@@ -267,10 +267,11 @@ impl<S: Stage> Playing<S> {
                 self.rules.expire(now, &mut self.events);
             }
             if self.rules.ending().is_none() {
-                self.rules.act(now, action, &mut self.events);
+                // Recorded first, so that an action which panics is in the bug report.
                 if self.recording.len() <= Replay::MOST_ACTIONS {
                     self.recording.push((now, action));
                 }
+                self.rules.act(now, action, &mut self.events);
             }
         }
         let sounds = self.events.drain(..).filter_map(|event| self.stage.react(now, event));

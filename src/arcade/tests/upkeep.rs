@@ -1,5 +1,7 @@
 //! Calibration, lamps and what the service menu asks of the host.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use super::Cabinet;
 use crate::arcade::{Arcade, Effect, Setup};
 use crate::engine::geometry::{Point, Size};
@@ -124,4 +126,34 @@ fn a_control_that_has_gone_silent_is_flagged() {
         assert_eq!(ledger.silence_of("start"), None);
         cabinet.play("press start; wait 1s; press start; wait 1s");
     }
+}
+
+#[test]
+fn after_a_panic_in_a_game_attract_mode_returns_and_the_round_is_kept_for_the_report() {
+    let mut cabinet = Cabinet::new();
+    let score = cabinet.play("bot casual").start("moles").play("wait 9s").state()["score"].clone();
+    let report = cabinet.script.arcade_mut().recover(Box::new(()));
+    assert!(report.starts_with("moles.play failed") && report.contains("crash-moles.script"));
+    cabinet.play("expect screen attract.title");
+    let script = cabinet.effects.iter().find_map(|effect| match effect {
+        Effect::SaveReplay { script, .. } => Some(script),
+        _ => None,
+    });
+    Cabinet::new().play(script.unwrap()).play(&format!("expect moles.hits {score}"));
+}
+
+#[test]
+fn a_demo_that_panicked_is_skipped_and_a_panic_that_comes_straight_back_is_fatal() {
+    let mut cabinet = Cabinet::new();
+    cabinet
+        .play("until attract.demo; expect demo.game snake")
+        .script
+        .arcade_mut()
+        .recover(Box::new(()));
+    cabinet.play("until attract.demo; expect demo.game labyrinth");
+    cabinet.play("until attract.scores; until attract.demo; expect demo.game labyrinth");
+
+    let arcade = cabinet.script.arcade_mut();
+    arcade.recover(Box::new(()));
+    assert!(catch_unwind(AssertUnwindSafe(|| arcade.recover(Box::new(())))).is_err());
 }

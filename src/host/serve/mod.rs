@@ -9,6 +9,7 @@ mod systemd;
 
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixListener;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::SyncSender;
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -199,7 +200,10 @@ impl<R: Rig> Cabinet<R> {
                 Some(Signal::Reload) => self.settings.reload(None),
                 None => {}
             }
-            self.turn(&ready, orders);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.turn(&ready, orders))) {
+                log::error!("{}", self.arcade.recover(panic));
+                self.stage.start_afresh();
+            }
         }
         self.systemd.stopping();
         log::info!("stopping");

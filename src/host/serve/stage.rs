@@ -69,6 +69,11 @@ impl Stage {
         self.surface = surface;
     }
 
+    /// Forgets a frame that was broken off half drawn.
+    pub fn start_afresh(&mut self) {
+        self.renderer = self.renderer.take().map(|_| Renderer::new(self.surface));
+    }
+
     pub fn size(&self) -> Size {
         self.surface.upright_size()
     }
