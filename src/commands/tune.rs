@@ -142,7 +142,7 @@ fn proposal(
     target: Millis,
     json: bool,
 ) -> anyhow::Result<String> {
-    let proposal = propose(game, config, screen, target, ROUNDS).with_context(|| {
+    let proposal = propose(game, config, screen, target, ROUNDS / 2).with_context(|| {
         format!("no valid settings for {} were found; check the config first", game.name)
     })?;
     let (median, is_near) =

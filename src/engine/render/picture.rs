@@ -61,24 +61,47 @@ impl Picture {
     }
 
     pub fn png(&self) -> Vec<u8> {
-        Self::animated_png(std::slice::from_ref(self), 0)
-            .expect("the pixels match the size, and memory takes any write")
+        let mut file = Vec::new();
+        encoder(&mut file, self.size, png::ColorType::Rgb)
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&self.rgb))
+            .expect("the pixels match the size, and memory takes any write");
+        file
     }
 
     /// A PNG that loops through frames of one size.
     pub fn animated_png(frames: &[Self], frame_ms: u16) -> Result<Vec<u8>, png::EncodingError> {
         let size = frames.first().map_or(Size::default(), |frame| frame.size);
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, size.width as u32, size.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_compression(png::Compression::Default);
-        if frames.len() > 1 {
-            encoder.set_animated(frames.len() as u32, 0)?;
-            encoder.set_frame_delay(frame_ms, 1000)?;
-        }
+        let mut encoder = encoder(&mut file, size, png::ColorType::Rgba);
+        encoder.set_animated(frames.len() as u32, 0)?;
+        encoder.set_frame_delay(frame_ms, 1000)?;
+        encoder.set_blend_op(png::BlendOp::Over)?;
         let mut writer = encoder.write_header()?;
-        frames.iter().try_for_each(|frame| writer.write_image_data(&frame.rgb))?;
+        let mut last: &[u8] = &[];
+        for frame in frames {
+            // A pixel that has not changed is left clear, which compresses to almost nothing.
+            let changed = |(index, rgb): (usize, &[u8])| match last.get(3 * index..3 * index + 3) {
+                Some(old) if old == rgb => [0; 4],
+                _ => [rgb[0], rgb[1], rgb[2], u8::MAX],
+            };
+            writer.write_image_data(
+                &frame.rgb.chunks_exact(3).enumerate().flat_map(changed).collect::<Vec<_>>(),
+            )?;
+            last = &frame.rgb;
+        }
         writer.finish()?;
         Ok(file)
     }
+}
+
+fn encoder(
+    file: &mut Vec<u8>,
+    size: Size,
+    colours: png::ColorType,
+) -> png::Encoder<'static, &mut Vec<u8>> {
+    let mut encoder = png::Encoder::new(file, size.width as u32, size.height as u32);
+    encoder.set_color(colours);
+    encoder.set_compression(png::Compression::Default);
+    encoder
 }

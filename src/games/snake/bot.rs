@@ -16,6 +16,7 @@ pub struct Hunter {
     last_press: Millis,
     /// Working memory for `room_from`.
     reached: Vec<Point>,
+    is_reached: Vec<bool>,
 }
 
 impl Hunter {
@@ -26,23 +27,31 @@ impl Hunter {
             noticed: None,
             last_press: 0,
             reached: Vec::new(),
+            is_reached: Vec::new(),
         }
     }
 
     /// The free cells that can be reached from `start`, counted no further than `enough`.
     fn room_from(&mut self, snake: &Snake, start: Point, enough: usize) -> usize {
         self.reached.clear();
-        self.reached.extend(snake.is_free(start).then_some(start));
+        self.is_reached.clear();
+        self.is_reached.resize(snake.board().area(), false);
+        self.reach(snake, start);
         let mut next = 0;
         while next < self.reached.len() && self.reached.len() < enough {
-            for cell in Direction::ALL.map(|direction| self.reached[next] + direction.step()) {
-                if snake.is_free(cell) && !self.reached.contains(&cell) {
-                    self.reached.push(cell);
-                }
+            for direction in Direction::ALL {
+                self.reach(snake, self.reached[next] + direction.step());
             }
             next += 1;
         }
         self.reached.len().min(enough)
+    }
+
+    fn reach(&mut self, snake: &Snake, cell: Point) {
+        let index = snake.board().index_of(cell).filter(|_| snake.is_free(cell));
+        if index.is_some_and(|index| !std::mem::replace(&mut self.is_reached[index], true)) {
+            self.reached.push(cell);
+        }
     }
 
     /// The way with room enough, then nearest the food, then straight on.
