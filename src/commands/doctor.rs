@@ -25,7 +25,7 @@ const SOUND_CURE: &str = "connect, free or name a card, and test it with `sudo c
 const LEAST_FREE_BYTES: u64 = 4 << 20;
 const OVERLAYFS_SUPER_MAGIC: u32 = 0x794c_7630;
 
-/// Checks the screen, controls, sound, permissions, storage and config, and says how to mend each
+/// Check the screen, controls, sound, permissions, storage and config, and say how to mend each
 /// fault
 ///
 /// While the cabinet runs, the report on its devices is its own. Otherwise they are tried

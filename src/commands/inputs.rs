@@ -18,7 +18,7 @@ use crate::host::{clock, control, reload};
 
 const LARGEST_RECORDING: u64 = 64 << 20;
 
-/// Shows what the cabinet makes of each touch, key, button and switch
+/// Show what the cabinet makes of each touch, key, button and switch
 ///
 /// It listens to the running cabinet, or to the devices themselves if none runs, until Ctrl+C.
 /// Positions are pixels of the upright picture.

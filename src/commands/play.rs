@@ -13,7 +13,7 @@ use crate::host::places::ConfigFlag;
 
 const LONGEST_WAV_MINUTES: u32 = 60;
 
-/// Plays music and effects, on the speaker or into a file
+/// Play music and effects, on the speaker or into a file
 ///
 /// Several tracks play in order. The config gives the volume, the sound card and your own files.
 #[derive(clap::Args)]

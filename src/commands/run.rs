@@ -3,7 +3,7 @@ use crate::hardware::{Devices, Tenancy, refuse_hopeless_screen};
 use crate::host::places::PlaceFlags;
 use crate::host::{self, Options, Premises};
 
-/// Runs the cabinet on this machine's screen, controls and speaker
+/// Run the cabinet on this machine's screen, controls and speaker
 ///
 /// This is what cabinet.service starts. Once it has a screen it takes the console and every
 /// keyboard, so start it by hand only over SSH. With no screen it waits for one; `cabinet sim`

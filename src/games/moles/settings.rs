@@ -152,6 +152,7 @@ impl Options {
 
 pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
     let limit = stretched(section, "time_limit", percent).filter(|_| percent > 100);
+    let limit = limit.map(|(key, time)| (key, time.next_multiple_of(60_000)));
     ["hits_per_level", "max_misses"]
         .into_iter()
         .filter_map(|key| stretched(section, key, percent))
