@@ -41,8 +41,8 @@ pub enum Order {
     EditScores(ScoreEdit, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
-    /// Tell of each input, with its time on the monotonic clock.
-    Listen(SyncSender<(Millis, Input)>),
+    /// Tell of each input after the reply, with its time on the monotonic clock.
+    Listen(SyncSender<(Millis, Input)>, Reply<()>),
     Act(Input),
     Draw(Easel),
 }
@@ -151,7 +151,8 @@ fn answer<T: Serialize>(stream: &UnixStream, outcome: Result<T, String>) -> io::
 fn tell_inputs(stream: &UnixStream, desk: &Desk) -> io::Result<()> {
     let (listener, inputs) = mpsc::sync_channel(QUEUED_INPUTS);
     let began = crate::host::clock::now();
-    desk.order(Order::Listen(listener))?;
+    // The client is told that it listens only once it does, or a busy loop would lose an input.
+    desk.ask(|reply| Order::Listen(listener, reply))?;
     answer(stream, Ok(()))?;
     loop {
         match inputs.recv_timeout(Duration::from_secs(1)) {
@@ -167,4 +168,25 @@ fn tell_inputs(stream: &UnixStream, desk: &Desk) -> io::Result<()> {
 
 fn has_hung_up(stream: &UnixStream) -> bool {
     poll(&mut [PollFd::new(stream, PollFlags::empty())], Some(&Timespec::default())) == Ok(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    #[test]
+    fn a_listener_is_not_answered_until_the_loop_has_taken_it_on() {
+        let (orders, queue) = mpsc::sync_channel(1);
+        let desk = Desk { orders, bell: Arc::new(eventfd(0, EventfdFlags::empty()).unwrap()) };
+        let (near, mut far) = UnixStream::pair().unwrap();
+        let attendant = std::thread::spawn(move || tell_inputs(&near, &desk));
+
+        // A loop that stops without having carried out the order.
+        drop(queue.recv().unwrap());
+
+        assert!(attendant.join().unwrap().is_err());
+        assert_eq!(far.read_to_end(&mut Vec::new()).unwrap(), 0);
+    }
 }

@@ -55,7 +55,10 @@ impl<R: Rig> Cabinet<R> {
                 Order::Status(reply) => drop(reply.try_send(self.status())),
                 Order::Screenshot(reply) => drop(reply.try_send(self.stage.still(&self.arcade))),
                 Order::Reload(reply) => self.settings.reload(Some(reply)),
-                Order::Listen(listener) => self.listeners.push(listener),
+                Order::Listen(listener, reply) => {
+                    self.listeners.push(listener);
+                    let _ = reply.try_send(());
+                }
                 Order::Draw(easel) => self.stage.await_frame(easel),
                 Order::Act(_) | Order::EditScores(..) | Order::Service(_) | Order::Calibrate(_) => {
                 }
