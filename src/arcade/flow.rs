@@ -236,10 +236,9 @@ impl Arcade {
         match game {
             Some(game) if self.house.broken_demos.contains(&game.name) => self.show_demo(index + 1),
             Some(game) => {
-                // It counts as broken until it has been seen to start.
-                self.house.broken_demos.push(game.name);
+                self.house.starting_demo = Some(game.name);
                 let demo = Demo::new(&mut self.house, game, index);
-                self.house.broken_demos.pop();
+                self.house.starting_demo = None;
                 self.enter(Place::Demo(demo));
             }
             None if self.house.config.scores.keep > 0 => {

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use serde_json::Value;
 
 use super::scores::TableKey;
-use super::{Effect, Saved, Setup};
+use super::{Effect, Ledger, Saved, Setup};
 use crate::config::{AttractSound, Config};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
@@ -45,6 +45,8 @@ pub struct House {
     pub attract_laps: u64,
     /// The games whose demos have panicked.
     pub broken_demos: Vec<&'static str>,
+    /// The game whose demo is being set up, which is to blame for a panic meanwhile.
+    pub starting_demo: Option<&'static str>,
     /// A modelled player who takes the next round, at a script's request.
     pub stand_in: Option<Skill>,
     pub cues: Vec<Cue>,
@@ -73,6 +75,7 @@ impl House {
             seeds,
             attract_laps: 0,
             broken_demos: Vec::new(),
+            starting_demo: None,
             stand_in: None,
             cues: Vec::new(),
             saves: Vec::new(),
@@ -127,6 +130,15 @@ impl House {
 
     pub fn save_adjustments(&mut self) {
         self.saves.push(Effect::SaveAdjustments(self.saved.adjustments.clone()));
+    }
+
+    /// The ledger, open at today's page.
+    pub fn books(&mut self) -> &mut Ledger {
+        let Saved { ledger, days, .. } = &mut self.saved;
+        if ledger.turn_to(&self.today, days) {
+            self.saves.push(Effect::SaveDays(days.clone()));
+        }
+        ledger
     }
 
     pub fn save_ledger(&mut self) {

@@ -30,7 +30,7 @@ use std::sync::Arc;
 pub use self::adjustments::Adjustments;
 use self::flow::Place;
 use self::house::House;
-pub use self::ledger::{Ledger, Takings};
+pub use self::ledger::{Days, Ledger, Takings};
 pub use self::saved::{Effect, Saved, ScoreEdit};
 pub use self::scores::{Listed, Period, Scores};
 pub use self::upkeep::Outputs;

@@ -36,13 +36,7 @@ impl Over {
         let (ending, length) = round.ended().unwrap_or((Ending::Left, 0));
         let mut placing = None;
         if let Some(table) = table {
-            house.saved.ledger.count_play(
-                &house.today,
-                &table.game,
-                length,
-                round.score(),
-                is_abandoned,
-            );
+            house.books().count_play(&table.game, length, round.score(), is_abandoned);
             house.save_ledger();
             if round.is_ranked() {
                 let keep = house.config.scores.keep;

@@ -19,6 +19,12 @@ impl Arcade {
         if self.recovered_at.replace(now).is_some_and(|last| now < last + RELAPSE) {
             resume_unwind(panic);
         }
+        if let Some(game) = self.house.starting_demo.take() {
+            // What is still on the screen is the one before, which did no wrong.
+            self.house.broken_demos.push(game);
+            self.enter(Place::Title);
+            return format!("the demo of {game} failed to start, and is skipped from now on");
+        }
         let screen = self.place.screen();
         let round = match std::mem::replace(&mut self.place, Place::Title) {
             Place::Demo(demo) => {

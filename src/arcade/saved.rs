@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::adjustments::Adjustments;
-use super::ledger::Ledger;
+use super::ledger::{Days, Ledger};
 use super::scores::{Period, Placing, Scores, TableKey};
 use crate::config::Config;
 use crate::engine::sound::Cue;
@@ -23,6 +23,7 @@ pub enum Effect {
     Sound(Cue),
     SaveScores(Scores),
     SaveLedger(Ledger),
+    SaveDays(Days),
     SaveReplay {
         name: String,
         script: String,
@@ -40,6 +41,7 @@ pub enum Effect {
 pub struct Saved {
     pub scores: Scores,
     pub ledger: Ledger,
+    pub days: Days,
     pub adjustments: Adjustments,
     /// Scripts by name.
     pub replays: BTreeMap<String, String>,

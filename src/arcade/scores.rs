@@ -141,7 +141,7 @@ impl Scores {
         if score == 0 || keep == 0 {
             return None;
         }
-        let id = self.last_id + 1;
+        let id = self.last_id.wrapping_add(1);
         let table = self.table_for(key);
         let places =
             [place_for(&table.all_time, score, keep), place_for(table.on(date), score, keep)];

@@ -121,7 +121,7 @@ impl Arcade {
         house.coin_pulses += 1;
         if house.coin_pulses >= house.config.credits.pulses_per_coin {
             house.coin_pulses = 0;
-            house.saved.ledger.take_coin(&house.today);
+            house.books().take_coin();
             house.save_ledger();
             house.sound("coin");
             (self.paid_at, self.refused_at) = (Some(house.now), None);

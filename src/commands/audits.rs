@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use crate::arcade::{Ledger, Takings};
+use crate::arcade::{Ledger, Saved, Takings};
 use crate::host::logging::printable;
 use crate::host::places::PlaceFlags;
 use crate::host::records::Records;
@@ -27,10 +27,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let ledger = Records::read(&args.places)?.saved.ledger;
+    let Saved { ledger, days, .. } = Records::read(&args.places)?.saved;
     let count = args.days.unwrap_or(if args.json { usize::MAX } else { 7 });
     let days =
-        ledger.days.iter().rev().take(count).map(|(day, takings)| (Some(day.as_str()), takings));
+        ledger.pages(&days).into_iter().rev().take(count).map(|(day, page)| (Some(day), page));
     let pages: Vec<_> = [(None, &ledger.total)].into_iter().chain(days).collect();
     let out = &mut io::stdout().lock();
     Ok(if args.json {

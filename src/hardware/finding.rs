@@ -5,11 +5,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Millis;
+use crate::host::allowance::Allowance;
 
-/// A device with a loose plug may come and go all night. The journal gets this many lines at
-/// once, and then one more for each `LINE_EARNED_EVERY`.
-const LINES_AT_ONCE: u64 = 60;
-const LINE_EARNED_EVERY: Millis = 60_000;
+/// A device with a loose plug may come and go all night.
+const LINES: Allowance = Allowance::new(60, 60_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,12 +57,16 @@ impl fmt::Display for Finding {
 impl std::error::Error for Finding {}
 
 /// Decides what the journal is told: each finding once, when it becomes true.
-#[derive(Default)]
 pub struct Gazette {
     told: Vec<Finding>,
     previous: Vec<Finding>,
-    /// When the lines written so far will all have been earned.
-    paid_at: Millis,
+    lines: Allowance,
+}
+
+impl Default for Gazette {
+    fn default() -> Self {
+        Self { told: Vec::new(), previous: Vec::new(), lines: LINES }
+    }
 }
 
 impl Gazette {
@@ -73,9 +76,7 @@ impl Gazette {
         self.told.retain(|told| findings.contains(told));
         for finding in &findings {
             let is_sure = finding.cure.is_none() || self.previous.contains(finding);
-            let may_write = self.paid_at < now + LINES_AT_ONCE * LINE_EARNED_EVERY;
-            if is_sure && may_write && !self.told.contains(finding) {
-                self.paid_at = self.paid_at.max(now) + LINE_EARNED_EVERY;
+            if is_sure && !self.told.contains(finding) && self.lines.spend(now) {
                 self.told.push(finding.clone());
                 news.push(finding.clone());
             }
@@ -105,6 +106,6 @@ mod tests {
     fn a_flapping_device_does_not_flood_the_journal() {
         let lines =
             lines_in_an_hour(|second| vec![Finding::fine(Part::Inputs, format!("{second}"))]);
-        assert_eq!(lines, 120);
+        assert_eq!(lines, 60 + 59);
     }
 }

@@ -13,9 +13,12 @@ use rustix::io::Errno;
 use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType, sockopt};
 use serde::{Deserialize, Serialize};
 
+use super::store::disk;
+
 /// The note in a data folder that says who has it. The lock itself is on the folder, so that it
 /// holds on a full or read-only disk and ends with its process.
 const NOTE: &str = "owner";
+const LONGEST_NOTE: usize = 4096;
 const GROUP: &str = "cabinet";
 const BACKLOG: i32 = 128;
 
@@ -30,7 +33,7 @@ pub struct Owner {
 impl Owner {
     /// Whoever last claimed the folder, which is not to say that they still run.
     pub fn of(folder: &Path) -> Self {
-        let note = fs::read(folder.join(NOTE)).unwrap_or_default();
+        let note = disk::read(&folder.join(NOTE), LONGEST_NOTE).unwrap_or_default();
         serde_json::from_slice(&note).unwrap_or_default()
     }
 }

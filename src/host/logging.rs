@@ -1,8 +1,9 @@
 //! The log: the journal under systemd, else standard error.
 //!
 //! A thread of its own does the writing, so a stalled journal or an unread pipe loses lines and
-//! never a frame.
+//! never a frame. No one message can flood it, however often its cause comes back.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -13,6 +14,12 @@ use std::time::Duration;
 use log::{Level, LevelFilter, Log, Metadata, Record, kv};
 use systemd_journal_logger::{JournalLog, connected_to_journal};
 
+use super::allowance::Allowance;
+use super::clock;
+use crate::engine::Millis;
+
+/// For each place in the code that logs. The burst has room for a reload that changes every key.
+const LINES: Allowance = Allowance::new(200, 60_000);
 const QUEUED_LINES: usize = 256;
 const FLUSH_PATIENCE: Duration = Duration::from_secs(1);
 
@@ -22,7 +29,7 @@ static PEN: Mutex<()> = Mutex::new(());
 /// Starts the log. `CABINET_LOG=debug` makes it say more.
 pub fn start() {
     let (queue, entries) = mpsc::sync_channel(QUEUED_LINES);
-    if log::set_boxed_logger(Box::new(Queue(queue))).is_ok() {
+    if log::set_boxed_logger(Box::new(Queue { queue, sources: Mutex::default() })).is_ok() {
         let level = std::env::var("CABINET_LOG").ok().and_then(|level| level.parse().ok());
         log::set_max_level(level.unwrap_or(LevelFilter::Info));
         thread::spawn(|| write_out(entries));
@@ -57,7 +64,30 @@ impl<'a> kv::VisitSource<'a> for Line {
     }
 }
 
-struct Queue(SyncSender<Entry>);
+struct Queue {
+    queue: SyncSender<Entry>,
+    sources: Mutex<Sources>,
+}
+
+/// By file and line: what each may still write, and how many of its lines have been left out.
+#[derive(Default)]
+struct Sources(BTreeMap<(Option<&'static str>, Option<u32>), (Allowance, u64)>);
+
+impl Sources {
+    /// The text to write for a record, unless its source has said too much of late.
+    fn admit(&mut self, record: &Record, now: Millis) -> Option<String> {
+        let source = (record.file_static(), record.line());
+        let (lines, left_out) = self.0.entry(source).or_insert((LINES, 0));
+        if record.level() < Level::Debug && !lines.spend(now) {
+            *left_out += 1;
+            return None;
+        }
+        Some(printable(&match std::mem::take(left_out) {
+            0 => record.args().to_string(),
+            count => format!("{} ({count} lines like this were left out)", record.args()),
+        }))
+    }
+}
 
 impl Log for Queue {
     /// Libraries log what means nothing to an owner.
@@ -69,17 +99,20 @@ impl Log for Queue {
         if !self.enabled(record.metadata()) {
             return;
         }
-        let text = printable(&record.args().to_string());
+        let sources = self.sources.lock().ok();
+        let Some(text) = sources.and_then(|mut sources| sources.admit(record, clock::now())) else {
+            return;
+        };
         let mut line = Line { level: record.level(), text, fields: Vec::new() };
         let _ = record.key_values().visit(&mut line);
-        if self.0.try_send(Entry::Line(line)).is_err() {
+        if self.queue.try_send(Entry::Line(line)).is_err() {
             LOST.fetch_add(1, Ordering::Relaxed);
         }
     }
 
     fn flush(&self) {
         let (done, flushed) = mpsc::sync_channel(1);
-        if self.0.try_send(Entry::Flush(done)).is_ok() {
+        if self.queue.try_send(Entry::Flush(done)).is_ok() {
             let _ = flushed.recv_timeout(FLUSH_PATIENCE);
         }
     }
@@ -117,5 +150,22 @@ fn write(journal: Option<&JournalLog>, Line { level, text, fields }: &Line) {
             _ => "",
         };
         let _ = writeln!(io::stderr(), "{label}{text}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_message_that_keeps_coming_is_thinned_out_and_silences_no_other() {
+        let mut sources = Sources::default();
+        let mut log = |line, now| {
+            sources
+                .admit(&Record::builder().line(Some(line)).args(format_args!("bad")).build(), now)
+        };
+        assert_eq!((0..1000).filter_map(|now| log(1, now)).count(), 200);
+        assert_eq!(log(2, 1000).unwrap(), "bad");
+        assert_eq!(log(1, 60_000).unwrap(), "bad (800 lines like this were left out)");
     }
 }

@@ -1,5 +1,6 @@
 //! What `run` and `sim` share: the main loop, and the threads that spare it all that can block.
 
+pub mod allowance;
 pub mod audio;
 mod calendar;
 pub mod claim;

@@ -218,7 +218,8 @@ fn the_books_count_coins_plays_and_abandoned_games_by_day() {
     let score = cabinet.score("moles", "child", "abc");
 
     let ledger = &cabinet.saved().ledger;
-    let (first, second) = (&ledger.days["2026-01-01"], &ledger.days["2026-01-02"]);
+    let pages = ledger.pages(&cabinet.saved().days);
+    let (first, second) = (pages["2026-01-01"], pages["2026-01-02"]);
     assert_eq!((ledger.credits, first.coins, ledger.plays()), (0, 2, 2));
     assert_eq!(
         (first.games["labyrinth"].abandoned, first.games["labyrinth"].total_ms / 1000),

@@ -143,6 +143,15 @@ fn after_a_panic_in_a_game_attract_mode_returns_and_the_round_is_kept_for_the_re
 }
 
 #[test]
+fn a_demo_that_panics_as_it_starts_does_not_take_the_one_before_with_it() {
+    let mut cabinet = Cabinet::new();
+    let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
+    arcade.house.starting_demo = Some("labyrinth");
+    assert!(arcade.recover(Box::new(())).contains("labyrinth"));
+    cabinet.play("until attract.demo; expect demo.game snake; wait 21s; expect demo.game moles");
+}
+
+#[test]
 fn a_demo_that_panicked_is_skipped_and_a_panic_that_comes_straight_back_is_fatal() {
     let mut cabinet = Cabinet::new();
     cabinet

@@ -48,10 +48,22 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Succeeds if the file is gone, whoever removed it.
 pub fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|error| match error.kind() {
-        ErrorKind::NotFound => Ok(()),
-        _ => Err(error),
+    // A read-only disk refuses even to remove what is not there.
+    let is_gone =
+        |error: io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+    fs::remove_file(path).or_else(|error| {
+        if fs::symlink_metadata(path).is_err_and(is_gone) { Ok(()) } else { Err(error) }
     })
+}
+
+/// Clears away what power cuts have left of [`replace`], where no later save would.
+pub fn remove_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft = |name: &str| name.starts_with('.') && name.ends_with(".new");
+        if entry.file_name().to_str().is_some_and(is_draft) {
+            drop(fs::remove_file(entry.path()));
+        }
+    }
 }
 
 /// Refuses a file of more than `largest` bytes, and never waits on a pipe.

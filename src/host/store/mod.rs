@@ -2,7 +2,9 @@
 //!
 //! | File | Holds |
 //! |---|---|
-//! | `scores.dat`, `ledger.dat` | high scores; credits and audits |
+//! | `scores.dat` | high scores |
+//! | `ledger.dat` | credits, the audits' totals, and the latest day's page |
+//! | `days.dat` | the audits of the days before |
 //! | `adjustments.dat` | the touch calibration, and the volume set at the cabinet |
 //! | `last-good.toml` | the last config that was valid |
 //! | `*.copy` | a second copy of each of those, used if the first is damaged |
@@ -12,7 +14,7 @@
 //! Whoever opens a [`Store`] must have claimed its folder. [`read`] needs no claim.
 
 pub mod disk;
-mod record;
+pub mod record;
 mod writer;
 
 use std::collections::BTreeMap;
@@ -25,13 +27,14 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::record::{Found, Record};
+use self::record::Record;
 use self::writer::{Turn, Writer};
-use crate::arcade::{Adjustments, Effect, Ledger, Saved, Scores};
+use crate::arcade::{Adjustments, Days, Effect, Ledger, Saved, Scores};
 use crate::config::Config;
 
 const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
 const LEDGER: Record = Record { file: "ledger.dat", version: Ledger::VERSION };
+const DAYS: Record = Record { file: "days.dat", version: Days::VERSION };
 const ADJUSTMENTS: Record = Record { file: "adjustments.dat", version: Adjustments::VERSION };
 const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
 
@@ -64,8 +67,16 @@ pub struct Status {
 /// safe while the cabinet runs.
 pub fn read(folder: &Path) -> (Saved, Vec<String>) {
     let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
-    let notes = [notes(SCORES, folder, &scores), notes(LEDGER, folder, &ledger)].concat();
-    (saved(folder, scores.value, ledger.value), notes)
+    let days = DAYS.read(folder, from_json);
+    let notes = [scores.notes(folder), ledger.notes(folder), days.notes(folder)].concat();
+    let saved = Saved {
+        scores: scores.value.unwrap_or_default(),
+        ledger: ledger.value.unwrap_or_default(),
+        days: days.value.unwrap_or_default(),
+        replays: replays(folder),
+        ..Saved::default()
+    };
+    (saved, notes)
 }
 
 /// The config that the cabinet with this folder last ran on. Changes nothing, as [`read`].
@@ -90,16 +101,23 @@ impl Store {
             notes: Vec::new(),
         };
         store.last_good = store.adopt(LAST_GOOD, |text| Ok(text.to_owned()));
-        let mut saved =
-            saved(folder, store.adopt(SCORES, from_json), store.adopt(LEDGER, from_json));
-        saved.adjustments = store.adopt(ADJUSTMENTS, from_json).unwrap_or_default();
+        let saved = Saved {
+            scores: store.adopt(SCORES, from_json).unwrap_or_default(),
+            ledger: store.adopt(LEDGER, from_json).unwrap_or_default(),
+            days: store.adopt(DAYS, from_json).unwrap_or_default(),
+            adjustments: store.adopt(ADJUSTMENTS, from_json).unwrap_or_default(),
+            replays: replays(folder),
+        };
+        if store.may_touch_replays() {
+            disk::remove_drafts(&replay_path(folder, ""));
+        }
         store.notes.iter().for_each(|note| log::warn!("{note}"));
         Ok((store, saved))
     }
 
     fn adopt<T>(&mut self, record: Record, decode: impl Fn(&str) -> io::Result<T>) -> Option<T> {
         let found = record.read(&self.folder, decode);
-        self.notes.extend(notes(record, &self.folder, &found));
+        self.notes.extend(found.notes(&self.folder));
         if found.newer.is_none() {
             let damaged: Vec<_> = found.damaged.into_iter().map(|(path, _)| path).collect();
             let is_damaged = !damaged.is_empty();
@@ -119,6 +137,7 @@ impl Store {
         match effect {
             Effect::SaveScores(scores) => self.save(SCORES, move || to_json(&scores)),
             Effect::SaveLedger(ledger) => self.save(LEDGER, move || to_json(&ledger)),
+            Effect::SaveDays(days) => self.save(DAYS, move || to_json(&days)),
             Effect::SaveAdjustments(adjustments) => {
                 self.save(ADJUSTMENTS, move || to_json(&adjustments))
             }
@@ -164,11 +183,18 @@ impl Store {
         if damaged.is_none() && record.file == LAST_GOOD.file {
             return;
         }
-        self.writer.queue(record.file, Turn::Middle, move || {
+        // A page must be among the days before the ledger lets go of it.
+        let turn = if record.file == DAYS.file { Turn::Early } else { Turn::Middle };
+        self.writer.queue(record.file, turn, move || {
             let newer = || io::Error::other(format!("{} is from a newer release", record.file));
             set_aside(damaged.as_ref().ok_or_else(newer)?)?;
             record.write(&folder, &encode()?)
         });
+    }
+
+    /// They belong to the scores, so those of a newer release stay as they are.
+    fn may_touch_replays(&self) -> bool {
+        self.writable.contains_key(SCORES.file)
     }
 
     fn queue_replay(
@@ -178,7 +204,7 @@ impl Store {
         work: impl Fn(&Path) -> io::Result<()> + Send + Sync + 'static,
     ) {
         // Names come back out of the score file, and none may lead out of the folder.
-        if is_replay_name(name) {
+        if is_replay_name(name) && self.may_touch_replays() {
             let path = replay_path(&self.folder, name);
             self.writer.queue(&format!("replays/{name}"), turn, move || work(&path));
         }
@@ -195,7 +221,7 @@ fn is_replay_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
 
-fn saved(folder: &Path, scores: Option<Scores>, ledger: Option<Ledger>) -> Saved {
+fn replays(folder: &Path) -> BTreeMap<String, String> {
     let mut room = LARGEST_REPLAYS;
     let replay = |entry: io::Result<fs::DirEntry>| {
         let name =
@@ -204,13 +230,7 @@ fn saved(folder: &Path, scores: Option<Scores>, ledger: Option<Ledger>) -> Saved
         room -= script.len();
         Some((name, String::from_utf8(script).ok()?))
     };
-    let replays = fs::read_dir(folder.join("replays")).into_iter().flatten().filter_map(replay);
-    Saved {
-        scores: scores.unwrap_or_default(),
-        ledger: ledger.unwrap_or_default(),
-        replays: replays.collect(),
-        ..Saved::default()
-    }
+    fs::read_dir(folder.join("replays")).into_iter().flatten().filter_map(replay).collect()
 }
 
 fn set_aside(damaged: &Mutex<Vec<PathBuf>>) -> io::Result<()> {
@@ -220,24 +240,6 @@ fn set_aside(damaged: &Mutex<Vec<PathBuf>>) -> io::Result<()> {
         damaged.pop();
     }
     Ok(())
-}
-
-fn notes<T>(record: Record, folder: &Path, found: &Found<T>) -> Vec<String> {
-    let instead = match found.value {
-        Some(_) => "its other copy is used",
-        None => "there is no good copy",
-    };
-    let damaged = found.damaged.iter().map(|(path, why)| {
-        format!("{} is damaged or unreadable ({why}), and {instead}; the cabinet sets such a file aside in damaged/", path.display())
-    });
-    let newer = found.newer.map(|version| {
-        format!(
-            "{} is from a newer release (format {version}), so it is left untouched and nothing \
-             is saved to it; upgrade again, or move it and its .copy away",
-            folder.join(record.file).display()
-        )
-    });
-    damaged.chain(newer).collect()
 }
 
 fn to_json(value: &impl Serialize) -> io::Result<String> {

@@ -21,6 +21,7 @@ pub struct Record {
 
 /// What the two copies of a record came to.
 pub struct Found<T> {
+    file: &'static str,
     pub value: Option<T>,
     /// The text of `value`, if a copy is missing or damaged and should be written again.
     pub repair: Option<String>,
@@ -30,7 +31,32 @@ pub struct Found<T> {
     pub newer: Option<u32>,
 }
 
-enum Fault {
+impl<T> Found<T> {
+    /// What the owner should know of the copies that could not be used.
+    pub fn notes(&self, folder: &Path) -> Vec<String> {
+        let instead = match self.value {
+            Some(_) => "its other copy is used",
+            None => "there is no good copy",
+        };
+        let damaged = self.damaged.iter().map(|(path, why)| {
+            format!(
+                "{} is damaged or unreadable ({why}), and {instead}; the cabinet sets such a file \
+                 aside in damaged/",
+                path.display()
+            )
+        });
+        let newer = self.newer.map(|version| {
+            format!(
+                "{} is from a newer release (format {version}), so it is left untouched and \
+                 nothing is saved to it; upgrade again, or move it and its .copy away",
+                folder.join(self.file).display()
+            )
+        });
+        damaged.chain(newer).collect()
+    }
+}
+
+pub enum Fault {
     Missing,
     Damaged(io::Error),
     Newer(u32),
@@ -54,10 +80,11 @@ impl Record {
 
     /// Changes nothing on disk.
     pub fn read<T>(self, folder: &Path, decode: impl Fn(&str) -> io::Result<T>) -> Found<T> {
-        let mut found = Found { value: None, repair: None, damaged: Vec::new(), newer: None };
+        let mut found =
+            Found { file: self.file, value: None, repair: None, damaged: Vec::new(), newer: None };
         let mut texts = Vec::new();
         for path in self.copies(folder) {
-            match self.unseal(&path) {
+            match self.open(&path) {
                 Ok(text) if texts.contains(&text) => texts.push(text),
                 Ok(text) => match decode(&text) {
                     Ok(value) => {
@@ -77,13 +104,17 @@ impl Record {
         found
     }
 
-    fn unseal(self, path: &Path) -> Result<String, Fault> {
-        let damaged = |why: &str| Fault::Damaged(io::Error::other(why));
+    fn open(self, path: &Path) -> Result<String, Fault> {
         let bytes = disk::read(path, LARGEST).map_err(|error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
             _ => Fault::Damaged(error),
         })?;
-        let contents = String::from_utf8_lossy(&bytes);
+        self.unseal(&bytes)
+    }
+
+    pub fn unseal(self, bytes: &[u8]) -> Result<String, Fault> {
+        let damaged = |why: &str| Fault::Damaged(io::Error::other(why));
+        let contents = String::from_utf8_lossy(bytes);
         let (header, text) = contents.split_once('\n').unwrap_or((&contents, ""));
         let mut words = header.strip_prefix("# cabinet ").unwrap_or_default().split(' ');
         // A later format may change everything after its version.

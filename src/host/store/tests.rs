@@ -159,3 +159,38 @@ fn a_draft_left_by_a_cut_is_neither_read_nor_written_through() {
     assert_eq!(stored_volume(folder.path()), Some(6));
     assert_eq!(fs::read_to_string(bystander).unwrap(), "mine");
 }
+
+#[test]
+fn the_replays_of_a_newer_release_are_left_untouched_too() {
+    let folder = TempDir::new().unwrap();
+    Store::open(folder.path()).unwrap().0.apply(replay("theirs"));
+    fs::write(folder.path().join(SCORES.file), "# cabinet scores.dat version 99\n").unwrap();
+    let (store, _) = Store::open(folder.path()).unwrap();
+    store.apply(Effect::DropReplay { name: "theirs".into() });
+    store.apply(replay("ours"));
+    drop(store);
+    assert_eq!(replays(folder.path()).into_keys().collect::<Vec<_>>(), ["theirs"]);
+}
+
+#[test]
+fn replays_that_came_and_went_while_the_disk_failed_do_not_pile_up() {
+    let outer = TempDir::new().unwrap();
+    let folder = outer.path().join("data");
+    fs::write(&folder, "").unwrap();
+    let (store, _) = Store::open(&folder).unwrap();
+    for name in (0..50).map(|number| number.to_string()) {
+        store.apply(replay(&name));
+        store.apply(Effect::DropReplay { name });
+    }
+    store.flush().unwrap();
+    assert_eq!(store.status().unsaved, 0);
+}
+
+#[test]
+fn a_half_written_replay_is_cleared_away_at_the_next_start() {
+    let folder = TempDir::new().unwrap();
+    Store::open(folder.path()).unwrap().0.apply(replay("kept"));
+    fs::write(replay_path(folder.path(), ".cut.new"), "se").unwrap();
+    Store::open(folder.path()).unwrap();
+    assert_eq!(fs::read_dir(replay_path(folder.path(), "")).unwrap().count(), 1);
+}

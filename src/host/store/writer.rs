@@ -6,6 +6,12 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use crate::host::allowance::Allowance;
+use crate::host::clock;
+
+/// Rounds of writing. Players never use this up, but a chattering coin switch would wear the card.
+const PACE: Allowance = Allowance::new(100, 2000);
+
 /// Jobs run in this order, so that no saved score names a replay that is not there.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Turn {
@@ -23,6 +29,8 @@ struct State {
     /// Counts the requests to write, and those that have had an attempt.
     asked: u64,
     tried: u64,
+    /// The latest request that somebody waits for, which is not held to the pace.
+    awaited: u64,
     failure: Option<String>,
     is_closing: bool,
 }
@@ -49,7 +57,8 @@ impl Writer {
     pub fn start(place: String, retry: Duration) -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
         let theirs = Arc::clone(&shared);
-        let work = move || while attempt(&theirs, &place, retry) {};
+        let mut pace = PACE;
+        let work = move || while attempt(&theirs, &place, retry, &mut pace) {};
         Ok(Self { shared, thread: Some(thread::Builder::new().name("store".into()).spawn(work)?) })
     }
 
@@ -70,6 +79,7 @@ impl Writer {
         let mut state = self.shared.lock();
         state.asked += 1;
         let asked = state.asked;
+        state.awaited = asked;
         self.shared.changed.notify_all();
         let state = self.shared.changed.wait_while(state, |state| state.tried < asked);
         state.unwrap_or_else(PoisonError::into_inner).failure.clone().map_or(Ok(()), Err)
@@ -92,12 +102,17 @@ impl Drop for Writer {
 }
 
 /// Waits for work, and tries all of it once. Returns whether to go on.
-fn attempt(shared: &Shared, place: &str, retry: Duration) -> bool {
+fn attempt(shared: &Shared, place: &str, retry: Duration, pace: &mut Allowance) -> bool {
     let is_idle = |state: &mut State| state.tried == state.asked && !state.is_closing;
     let state = shared.lock();
     let wait = if state.jobs.is_empty() { Duration::MAX } else { retry };
     let woken = shared.changed.wait_timeout_while(state, wait, is_idle);
     let (state, _) = woken.unwrap_or_else(PoisonError::into_inner);
+    let can_wait = |state: &mut State| state.awaited <= state.tried && !state.is_closing;
+    let rest = Duration::from_millis(pace.wait(clock::now()));
+    let rested = shared.changed.wait_timeout_while(state, rest, can_wait);
+    let (state, _) = rested.unwrap_or_else(PoisonError::into_inner);
+    pace.spend(clock::now());
     let (asked, is_closing) = (state.asked, state.is_closing);
     let mut jobs: Vec<_> = state.jobs.clone().into_iter().collect();
     drop(state);
@@ -129,10 +144,33 @@ fn explain(place: &str, error: &io::Error) -> String {
     let cure = match error.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space".into(),
         ErrorKind::ReadOnlyFilesystem => {
-            "mount it for writing, and check the card with `dmesg`".into()
+            "check the card with `dmesg`, mount it for writing, and restart the cabinet if it \
+             still cannot save"
+                .into()
         }
         ErrorKind::PermissionDenied => format!("give {place} to the user that the cabinet runs as"),
         _ => "check the folder and its disk".into(),
     };
     format!("cannot save in {place}: {error}; {cure}")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+    use std::time::Instant;
+
+    use super::*;
+
+    #[test]
+    fn saves_without_end_are_slowed_and_none_is_lost() {
+        let (writer, start) =
+            (Writer::start(String::new(), Duration::MAX).unwrap(), Instant::now());
+        let (done, written) = mpsc::channel();
+        for save in 0..=100 {
+            let done = done.clone();
+            writer.queue("file", Turn::Middle, move || done.send(save).map_err(io::Error::other));
+            assert_eq!(written.recv(), Ok(save));
+        }
+        assert!(start.elapsed() > Duration::from_millis(1900));
+    }
 }
