@@ -18,4 +18,7 @@ mod hardware;
 
 mod commands;
 
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
+
 pub use commands::main;

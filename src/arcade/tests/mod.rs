@@ -2,7 +2,9 @@
 
 mod flashes;
 mod layout;
+mod monkey;
 mod records;
+mod soak;
 mod time;
 mod upkeep;
 

@@ -169,7 +169,7 @@ struct Shape {
 }
 
 #[derive(Default)]
-struct Font {
+pub struct Font {
     shapes: BTreeMap<char, Shape>,
     kerning: BTreeMap<(char, char), f32>,
 }
@@ -184,7 +184,7 @@ static FONT: LazyLock<Font> = LazyLock::new(|| {
 });
 
 impl Font {
-    fn read(&mut self, line: &str) -> Option<()> {
+    pub fn read(&mut self, line: &str) -> Option<()> {
         match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
             [kind @ ("pen" | "solid"), character, width, path] => {
                 let (path, width) = (parse_path(path)?, width.parse().ok()?);

@@ -1,7 +1,7 @@
 //! Vector art: named by small keys, and painted only when the renderer first needs it.
 
 mod canvas;
-mod lettering;
+pub mod lettering;
 mod logo;
 mod sheet;
 

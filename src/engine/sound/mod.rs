@@ -6,7 +6,7 @@
 mod instrument;
 mod library;
 mod mixer;
-mod notation;
+pub mod notation;
 mod pitch;
 mod resample;
 mod synth;

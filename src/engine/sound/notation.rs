@@ -104,6 +104,9 @@ impl<'a> Sheet<'a> {
 
     /// Works out every note, and refuses bars that do not add up and notes outside the key.
     pub fn tune(&self) -> Result<Tune, String> {
+        if !(1.0..=6000.0).contains(&self.tempo) || !(0.0..1.0).contains(&self.swing) {
+            return Err("the tempo must be from 1 to 6000, and the swing under 100".into());
+        }
         let is_effect = self.order.is_empty();
         let (mut notes, mut first_bar) = (Vec::new(), 0);
         for &name in if is_effect { &[""][..] } else { &self.order } {
@@ -127,7 +130,8 @@ impl<'a> Sheet<'a> {
             let instrument = &instruments[usize::from(note.instrument)];
             note.held = note.held.saturating_sub(instrument.gap as u32).max(1);
             let echoes = if instrument.echo > 0.0 { 3 * echo_delay } else { 0 };
-            ring_out = ring_out.max(note.start + note.held + instrument.release as u32 + echoes);
+            let parts = [note.start, note.held, instrument.release as u32, echoes];
+            ring_out = ring_out.max(parts.into_iter().fold(0, u32::saturating_add));
         }
         notes.sort_by_key(|note| note.start);
         notes.shrink_to_fit();

@@ -1,6 +1,6 @@
 //! Sound on a thread of its own, so that no card or file can hold up a game.
 
-mod file;
+pub mod file;
 mod player;
 mod stream;
 mod vorbis;

@@ -4,7 +4,7 @@ mod client;
 
 pub mod protocol;
 pub(super) mod server;
-pub(super) mod watch;
+pub mod watch;
 
 pub use client::{
     Viewer, edit_scores, inputs, is_running, open_calibration, open_service, reload, screenshot,

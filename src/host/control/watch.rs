@@ -148,13 +148,13 @@ fn paint(
 
 /// Knows what a viewer holds down, so that all of it is let go when the viewer leaves.
 #[derive(Default)]
-struct Hands {
+pub struct Hands {
     releases: Vec<Input>,
 }
 
 impl Hands {
     /// The input as the cabinet should get it, unless no real device could have made it.
-    fn admit(&mut self, input: Input) -> Option<Input> {
+    pub fn admit(&mut self, input: Input) -> Option<Input> {
         let (input, release, was_held) = match input {
             Input::Button { control, pressed } => {
                 (input, Input::Button { control, pressed: false }, !pressed)

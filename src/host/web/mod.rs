@@ -1,6 +1,6 @@
 //! The cabinet in a browser: one page, and WebSockets that join it to a control socket.
 
-mod gate;
+pub mod gate;
 mod relay;
 mod speakers;
 

@@ -1,0 +1,155 @@
+//! A year on the virtual clock: ten minutes of each day, joined by jumps.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::monkey::any_input;
+use crate::arcade::script::EPOCH;
+use crate::arcade::{Arcade, Effect, Setup};
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
+use crate::engine::input::{Control, Input};
+use crate::engine::random::Random;
+use crate::engine::render::{PixelFormat, Renderer, Surface};
+use crate::engine::scene::Scene;
+use crate::games::Skill;
+
+const DAY: Millis = 86_400_000;
+const SLICE: Millis = 600_000;
+const STEP: Millis = 100;
+/// The replays' limit, and room for the records.
+const MOST_STORED: usize = 3 << 20;
+
+struct Soak {
+    arcade: Arcade,
+    random: Random,
+    scene: Scene,
+    renderer: Renderer,
+    pixels: Vec<u8>,
+    /// What the data folder would hold, in bytes by name.
+    files: BTreeMap<String, usize>,
+}
+
+impl Soak {
+    fn new(size: Size) -> Self {
+        let config = Config::default().with("credits.coins_per_game", "1").unwrap().into();
+        let surface = Surface::packed(size, PixelFormat::RGB565);
+        Self {
+            arcade: Arcade::new(Setup { config, ..Setup::on_screen(size) }),
+            random: Random::new(365),
+            scene: Scene::default(),
+            renderer: Renderer::new(surface),
+            pixels: vec![0; surface.length()],
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// Six minutes of players, modelled and random, and then nobody.
+    fn live(&mut self, day: u64) {
+        self.arcade.jump(day * DAY - self.arcade.now());
+        self.arcade.set_date(EPOCH + jiff::Span::new().days(day as i64));
+        self.save();
+        let mut is_deserted = false;
+        for time in (0..SLICE).step_by(STEP as usize) {
+            self.arcade.advance_to(day * DAY + time);
+            if time < SLICE * 6 / 10 {
+                self.play();
+            } else {
+                is_deserted |= self.arcade.place.is_attract();
+            }
+            let saves = self.save();
+            assert!(saves == 0 || !is_deserted, "it saved with nobody there on day {day}");
+            self.arcade.draw(&mut self.scene);
+            if time % 20_000 == 0 {
+                self.renderer.draw(&self.scene, &mut self.pixels);
+            }
+        }
+    }
+
+    fn play(&mut self) {
+        let Self { arcade, random, .. } = self;
+        if arcade.house.needs_coin() {
+            arcade.input(Input::Button { control: Control::Coin, pressed: true });
+        }
+        let is_watching = match &arcade.place {
+            crate::arcade::Place::Play(_, play) => play.round.plays_itself(),
+            _ => false,
+        };
+        if !is_watching && random.chance(400) {
+            arcade.house.stand_in = random.chance(400).then(|| Skill::PLAYERS[random.index(4)]);
+            arcade.input(any_input(random, arcade));
+        }
+    }
+
+    /// Returns how many files were written or removed.
+    fn save(&mut self) -> usize {
+        fn record(name: &str, value: impl Serialize) -> (String, Option<usize>) {
+            (name.into(), Some(2 * serde_json::to_vec(&value).unwrap().len()))
+        }
+        let changes = self.arcade.take_effects().filter_map(|effect| match effect {
+            Effect::SaveScores(scores) => Some(record("scores", scores)),
+            Effect::SaveLedger(ledger) => Some(record("ledger", ledger)),
+            Effect::SaveDays(days) => Some(record("days", days)),
+            Effect::SaveAdjustments(adjustments) => Some(record("adjustments", adjustments)),
+            Effect::SaveReplay { name, script } => Some((name, Some(script.len()))),
+            Effect::DropReplay { name } => Some((name, None)),
+            _ => None,
+        });
+        let apply = |(name, size)| match size {
+            Some(size) => self.files.insert(name, size),
+            None => self.files.remove(&name),
+        };
+        changes.map(apply).fold(0, |count, _| count + 1)
+    }
+
+    fn stored(&self) -> usize {
+        self.files.values().sum()
+    }
+
+    fn assert_bounded(&self) {
+        assert!(self.stored() < MOST_STORED && self.files.len() <= 204, "{:?}", self.files);
+        // Both copies together: each fits one block of the disk, since every coin rewrites it.
+        assert!(self.files["ledger"] < 2 * 4000);
+    }
+}
+
+#[test]
+fn days_of_play_store_little_and_nothing_is_saved_while_nobody_plays() {
+    let mut soak = Soak::new(Size::new(320, 240));
+    for day in 0..3 {
+        soak.live(day);
+        soak.assert_bounded();
+    }
+    let saved = soak.arcade.saved();
+    assert_eq!(saved.ledger.pages(&saved.days).len(), 3);
+    assert!(saved.ledger.plays() > 9 && !saved.replays.is_empty());
+}
+
+/// The memory is the whole process's, so this must be the only test that runs.
+#[test]
+#[ignore = "takes minutes; docs/reliability.md has the command"]
+fn a_year_leaves_memory_flat_and_stored_data_bounded() {
+    let resident_kib = || -> usize {
+        let status = std::fs::read_to_string("/proc/self/status").unwrap();
+        status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let (mut soak, mut memory) = (Soak::new(Size::DEFAULT_SCREEN), Vec::new());
+    for day in 0..365 {
+        soak.live(day);
+        soak.assert_bounded();
+        memory.push(resident_kib());
+        if day % 28 == 0 {
+            let (games, files) = (soak.arcade.saved().ledger.plays(), soak.files.len());
+            let (stored, resident) = (soak.stored() >> 10, resident_kib());
+            println!(
+                "day {day}: {games} games, {stored} KiB in {files} records, {resident} KiB of memory"
+            );
+        }
+    }
+    println!("{:?}", ["scores", "ledger", "days"].map(|name| (name, soak.files[name] / 2)));
+    // The days' pages and the replays are still filling their bounds.
+    let [spring, rest] = [&memory[..90], &memory[90..]].map(|days| days.iter().max().unwrap());
+    assert!(*rest < spring + 2048, "from {spring} KiB to {rest} KiB");
+}
