@@ -67,6 +67,13 @@ impl Arcade {
         self.input(input);
     }
 
+    /// Takes an input from afar. Its touches say nothing of the panel, so they miss the crosses.
+    pub fn remote_input(&mut self, input: Input) {
+        if !matches!(input, Input::Touch { .. }) || self.place.screen() != "service.calibrate" {
+            self.input(input);
+        }
+    }
+
     /// Opens the service menu for the owner, with everything on offer.
     pub fn open_service(&mut self) {
         self.interrupt(Service::menu(true));

@@ -15,6 +15,7 @@ use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::input::Equipment;
 use crate::engine::render::{PixelFormat, Surface};
+use crate::host::control::Stopped;
 use crate::host::places::PlaceFlags;
 use crate::host::rig::{Report, Rig};
 use crate::host::web::{self, Role, Speakers};
@@ -64,7 +65,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let shown = terminal::show(&socket, terminal::Role::Simulator);
         signal_hook::low_level::raise(SIGTERM)?;
         let served = cabinet.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        return served.and(shown);
+        // A signal ends both, in either order. If the cabinet stopped for less, `served` says why.
+        return served.and(shown.or_else(|error| error.downcast::<Stopped>().map(drop)));
     }
 
     let listener = match args.port {
@@ -120,6 +122,10 @@ impl Rig for Simulated {
     }
 
     fn flush(&mut self, _: &[Rect]) {}
+
+    fn has_panel(&self) -> bool {
+        false
+    }
 
     fn status(&self) -> Value {
         let simulated = |what: String| json!([{ "summary": what, "cure": null }]);

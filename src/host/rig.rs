@@ -50,6 +50,11 @@ pub trait Rig {
     /// Sends what was just drawn, in the panel's own coordinates, on to the panel.
     fn flush(&mut self, damage: &[Rect]);
 
+    /// Whether its touchscreen is other than a viewer's mouse.
+    fn has_panel(&self) -> bool {
+        true
+    }
+
     /// What `cabinet status` says under `devices`.
     fn status(&self) -> serde_json::Value;
 }

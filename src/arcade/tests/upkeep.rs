@@ -57,6 +57,20 @@ fn the_crosses_bring_a_panel_that_is_far_off_within_3_pixels_however_it_is_mount
 }
 
 #[test]
+fn a_viewer_cannot_touch_the_crosses_but_can_leave_them() {
+    let mut arcade =
+        Arcade::new(Setup { equipment: RESISTIVE, ..Setup::on_screen(Size::DEFAULT_SCREEN) });
+    let cross = |arcade: &Arcade| serde_json::to_value(arcade.state()).unwrap()["cross"].take();
+    let first = cross(&arcade);
+    for phase in [Phase::Down, Phase::Up] {
+        arcade.remote_input(Input::Touch { finger: 128, phase, at: Point::new(96, 57) });
+    }
+    assert_eq!(cross(&arcade), first);
+    arcade.remote_input(Input::Key { key: "esc".parse().unwrap(), pressed: true });
+    assert_ne!(arcade.state().screen, "service.calibrate");
+}
+
+#[test]
 fn careless_touches_calibrate_nothing_and_the_crosses_time_out() {
     let mut arcade =
         Arcade::new(Setup { equipment: RESISTIVE, ..Setup::on_screen(Size::DEFAULT_SCREEN) });

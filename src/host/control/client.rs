@@ -1,5 +1,6 @@
 //! The commands' end of the control socket.
 
+use std::fmt;
 use std::io::{self, BufReader, ErrorKind, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
@@ -19,6 +20,16 @@ use crate::engine::input::Input;
 use crate::engine::render::Picture;
 
 const PATIENCE: Duration = Duration::from_secs(15);
+
+/// The cabinet went away in the middle of a conversation.
+#[derive(Debug)]
+pub struct Stopped;
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("the cabinet has stopped")
+    }
+}
 
 /// Whether a cabinet listens at `socket` and lets this user in.
 pub fn is_running(socket: &Path) -> bool {
@@ -166,7 +177,7 @@ impl Connection {
 fn explain(error: io::Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => {
-            anyhow!("the cabinet has stopped")
+            anyhow!(Stopped)
         }
         ErrorKind::WouldBlock | ErrorKind::TimedOut => anyhow!(
             "the cabinet has not answered for {} s; `journalctl -u cabinet` may say why",

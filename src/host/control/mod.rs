@@ -7,6 +7,6 @@ pub(super) mod server;
 pub mod watch;
 
 pub use client::{
-    Viewer, edit_scores, inputs, is_running, open_calibration, open_service, reload, screenshot,
-    status,
+    Stopped, Viewer, edit_scores, inputs, is_running, open_calibration, open_service, reload,
+    screenshot, status,
 };

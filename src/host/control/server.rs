@@ -1,11 +1,11 @@
 //! The cabinet's end of the control socket. Each client's thread does the reading, parsing and
 //! writing, and passes the loop only orders that it can carry out at once.
 
-use std::io::{self, BufReader, ErrorKind, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use rustix::event::{EventfdFlags, PollFd, PollFlags, Timespec, eventfd, poll};
@@ -41,10 +41,28 @@ pub enum Order {
     EditScores(ScoreEdit, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
-    /// Tell of each input after the reply, with its time on the monotonic clock.
-    Listen(SyncSender<(Millis, Input)>, Reply<()>),
+    /// Tell of each input after the reply.
+    Listen(Listener, Reply<()>),
     Act(Input),
     Draw(Easel),
+}
+
+/// A client that follows the inputs.
+pub struct Listener {
+    inputs: SyncSender<(Millis, Input)>,
+    client: Weak<()>,
+}
+
+impl Listener {
+    /// Returns whether it keeps up. `time` is on the monotonic clock.
+    pub fn tell(&self, time: Millis, input: Input) -> bool {
+        self.inputs.try_send((time, input)).is_ok()
+    }
+
+    /// Tells that the client has left, where no input comes to find that out.
+    pub fn is_wanted(&self) -> bool {
+        self.client.strong_count() > 0
+    }
 }
 
 /// The loop's end. Its descriptor is readable while orders wait.
@@ -103,6 +121,10 @@ impl Desk {
 
 fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()> {
     let mut reader = BufReader::new(stream);
+    // A client that says nothing at all is owed no answer.
+    if reader.fill_buf()?.is_empty() {
+        return Ok(());
+    }
     let request = match read_request(&mut reader) {
         Ok(request) => request,
         Err(refusal) => return answer::<()>(stream, Err(refusal)),
@@ -149,7 +171,8 @@ fn answer<T: Serialize>(stream: &UnixStream, outcome: Result<T, String>) -> io::
 }
 
 fn tell_inputs(stream: &UnixStream, desk: &Desk) -> io::Result<()> {
-    let (listener, inputs) = mpsc::sync_channel(QUEUED_INPUTS);
+    let ((sender, inputs), presence) = (mpsc::sync_channel(QUEUED_INPUTS), Arc::new(()));
+    let listener = Listener { inputs: sender, client: Arc::downgrade(&presence) };
     let began = crate::host::clock::now();
     // The client is told that it listens only once it does, or a busy loop would lose an input.
     desk.ask(|reply| Order::Listen(listener, reply))?;
@@ -176,10 +199,38 @@ mod tests {
 
     use super::*;
 
+    fn desk() -> (Desk, Receiver<Order>) {
+        let (orders, queue) = mpsc::sync_channel(1);
+        (Desk { orders, bell: Arc::new(eventfd(0, EventfdFlags::empty()).unwrap()) }, queue)
+    }
+
+    #[test]
+    fn the_loop_can_tell_that_a_listener_has_left_though_no_input_comes() {
+        let ((desk, queue), (near, far)) = (desk(), UnixStream::pair().unwrap());
+        let attendant = std::thread::spawn(move || tell_inputs(&near, &desk));
+        let Order::Listen(listener, reply) = queue.recv().unwrap() else { panic!() };
+        reply.send(()).unwrap();
+        assert!(listener.is_wanted());
+        drop(far);
+        drop(attendant.join().unwrap());
+        assert!(!listener.is_wanted());
+    }
+
+    #[test]
+    fn the_loop_can_tell_that_a_viewer_has_left_though_no_frame_comes() {
+        let ((desk, queue), (near, mut far)) = (desk(), UnixStream::pair().unwrap());
+        let attendant = std::thread::spawn(move || watch::attend(BufReader::new(&near), &desk));
+        far.write_all(b"\"next\"\n").unwrap();
+        let Order::Draw(easel) = queue.recv().unwrap() else { panic!() };
+        assert!(easel.is_wanted());
+        drop(far);
+        drop(attendant.join().unwrap());
+        assert!(!easel.is_wanted());
+    }
+
     #[test]
     fn a_listener_is_not_answered_until_the_loop_has_taken_it_on() {
-        let (orders, queue) = mpsc::sync_channel(1);
-        let desk = Desk { orders, bell: Arc::new(eventfd(0, EventfdFlags::empty()).unwrap()) };
+        let (desk, queue) = desk();
         let (near, mut far) = UnixStream::pair().unwrap();
         let attendant = std::thread::spawn(move || tell_inputs(&near, &desk));
 

@@ -4,8 +4,8 @@
 use std::io::{self, BufReader, BufWriter, Write};
 use std::net::Shutdown;
 use std::os::unix::net::UnixStream;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -39,12 +39,19 @@ pub struct Easel {
     pub frame: u64,
     pub config: Option<Arc<Config>>,
     pub switches: Switches,
-    painter: SyncSender<Event>,
+    painter: Weak<SyncSender<Event>>,
 }
 
 impl Easel {
     pub fn hand_back(self) {
-        let _ = self.painter.clone().try_send(Event::Filled(self));
+        if let Some(painter) = self.painter.upgrade() {
+            let _ = painter.try_send(Event::Filled(self));
+        }
+    }
+
+    /// A viewer may leave while the picture is still, and its easel with the loop.
+    pub fn is_wanted(&self) -> bool {
+        self.painter.strong_count() > 0
     }
 
     fn caption(&self) -> Caption {
@@ -68,12 +75,13 @@ pub(super) fn attend(mut reader: BufReader<&UnixStream>, desk: &Desk) -> io::Res
     let (asker, asked) = mpsc::sync_channel(1);
     // Room for one of each event.
     let (painter, events) = mpsc::sync_channel(2);
+    let painter = Arc::new(painter);
     let easel = Easel {
         scene: Scene::default(),
         frame: 0,
         config: None,
         switches: Switches::default(),
-        painter: painter.clone(),
+        painter: Arc::downgrade(&painter),
     };
     thread::scope(|scope| {
         thread::Builder::new().spawn_scoped(scope, move || {

@@ -10,7 +10,6 @@ mod systemd;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixListener;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::SyncSender;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
@@ -24,7 +23,7 @@ use super::audio::{Audio, Sink};
 use super::calendar::TimeSource;
 use super::claim::{self, DataClaim, SocketClaim};
 use super::clock;
-use super::control::server::{Order, Orders, Reply};
+use super::control::server::{Listener, Order, Orders, Reply};
 use super::places::Places;
 use super::rig::{Report, Rig};
 use super::signals::{Signal, Signals};
@@ -128,7 +127,7 @@ struct Cabinet<R> {
     /// The moment of this turn, on the monotonic clock like every other time here.
     now: Millis,
     next_date: Millis,
-    listeners: Vec<SyncSender<(Millis, Input)>>,
+    listeners: Vec<Listener>,
     awaiting_disk: Vec<Reply<Result<(), String>>>,
     /// Kept between turns for their memory.
     reports: Vec<Report>,
@@ -310,7 +309,7 @@ impl<R: Rig> Cabinet<R> {
                     had_input = true;
                     self.note_switches(input);
                     self.arcade.panel_input(input);
-                    self.listeners.retain(|listener| listener.try_send((self.now, input)).is_ok());
+                    self.listeners.retain(|listener| listener.tell(self.now, input));
                 }
                 Report::Equipment(equipment) => {
                     self.equipment = equipment;

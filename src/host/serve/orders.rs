@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Cabinet;
-use crate::host::control::server::{Order, Rest};
+use crate::host::control::server::{Listener, Order, Rest};
 use crate::host::rig::Rig;
 
 /// Whether the arcade must be brought up to this moment for the order.
@@ -20,7 +20,11 @@ impl<R: Rig> Cabinet<R> {
                 &Order::Act(input) => {
                     had_input = true;
                     self.note_switches(input);
-                    self.arcade.input(input);
+                    if self.rig.has_panel() {
+                        self.arcade.remote_input(input);
+                    } else {
+                        self.arcade.input(input);
+                    }
                 }
                 Order::EditScores(edit, reply) => match self.arcade.edit_scores(edit) {
                     Ok(()) => {
@@ -56,6 +60,7 @@ impl<R: Rig> Cabinet<R> {
                 Order::Screenshot(reply) => drop(reply.try_send(self.stage.still(&self.arcade))),
                 Order::Reload(reply) => self.settings.reload(Some(reply)),
                 Order::Listen(listener, reply) => {
+                    self.listeners.retain(Listener::is_wanted);
                     self.listeners.push(listener);
                     let _ = reply.try_send(());
                 }

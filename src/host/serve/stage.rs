@@ -128,6 +128,7 @@ impl Stage {
     }
 
     pub fn await_frame(&mut self, easel: Easel) {
+        self.easels.retain(Easel::is_wanted);
         self.easels.push(easel);
     }
 
