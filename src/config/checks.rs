@@ -41,30 +41,40 @@ pub fn cross_check(reading: &mut Reading) {
     reading.problems.extend(found);
 }
 
-/// Mazes that the file asks for and this screen cannot show. Presets shrink to fit by themselves.
+/// Boards that the file asks for and this screen cannot show. Presets are never at fault.
 pub fn misfits(reading: &Reading, screen: Size) -> Vec<Problem> {
-    if !reading.uses("cabinet.games").iter().any(|game| game.value == "labyrinth") {
-        return Vec::new();
-    }
+    let view = View::unattended(screen);
+    let (snake, maze) = (games::finest_snake(&view), games::finest_maze(&view));
     // The keys describe a landscape maze, whichever way up the screen is.
-    let finest = games::finest_maze(&View::unattended(screen));
-    let finest = if screen.is_portrait() { finest.transposed() } else { finest };
-    let misfit = |(name, most): (&str, i32)| {
-        let key = join("labyrinth", name);
+    let maze = if screen.is_portrait() { maze.transposed() } else { maze };
+    let mut limits = vec![
+        ("snake", "columns", snake.width),
+        ("snake", "rows", snake.height),
+        ("labyrinth", "columns", maze.width),
+        ("labyrinth", "rows", maze.height),
+        ("labyrinth", "last_columns", maze.width),
+        ("labyrinth", "last_rows", maze.height),
+    ];
+    if ["columns", "rows"].iter().all(|side| reading.json["snake"][side] == "auto") {
+        limits.push(("snake", "short_side", snake.short_side()));
+    }
+
+    let on_menu = reading.uses("cabinet.games");
+    let misfit = |(game, name, most): (&str, &str, i32)| {
+        let key = join(game, name);
         let cells = reading.uses(&key).first()?.value.as_i64()?;
+        let matters =
+            reading.places.contains_key(&key) && on_menu.iter().any(|on| on.value == game);
         let cause = format!("{cells} cells are too fine for a screen of {screen}");
-        let problem = match name {
-            _ if cells <= most.into() || !reading.places.contains_key(&key) => return None,
-            "columns" | "rows" => Problem::error(cause).help(format!(
-                "the most that fit is {most}; for another screen, check with --size"
-            )),
-            _ => Problem::warning(cause).help(format!("mazes will stop growing at {most}")),
+        let problem = if name.starts_with("last_") {
+            Problem::warning(cause).help(format!("mazes will stop growing at {most}"))
+        } else {
+            let cure =
+                format!("the most that fit is {most}; for another screen, check with --size");
+            Problem::error(cause).help(cure)
         };
-        Some(reading.locate(&key, problem))
+        (matters && cells > most.into()).then(|| reading.locate(&key, problem))
     };
-    let Size { width, height } = finest;
-    let limits =
-        [("columns", width), ("rows", height), ("last_columns", width), ("last_rows", height)];
     limits.into_iter().filter_map(misfit).collect()
 }
 

@@ -48,11 +48,14 @@ pub fn with_kind<T>(path: &str, use_kind: impl FnOnce(&Kind) -> T) -> Result<T, 
         (Some(kind), _) => Ok(use_kind(kind)),
         (_, Some(Kind::Named { of, .. })) => Ok(use_kind(of)),
         (_, Some(Kind::BySwitches(numbers))) => Ok(use_kind(&Kind::Choice(numbers))),
-        (_, Some(_)) => Err(Problem::error(format!("`{table}` has no parts; name it alone"))),
-        _ => Err(match keys.iter().find(|(key, _)| is_within(key, path)) {
-            Some((example, _)) => Problem::error(format!("`{path}` is a section"))
-                .help(format!("name one of its keys, such as `{example}`")),
-            None => suggest::unknown_path(path),
+        _ => Err(if let Some((whole, _)) = keys.iter().find(|(key, _)| is_within(path, key)) {
+            Problem::error(format!("`{whole}` has no parts that can be named so"))
+                .help(format!("`cabinet config get {whole}` shows how it is written"))
+        } else if let Some((example, _)) = keys.iter().find(|(key, _)| is_within(key, path)) {
+            Problem::error(format!("`{path}` is a section"))
+                .help(format!("name one of its keys, such as `{example}`"))
+        } else {
+            suggest::unknown_path(path)
         }),
     }
 }

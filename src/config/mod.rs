@@ -80,6 +80,11 @@ pub fn text_of(bytes: &[u8]) -> Result<String, String> {
         .map_err(|problems| problems.summary().to_string())
 }
 
+/// A dotted name without the quotes that a file may give its parts: `moles.boards."1001"`.
+pub fn plain_key(typed: &str) -> String {
+    typed.replace(['"', '\''], "")
+}
+
 impl Config {
     /// Reads a file's contents, and reports every error in them at once.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Problems> {
@@ -140,7 +145,7 @@ impl Config {
 
     /// The config as if its file also said this. The value may leave out TOML's quotes.
     pub fn with(&self, key: &str, value: &str) -> Result<Self, Problems> {
-        let text = edit::set(self.text(), key, value)?;
+        let text = edit::set(self.text(), &plain_key(key), value)?;
         Self::parse(&self.source.file_name, text.as_bytes()).map_err(Problems::without_places)
     }
 

@@ -108,7 +108,13 @@ impl Reader<'_> {
             }
             Kind::List { of, longest } => self.list(path, of, longest, written).map(Value::from),
             Kind::DurationRange { least, most } => {
-                let ends = self.list(path, &Kind::Duration { least, most }, 2, written)?;
+                let Some(ends) = self.list(path, &Kind::Duration { least, most }, 2, written)
+                else {
+                    let cure = r#"write a range as two of them, such as ["500ms", "1.5s"]"#;
+                    let problem = self.reading.problems.pop()?;
+                    self.reading.problems.push(problem.help(cure));
+                    return None;
+                };
                 match (ends.first(), ends.last()) {
                     (Some(first), Some(last)) if first.as_u64() <= last.as_u64() => {
                         Some([first.clone(), last.clone()].into())

@@ -6,6 +6,7 @@ use toml::de::DeValue;
 use super::problems::Problem;
 use super::spelling::{CURLY_QUOTES, describe};
 use super::suggest::nearest;
+use crate::engine::hours::Hours;
 use crate::engine::keys::{Kind, parse_duration};
 
 pub const HIGHEST_HEADER_PIN: i64 = 27;
@@ -69,6 +70,10 @@ fn interpret(kind: &Kind, value: &DeValue, written: &str) -> Result<Value, Fault
         Kind::Initials => {
             let fits = word.len() <= 3 && word.chars().all(|c| c.is_ascii_alphanumeric());
             (fits && !word.is_empty()).then(|| word.to_uppercase().into()).ok_or(Fault::Unfit)
+        }
+        Kind::Hours => {
+            let hours = value.as_str().filter(|hours| hours.parse::<Hours>().is_ok());
+            text(hours.ok_or(Fault::Unfit)?, 60)
         }
         Kind::Duration { least, most } => {
             let text = match value {

@@ -4,8 +4,7 @@
 //! and the reference with `UPDATE=1 cargo test --lib reference`.
 
 use crate::engine::Millis;
-use crate::engine::hours::Hours;
-use crate::engine::keys::{DIFFICULTIES, Key, Kind, Objection, Preset, Section};
+use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset, Section};
 use crate::engine::words::LANGUAGES;
 use crate::games::GAMES;
 
@@ -143,9 +142,9 @@ static CREDITS: Section = section(
     ],
 );
 
-static SLEEP: Section = Section {
-    name: "sleep",
-    keys: &[
+static SLEEP: Section = section(
+    "sleep",
+    &[
         key(
             "after",
             Kind::WordOr("off", &Kind::Duration { least: 1000, most: 24 * HOUR }),
@@ -154,18 +153,13 @@ static SLEEP: Section = Section {
         ),
         key(
             "opening_hours",
-            Kind::List { of: &Kind::Text { longest: 60 }, longest: 21 },
+            Kind::List { of: &Kind::Hours, longest: 21 },
             "[]",
-            "Outside these it sleeps, such as [\"Mon-Fri 09:00-17:30\", \"Sat 10:00-14:00\"]. Empty is \
-             always open. They apply only while the clock can be trusted.",
+            "Outside these it sleeps. Empty is always open. They apply only while the clock can be \
+             trusted.",
         ),
     ],
-    cross_check: |section| {
-        let hours = section["opening_hours"].as_array().into_iter().flatten();
-        let errors = hours.filter_map(|hours| hours.as_str()?.parse::<Hours>().err());
-        errors.map(|message| Objection { key: "opening_hours", message }).collect()
-    },
-};
+);
 
 static SERVICE: Section = section(
     "service",

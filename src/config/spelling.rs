@@ -46,8 +46,9 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
     let parsed = DeValue::parse(typed).ok().map(|value| value.into_inner());
     let list = |of: &Kind| {
         let inner = typed.trim_start_matches('[').trim_end_matches(']');
-        let items = inner.split(if inner.contains(',') { ',' } else { ' ' });
-        let items = items.filter(|item| !item.trim().is_empty()).map(|item| literal(of, item));
+        let items = items(of, inner);
+        let items =
+            items.iter().filter(|item| !item.trim().is_empty()).map(|item| literal(of, item));
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     };
     match (kind, parsed) {
@@ -56,9 +57,31 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
         (Kind::List { of, .. }, _) => list(of),
         (&Kind::DurationRange { least, most }, _) => list(&Kind::Duration { least, most }),
         (_, Some(DeValue::String(_))) => typed.into(),
-        (Kind::Text { .. } | Kind::Initials, _) | (_, None) => quoted(unquoted(typed)),
+        (Kind::Text { .. } | Kind::Initials | Kind::Hours, _) | (_, None) => {
+            quoted(unquoted(typed))
+        }
         (_, Some(_)) => typed.into(),
     }
+}
+
+/// Commas part the items of a typed list. Without any, spaces do, but for those inside an item.
+fn items(of: &Kind, typed: &str) -> Vec<String> {
+    if typed.contains(',') {
+        return typed.split(',').map(String::from).collect();
+    }
+    let goes_on = |item: &str, word: &str| match of {
+        Kind::Duration { .. } => word.starts_with(char::is_alphabetic),
+        Kind::Hours => item.len() < 60 && item.matches(':').count() < 2,
+        _ => false,
+    };
+    let mut items = Vec::<String>::new();
+    for word in typed.split_whitespace() {
+        match items.last_mut().filter(|item| goes_on(item, word)) {
+            Some(item) => item.extend([" ", word]),
+            None => items.push(word.into()),
+        }
+    }
+    items
 }
 
 fn unquoted(typed: &str) -> &str {
@@ -79,6 +102,7 @@ pub fn describe(kind: &Kind) -> String {
         Kind::KeyCode => "an evdev key or button, by name or number".into(),
         Kind::Text { longest } => format!("text of up to {longest} characters"),
         Kind::Initials => "up to three letters or digits".into(),
+        Kind::Hours => r#"hours such as "09:00-17:30" or "Mon-Fri 09:00-17:30""#.into(),
         Kind::Duration { least, most } => format!("a duration {}", span(least, most)),
         Kind::DurationRange { least, most } => {
             format!("[shortest, longest], each {}", span(least, most))

@@ -61,6 +61,8 @@ pub enum Kind {
     },
     /// Up to three letters or digits. Resolves to capitals.
     Initials,
+    /// Opening hours, such as "Mon-Fri 09:00-17:30". Resolves to that text.
+    Hours,
     /// Resolves to whole milliseconds.
     Duration {
         least: Millis,

@@ -21,6 +21,7 @@ pub use self::labyrinth::finest_maze;
 pub use self::replay::{Replay, ReplayReader};
 pub use self::round::{Ending, Quit, Round, Summary};
 pub use self::skill::Skill;
+pub use self::snake::finest_snake;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;

@@ -58,6 +58,13 @@ fn a_typed_value_needs_no_quotes_or_brackets() {
         ("cabinet.games", "[moles, snake]", r#"["moles", "snake"]"#),
         ("moles.hidden_time", "1 s, 2 s", r#"["1s", "2s"]"#),
         ("moles.hidden_time", "1s 2s", r#"["1s", "2s"]"#),
+        ("moles.hidden_time", "1 s 2 s", r#"["1s", "2s"]"#),
+        ("sleep.opening_hours", "Mon-Fri 09:00-17:30", r#"["Mon-Fri 09:00-17:30"]"#),
+        (
+            "sleep.opening_hours",
+            "9:00 - 12:00 Sat 14:00-18:00",
+            r#"["9:00 - 12:00", "Sat 14:00-18:00"]"#,
+        ),
         ("moles.quit_buttons", "", "[]"),
         ("moles.boards.0001", "6", "6"),
         ("gpio.buttons.up", "off", "\"off\""),
@@ -72,6 +79,7 @@ fn a_typed_value_needs_no_quotes_or_brackets() {
 fn a_wrong_edit_is_refused_with_its_cure() {
     assert!(refusal("", "snake.stpe", Some("1s")).contains("did you mean `snake.step`?"));
     assert!(refusal("", "volume", None).contains("did you mean `sound.volume`?"));
+    assert!(refusal("", "snake.food.egg.chance", Some("1")).contains("`snake.food` has no parts"));
     assert!(refusal("", "snake", Some("1")).contains("is a section"));
     assert!(refusal("", "snake.step", Some("100")).contains("\"100ms\""));
     assert!(

@@ -50,6 +50,9 @@ fn each_mistake_gets_one_error_with_its_cure() {
         ("[[snake.food]]\nkind = egg", "write kind = \"egg\""),
         ("[[snake.food]]\npoints = 5", "add kind = "),
         ("[moles]\nhidden_time = [\"2s\", \"1s\"]", "the shorter first"),
+        ("[moles]\nhidden_time = \"0.5-1.5s\"", "such as [\"500ms\", \"1.5s\"]"),
+        ("[sleep]\nopening_hours = [\"9:00-17:00\",\n\"9-5\"]", "cabinet.toml:3:1"),
+        ("[sleep]\nopening_hours = Sat 10:00-14:00", "= [\"Sat 10:00-14:00\"]"),
         ("[moles]\nmax_misses = 1.000", "a whole number from 1 to 1000"),
         ("[moles.boards]\n\"101\" = 4", "such as 0110"),
         ("[touch]\nswap_xy = True", "write swap_xy = true"),
@@ -98,6 +101,19 @@ fn a_maze_must_suit_the_screen_whichever_way_up_that_is() {
 
     let growing = Config::parse_for(Some(Size::DEFAULT_SCREEN), "", b"labyrinth.last_rows = 100");
     assert!(growing.unwrap().warnings().unwrap().summary().contains("will stop growing"));
+}
+
+#[test]
+fn a_snake_on_the_menu_must_suit_the_screen() {
+    let fits = |text, width, height| parse(text).fits(Size::new(width, height));
+    let error = fits("snake.rows = 100", 800, 480).unwrap_err().summary();
+    assert!(error.contains("snake.rows: 100 cells are too fine") && error.contains("is 64"));
+    assert!(
+        fits("snake.rows = 90", 480, 800).is_ok() && fits("snake.columns = 90", 480, 800).is_err()
+    );
+    assert!(fits("snake.short_side = 60", 320, 240).is_err());
+    assert!(fits("snake.short_side = 60\nsnake.rows = 9", 320, 240).is_ok());
+    assert!(fits("snake.rows = 100\ncabinet.games = 'moles'", 800, 480).is_ok());
 }
 
 #[test]

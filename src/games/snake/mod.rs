@@ -13,6 +13,7 @@ mod steering;
 mod tests;
 mod tutorial;
 
+pub use self::settings::finest_snake;
 use super::Game;
 use super::round::Playing;
 use crate::engine::colour::Colour;

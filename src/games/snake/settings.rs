@@ -7,6 +7,8 @@ use super::food::{Food, FoodKind};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
+use crate::engine::view::View;
+use crate::games::hud::Hud;
 use crate::games::{number_or_word, stretched};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
@@ -105,6 +107,12 @@ fn cross_check(section: &Value) -> Vec<Objection> {
         return vec![Objection { key: "food", message }];
     }
     Vec::new()
+}
+
+/// The most columns and rows at which the snake and its food can still be made out.
+pub fn finest_snake(view: &View) -> Size {
+    let (field, cell) = (Hud::new(view).field, view.px(7).max(4));
+    Size::new(field.width / cell, field.height / cell)
 }
 
 /// The section as the owner gave it.
