@@ -7,7 +7,7 @@ use crate::engine::words::{LANGUAGES, Words};
 #[command(after_help = "Examples:
   cabinet words | sudo tee /etc/cabinet/words.toml
   sudo cabinet config set cabinet.words words.toml
-  sudo systemctl reload cabinet       After each change to the words")]
+  sudo nano /etc/cabinet/words.toml       Each save applies at once")]
 pub struct Args {
     /// The built-in language to start from
     #[arg(value_parser = LANGUAGES, default_value = LANGUAGES[0])]

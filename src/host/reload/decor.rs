@@ -1,8 +1,5 @@
 //! The owner's words and logo, which are files of their own that the config names.
 
-use std::fs::OpenOptions;
-use std::io::Read;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::config::{self, Config};
@@ -31,10 +28,8 @@ pub fn decorated(mut config: Config) -> Config {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
     // Without this flag, a named pipe in the file's place would hold us for ever.
-    let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path);
-    file.and_then(|file| file.take(LARGEST as u64 + 1).read_to_end(&mut bytes))
+    let bytes = super::read(path, libc::O_NONBLOCK, LARGEST)
         .map_err(|error| format!("{error}; check its name, and that everyone may read it"))?;
     if bytes.len() > LARGEST {
         return Err(format!("it is larger than {} MiB; use a smaller file", LARGEST >> 20));

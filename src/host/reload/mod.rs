@@ -1,4 +1,4 @@
-//! Loads the config file, and again whenever its owner saves it.
+//! Loads the config file, and again whenever its owner saves it, or the words or logo that it names.
 
 mod decor;
 mod sentry;
@@ -13,7 +13,7 @@ use std::sync::mpsc;
 use std::thread;
 
 pub use self::decor::decorated;
-use self::sentry::Sentry;
+use self::sentry::{Sentry, Stamp};
 use crate::config::{Config, LARGEST_FILE, Problems};
 use crate::engine::geometry::Size;
 
@@ -24,24 +24,25 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
 
 /// Reads a file that must exist, and whose games must fit `screen`.
 pub fn load_for(path: &Path, screen: Option<Size>) -> Result<Config, Problems> {
-    let bytes = read(path, 0).map_err(|error| unreadable(path, &error))?;
+    let bytes = read(path, 0, LARGEST_FILE).map_err(|error| unreadable(path, &error))?;
     Config::parse_for(screen, &path.to_string_lossy(), &bytes).map(decorated)
 }
 
-/// A file's bytes, up to just past the limit. `None` if there is no such file.
+/// A config file's bytes. `None` if there is no such file.
 pub fn contents(path: &Path) -> Result<Option<Vec<u8>>, Problems> {
     // Without this flag, a named pipe in the file's place would hold us for ever.
-    match read(path, libc::O_NONBLOCK) {
+    match read(path, libc::O_NONBLOCK, LARGEST_FILE) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(unreadable(path, &error)),
     }
 }
 
-fn read(path: &Path, flags: i32) -> io::Result<Vec<u8>> {
+/// Reads up to just past `largest`, so that a file which is too large shows as such.
+fn read(path: &Path, flags: i32, largest: usize) -> io::Result<Vec<u8>> {
     let file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
     let mut bytes = Vec::new();
-    file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    file.take(largest as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -83,13 +84,13 @@ impl Watcher {
     /// An empty or missing file gives the defaults.
     pub fn start(path: &Path) -> io::Result<(Self, Result<Config, Problems>)> {
         let sentry = Sentry::new(path);
-        let first = contents(path);
+        let mut lookout =
+            Lookout { path: path.into(), sentry, last: contents(path), stamps: Vec::new() };
         let (bell, far_bell) = UnixStream::pair()?;
         bell.set_nonblocking(true)?;
         let (sender, verdicts) = mpsc::channel();
-        let config = interpret(path, &first);
-        let path = path.to_owned();
-        let watch = move || watch(path, sentry, first, far_bell, sender);
+        let config = lookout.interpret();
+        let watch = move || lookout.watch(far_bell, sender);
         thread::Builder::new().name("config".into()).spawn(watch)?;
         Ok((Self { bell, verdicts, requests: 0 }, config))
     }
@@ -114,45 +115,57 @@ impl AsFd for Watcher {
     }
 }
 
-type Contents = Result<Option<Vec<u8>>, Problems>;
-
-fn interpret(path: &Path, contents: &Contents) -> Result<Config, Problems> {
-    let bytes = contents.as_ref().map_err(Problems::clone)?.as_deref();
-    Config::parse(&path.to_string_lossy(), bytes.unwrap_or_default()).map(decorated)
+/// The watcher's thread.
+struct Lookout {
+    path: PathBuf,
+    sentry: Sentry,
+    /// The config file, and the versions of the files that it names, as last judged.
+    last: Result<Option<Vec<u8>>, Problems>,
+    stamps: Vec<Stamp>,
 }
 
-/// Runs until the [`Watcher`] is dropped.
-fn watch(
-    path: PathBuf,
-    mut sentry: Sentry,
-    mut last: Contents,
-    mut bell: UnixStream,
-    verdicts: mpsc::Sender<Verdict>,
-) -> Option<()> {
-    let mut answers = 0;
-    loop {
-        let asked = sentry.wait_for_save_or(bell.as_fd());
-        if asked {
-            answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+impl Lookout {
+    fn interpret(&mut self) -> Result<Config, Problems> {
+        let bytes = self.last.as_ref().map_err(Problems::clone).map(Option::as_deref);
+        let name = self.path.to_string_lossy();
+        let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
+        // They are watched before they are read, so that no save can fall in between.
+        if let Ok(Config { cabinet, .. }) = &config {
+            self.sentry.set_companions(cabinet.words.iter().chain(&cabinet.logo));
         }
-        let now = contents(&path);
-        let is_same = match (&now, &last) {
-            (Ok(now), Ok(last)) => now == last,
-            (Err(now), Err(last)) => now.summary() == last.summary(),
-            _ => false,
-        };
-        // A writer that began while we read may have left us half a file.
-        if !asked && (is_same || sentry.is_disturbed()) {
-            continue;
+        self.stamps = self.sentry.companions_stamps();
+        config.map(decorated)
+    }
+
+    /// Runs until the [`Watcher`] is dropped.
+    fn watch(mut self, mut bell: UnixStream, verdicts: mpsc::Sender<Verdict>) -> Option<()> {
+        let mut answers = 0;
+        loop {
+            let asked = self.sentry.wait_for_save_or(bell.as_fd());
+            if asked {
+                answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+            }
+            let now = contents(&self.path);
+            let is_same = match (&now, &self.last) {
+                (Ok(now), Ok(last)) => {
+                    now == last && self.stamps == self.sentry.companions_stamps()
+                }
+                (Err(now), Err(last)) => now.summary() == last.summary(),
+                _ => false,
+            };
+            // A writer that began while we read may have left us half a file.
+            if !asked && (is_same || self.sentry.is_disturbed()) {
+                continue;
+            }
+            self.last = now;
+            let outcome = match self.interpret() {
+                Ok(config) if !asked && config.text().trim().is_empty() => Outcome::Vacant,
+                Ok(config) => Outcome::Good(Box::new(config)),
+                Err(problems) => Outcome::Bad(problems),
+            };
+            verdicts.send(Verdict { outcome, answers }).ok()?;
+            bell.write_all(&[0]).ok()?;
         }
-        let outcome = match interpret(&path, &now) {
-            Ok(config) if !asked && config.text().trim().is_empty() => Outcome::Vacant,
-            Ok(config) => Outcome::Good(Box::new(config)),
-            Err(problems) => Outcome::Bad(problems),
-        };
-        last = now;
-        verdicts.send(Verdict { outcome, answers }).ok()?;
-        bell.write_all(&[0]).ok()?;
     }
 }
 

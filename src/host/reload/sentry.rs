@@ -24,14 +24,19 @@ const LOOK_AGAIN: Duration = Duration::from_millis(750);
 /// The kernel's own limit.
 const MOST_LINKS: usize = 40;
 
+/// Tells one version of a file from the next.
+pub type Stamp = Option<(u64, u64, i64, i64)>;
+
 pub struct Sentry {
     path: PathBuf,
+    /// Files that the first one names. Where the kernel refuses to watch these, they go unwatched.
+    companions: Vec<PathBuf>,
     inotify: Option<OwnedFd>,
     /// Each watch, with the name in its folder that matters, if it is on a folder.
     watches: Vec<(i32, OsString)>,
     is_blind: bool,
     /// For telling changes while blind.
-    stamp: Option<(u64, u64, i64, i64)>,
+    stamp: Stamp,
     last_change: Option<Instant>,
     is_open: bool,
 }
@@ -43,7 +48,8 @@ impl Sentry {
 
     pub fn with(path: &Path, inotify: Option<OwnedFd>) -> Self {
         let mut sentry = Self {
-            path: std::path::absolute(path).unwrap_or_else(|_| path.into()),
+            path: absolute(path),
+            companions: Vec::new(),
             inotify,
             watches: Vec::new(),
             is_blind: false,
@@ -53,6 +59,16 @@ impl Sentry {
         };
         sentry.place_watches();
         sentry
+    }
+
+    /// From now on, a save of one of these counts too.
+    pub fn set_companions<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
+        self.companions = paths.map(|path| absolute(path)).collect();
+        self.place_watches();
+    }
+
+    pub fn companions_stamps(&self) -> Vec<Stamp> {
+        self.companions.iter().map(|path| stamp(path)).collect()
     }
 
     /// Blocks until the file has been saved, or returns `true` as soon as `other` is readable.
@@ -116,11 +132,12 @@ impl Sentry {
 
         let old = std::mem::take(&mut self.watches);
         let turns = turns(&self.path);
-        for turn in &turns {
+        let others: Vec<_> = self.companions.iter().flat_map(|path| self::turns(path)).collect();
+        for turn in turns.iter().chain(&others) {
             let (Some(folder), Some(name)) = (turn.parent(), turn.file_name()) else { continue };
             match inotify::add_watch(inotify, folder, flags) {
                 Ok(watch) => self.watches.push((watch, name.into())),
-                Err(_) => self.is_blind = true,
+                Err(_) => self.is_blind |= turns.contains(turn),
             }
         }
         // A write through a hard link or a bind mount shows only on the file itself.
@@ -159,7 +176,11 @@ fn turns(path: &Path) -> Vec<PathBuf> {
     turns
 }
 
-fn stamp(path: &Path) -> Option<(u64, u64, i64, i64)> {
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+fn stamp(path: &Path) -> Stamp {
     let about = fs::metadata(path).ok()?;
     Some((about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
 }

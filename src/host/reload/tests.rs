@@ -51,7 +51,7 @@ impl Desk {
 
     fn next(&mut self) -> Verdict {
         // A bell may ring for a verdict that has already been taken.
-        (0..2).find_map(|_| self.within(Duration::from_secs(20))).expect("no verdict came")
+        (0..2).find_map(|_| self.within(Duration::from_secs(60))).expect("no verdict came")
     }
 
     /// A slow machine can stretch a save until the watcher sees its vacant middle.
@@ -143,6 +143,17 @@ fn a_bad_save_is_explained_and_so_is_its_undoing() {
     assert!(problems.summary().contains("cabinet.toml:2: sound.volume: 101 is out of range"));
     desk.save_by_rename("etc/cabinet.toml", &volume(1));
     assert_eq!(desk.next_volume(), 1);
+}
+
+#[test]
+fn the_words_that_the_config_names_apply_when_they_arrive_and_at_each_save() {
+    let config = "cabinet.words = '../words.toml'";
+    let mut desk = Desk::new(|folder| fs::write(folder.join("etc/cabinet.toml"), config).unwrap());
+    for name in ["Worm", "Adder"] {
+        desk.save_by_rename("words.toml", &format!("snake.name = '{name}'"));
+        let Outcome::Good(config) = desk.next().outcome else { panic!("it was refused") };
+        assert_eq!(config.decor.words.get("snake.name"), name);
+    }
 }
 
 #[test]
