@@ -13,7 +13,8 @@ pub struct Tune {
     pub notes: Vec<Note>,
     /// Music stops on its last bar line, so that it loops in time. An effect rings out.
     pub length: u32,
-    pub echo_delay: u32,
+    /// `None` spares a tune with no echo its delay line, which is most of a track's memory.
+    pub echo_delay: Option<u32>,
     pub level: f32,
 }
 
@@ -125,10 +126,11 @@ impl<'a> Sheet<'a> {
         }
         let instruments: Vec<_> = self.voices.iter().map(|&(_, instrument)| instrument).collect();
         let echo_delay = self.time_of(3.0 / 16.0);
-        let mut ring_out = 0;
+        let (mut ring_out, mut has_echo) = (0, false);
         for note in &mut notes {
             let instrument = &instruments[usize::from(note.instrument)];
             note.held = note.held.saturating_sub(instrument.gap as u32).max(1);
+            has_echo |= instrument.echo > 0.0;
             let echoes = if instrument.echo > 0.0 { 3 * echo_delay } else { 0 };
             let parts = [note.start, note.held, instrument.release as u32, echoes];
             ring_out = ring_out.max(parts.into_iter().fold(0, u32::saturating_add));
@@ -136,6 +138,7 @@ impl<'a> Sheet<'a> {
         notes.sort_by_key(|note| note.start);
         notes.shrink_to_fit();
         let length = if is_effect { ring_out } else { self.time_of(first_bar as f64) };
+        let echo_delay = has_echo.then_some(echo_delay);
         Ok(Tune { instruments, notes, length, echo_delay, level: self.level.unwrap_or(1.0) })
     }
 
@@ -255,6 +258,12 @@ mod tests {
         let text = "swing 20\npart a\nv .,C4 . . .\npart b\nv D4 . . .\norder b a";
         assert_eq!(notes(text), [(0, 1000, 62), (4600, 400, 60)]);
         assert_eq!(tune(text).unwrap().length, 8000);
+    }
+
+    #[test]
+    fn only_a_tune_that_echoes_has_a_delay_line() {
+        assert_eq!(tune("voice unused echo=30\nv C4").unwrap().echo_delay, None);
+        assert_eq!(tune("voice v echo=30\nv C4").unwrap().echo_delay, Some(750));
     }
 
     #[test]

@@ -11,7 +11,7 @@ const ECHO_FEEDBACK: f32 = 0.4;
 pub fn perform(tune: &Tune) -> impl Iterator<Item = Stereo> + Send {
     let mut notes = tune.notes.iter().peekable();
     let mut tones: Vec<Tone> = Vec::new();
-    let mut echo = Echo::new(tune.echo_delay);
+    let mut echo = tune.echo_delay.map(Echo::new);
     (0..tune.length).flat_map(move |now| {
         while let Some(note) = notes.next_if(|note| note.start <= now) {
             let instrument = tune.instruments[usize::from(note.instrument)];
@@ -30,7 +30,7 @@ pub fn perform(tune: &Tune) -> impl Iterator<Item = Stereo> + Send {
         tones.retain(|tone| !tone.is_over());
         let left_to_play = (tune.length - now) as usize * SAMPLES_PER_MS - 1;
         for (at, sample) in mix.iter_mut().enumerate() {
-            let echoed = echo.pass(sent[at]);
+            let echoed = echo.as_mut().map_or([0.0; 2], |echo| echo.pass(sent[at]));
             let fade = (left_to_play - at) as f32 / (CLOSING_FADE * SAMPLES_PER_MS) as f32;
             *sample = [0, 1].map(|side| (sample[side] + echoed[side]) * tune.level * fade.min(1.0));
         }
