@@ -36,30 +36,42 @@ pub struct Surroundings {
     socket: SocketFlag,
 }
 
-impl Surroundings {
-    /// The status of the cabinet, if it runs.
-    pub fn running(&self) -> Option<Value> {
-        control::status(&self.socket.find()).ok()
-    }
+/// What is known of that cabinet.
+pub struct Cabinet {
+    pub config: PathBuf,
+    pub screen: Size,
+    /// Its config, if it runs.
+    in_force: Option<Value>,
+}
 
-    pub fn screen(&self, status: Option<&Value>) -> Size {
-        let running = || status?["size"].as_str()?.parse().ok();
-        self.size.or_else(running).unwrap_or(Size::DEFAULT_SCREEN)
+impl Surroundings {
+    /// A flag beats what the running cabinet says of itself, which beats the defaults.
+    pub fn cabinet(&self) -> Cabinet {
+        let mut status = control::status(&self.socket.find()).unwrap_or_default();
+        let its_file = || status["config_file"].as_str().map(PathBuf::from);
+        let its_screen = || status["size"].as_str()?.parse().ok();
+        Cabinet {
+            config: self
+                .config
+                .config
+                .clone()
+                .or_else(its_file)
+                .unwrap_or_else(|| self.config.find()),
+            screen: self.size.or_else(its_screen).unwrap_or(Size::DEFAULT_SCREEN),
+            in_force: status.get_mut("config").map(Value::take),
+        }
     }
 }
 
 pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
-    let installed = surroundings.config.find();
-    let path = file.as_ref().unwrap_or(&installed);
-    let status = surroundings.running();
-    let config = reload::load_for(path, Some(surroundings.screen(status.as_ref())))?;
+    let cabinet = surroundings.cabinet();
+    let path = file.as_ref().unwrap_or(&cabinet.config);
+    let config = reload::load_for(path, Some(cabinet.screen))?;
 
     warn(&config);
-    advise("warning", audio::unreadable_files(&config.sound));
     advise("note", config.overrides(None));
-    let installed = || Some(reload::load(&installed).ok()?.json().clone());
-    let running = status.map(|mut status| status["config"].take());
-    let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
+    let installed = || Some(reload::load(&cabinet.config).ok()?.json().clone());
+    let in_force = cabinet.in_force.or_else(|| file.as_ref().and_then(|_| installed()));
     advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
 
     let result =
@@ -73,6 +85,7 @@ pub fn warn(config: &Config) {
         let _ = writeln!(io::stderr(), "{warnings}\n");
     }
     warn_of_files(config);
+    advise("warning", audio::unreadable_files(&config.sound));
 }
 
 /// Names the owner's words or logo if they cannot be used.

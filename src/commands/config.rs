@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::anyhow;
 use rustix::fs::{FlockOperation, flock};
 
-use super::check::{Surroundings, advise, warn};
-use crate::config::Config;
+use super::check::{Cabinet, Surroundings, advise, warn};
+use crate::config::{Config, Problems, plain_key};
 use crate::host::reload;
 use crate::host::store::disk;
 
@@ -53,9 +53,11 @@ enum Action {
 
 pub fn run(Args { action, surroundings }: Args) -> anyhow::Result<()> {
     match action {
-        Action::Get { key } => get(&surroundings.config.find(), &key),
-        Action::Set { key, value } => change(&surroundings, &key, Some(&value.join(" "))),
-        Action::Unset { key } => change(&surroundings, &key, None),
+        Action::Get { key } => get(&surroundings.cabinet().config, &plain_key(&key)),
+        Action::Set { key, value } => {
+            change(&surroundings, &plain_key(&key), Some(&value.join(" ")))
+        }
+        Action::Unset { key } => change(&surroundings, &plain_key(&key), None),
     }
 }
 
@@ -81,17 +83,18 @@ fn get(path: &Path, key: &str) -> anyhow::Result<()> {
 }
 
 fn change(surroundings: &Surroundings, key: &str, value: Option<&str>) -> anyhow::Result<()> {
-    let path = &surroundings.config.find();
-    let name = path.to_string_lossy();
-    let screen = surroundings.screen(surroundings.running().as_ref());
+    let Cabinet { config: path, screen, .. } = surroundings.cabinet();
+    let (name, path) = (path.to_string_lossy(), &path);
+    // A message may quote a line that only the change would have written.
+    let refused = |problems: Problems| anyhow!("{problems}\n\nnote: {name} is unchanged");
 
     let _turn = take_turn(path);
     let old_bytes = reload::contents(path)?.unwrap_or_default();
     let old = Config::parse(&name, &old_bytes).ok();
-    let (bytes, new) = Config::edit(&name, &old_bytes, key, value)?;
+    let (bytes, new) = Config::edit(&name, &old_bytes, key, value).map_err(refused)?;
     // Where the file was already too fine for this screen, the screen is probably another.
     if old.as_ref().is_none_or(|old| old.fits(screen).is_ok()) {
-        new.fits(screen)?;
+        new.fits(screen).map_err(refused)?;
     }
     if bytes != old_bytes {
         save(path, &bytes).map_err(|error| cannot_write(path, &error))?;

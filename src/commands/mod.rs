@@ -25,11 +25,17 @@ mod words;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// An arcade kiosk for the Raspberry Pi: Snake, Labyrinth and Whack-a-Mole.
 #[derive(Parser)]
 #[command(name = "cabinet", version)]
+#[command(after_help = "Examples:
+  cabinet sim                                   Play in a browser, with no Pi
+  cabinet status                                See how the cabinet is doing
+  cabinet config set cabinet.difficulty easy    Change a setting while it runs
+  cabinet doctor                                Find out why something does not work
+  cabinet help scores                           More about one command")]
 struct CommandLine {
     #[command(subcommand)]
     command: Command,
@@ -61,9 +67,29 @@ enum Command {
     Manual(manual::Args),
 }
 
+fn command_line() -> CommandLine {
+    let matches = CommandLine::command().mut_subcommands(with_every_place).get_matches();
+    CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+/// Lets a script give the same three places to each command that takes any. One that goes by a
+/// single place must then be given that, or it would act on some other cabinet.
+fn with_every_place(command: clap::Command) -> clap::Command {
+    let is_taken = |place: &&str| command.get_arguments().any(|arg| arg.get_id() == place);
+    let (taken, others): (Vec<_>, Vec<_>) =
+        ["config", "data", "socket"].into_iter().partition(is_taken);
+    let unused =
+        others.into_iter().map(|place| Arg::new(place).long(place).hide(true).global(true));
+    match taken[..] {
+        [] => command,
+        [only] => command.args(unused.map(|flag| flag.requires(only))),
+        _ => command.args(unused),
+    }
+}
+
 /// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let outcome = match CommandLine::parse().command {
+    let outcome = match command_line().command {
         Command::Run(args) => run::run(args),
         Command::Sim(args) => sim::run(args),
         Command::Script(args) => script::run(args),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::check::advise;
 use crate::config;
 use crate::engine::sound::{self, Frame, Mixer, RATE};
 use crate::hardware::alsa::Speaker;
@@ -52,12 +53,13 @@ pub fn run(args: Args) -> Result<()> {
     }
     args.tracks.iter().try_for_each(|name| check_name(name, &player))?;
     if player.volume() == 0 {
-        eprintln!("warning: sound.volume is 0, so this is silent");
+        advise("warning", ["sound.volume is 0, so this is silent".into()]);
     }
 
     let (names, loops) = (&args.tracks, Some(args.loops));
     let mut mixer = Mixer::new(player.volume());
     if let Some(path) = &args.wav {
+        ensure!(path != Path::new("-"), "a WAV file cannot go to standard output; name a file");
         let is_source = config.sound.tracks.values().any(|source| is_same_file(source, path));
         ensure!(!is_source, "{path:?} is one of the config's own tracks; name another file");
         mixer.set_music(Some(player.playlist(names, loops, None)));
@@ -69,9 +71,7 @@ pub fn run(args: Args) -> Result<()> {
             .map_err(|error| anyhow!("{error:#}\n--wav FILE needs no sound card"))?;
     }
 
-    for complaint in player.complaints() {
-        eprintln!("warning: {complaint}");
-    }
+    advise("warning", player.complaints());
     let is_lost = |name: &&String| player.is_unreadable(name) && !sound::has_track(name);
     match names.iter().find(is_lost) {
         Some(name) => bail!("there is no built-in track to play in place of {name:?}"),

@@ -1,8 +1,10 @@
 //! `cabinet scores`
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
+use anyhow::{Context, bail};
 use clap::builder::PossibleValuesParser;
+use clap::error::ErrorKind;
 
 use crate::arcade::{Listed, Period, ScoreEdit};
 use crate::games::GAMES;
@@ -46,7 +48,8 @@ enum Edit {
         /// Its place in the table, from 1
         #[arg(value_parser = clap::value_parser!(u16).range(1..))]
         rank: u16,
-        /// Which Whack-a-Mole table, by its number of holes
+        /// Which Whack-a-Mole table, by its number of holes [default: the only one with that
+        /// rank; else you are asked]
         #[arg(long, value_name = "HOLES")]
         board: Option<u8>,
         /// The rank is in today's table
@@ -65,6 +68,13 @@ fn game_names() -> PossibleValuesParser {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    // Ignoring either would remove other scores than those meant.
+    if args.edit.is_some() && args.all
+        || matches!(args.edit, Some(Edit::Reset { .. })) && args.today
+    {
+        let message = "--all is only for listing, and --today only for listing and `remove`\n";
+        clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
+    }
     let records = Records::read(&args.places)?;
     let mut out = io::stdout().lock();
     match args.edit {
@@ -87,20 +97,19 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             }
         }
         Some(Edit::Remove { game, rank, board, today }) => {
-            let (rank, period) = (rank.into(), period(today));
-            let gone = listing(&records, period).into_iter().find(|score| {
+            let (rank, period) = (rank.into(), period(today || args.today));
+            let mut scores = listing(&records, period);
+            scores.retain(|score| {
                 let is_on_board = board.is_none() || score.board == board;
                 score.current && score.game == game && score.rank == rank && is_on_board
             });
-            anyhow::ensure!(
-                !today || gone.is_some(),
-                "today's table of {game} has no rank {rank}; see `cabinet scores --today`"
-            );
-            records.edit_scores(ScoreEdit::Remove { game, rank, board, period })?;
-            if let Some(gone) = gone {
-                let initials = logging::printable(&gone.initials);
-                writeln!(out, "Removed {} by {initials} from {}.", gone.score, title(&gone))?;
-            }
+            let Some(gone) = choose(scores)? else {
+                let board = board.map(|holes| format!(" on {holes} holes")).unwrap_or_default();
+                let flag = if period == Period::Today { " --today" } else { "" };
+                bail!("{game} has no rank {rank}{board}; see `cabinet scores{flag}`");
+            };
+            records.edit_scores(ScoreEdit::Remove { game, rank, board: gone.board, period })?;
+            writeln!(out, "Removed {} from {}.", describe(&gone), title(&gone))?;
         }
         Some(Edit::Reset { game }) => {
             let games = game.clone().unwrap_or("every game".into());
@@ -109,6 +118,27 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         }
     }
     Ok(())
+}
+
+/// The one score meant, of those that have the rank on their boards.
+fn choose(mut scores: Vec<Listed>) -> anyhow::Result<Option<Listed>> {
+    if scores.len() < 2 {
+        return Ok(scores.pop());
+    }
+    let holes = |score: &Listed| score.board.unwrap_or_default().to_string();
+    let line = |score| format!("  --board {}    {}\n", holes(score), describe(score));
+    let choices: String = scores.iter().map(line).collect();
+    if !(io::stdin().is_terminal() && io::stderr().is_terminal()) {
+        bail!("several boards have that rank; add one of these:\n{choices}");
+    }
+    write!(io::stderr(), "Several boards have that rank:\n{choices}Remove it from which board? ")?;
+    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    let chosen = scores.into_iter().find(|score| holes(score) == answer.trim());
+    chosen.map(Some).context("nothing is removed; answer with a board's number of holes")
+}
+
+fn describe(score: &Listed) -> String {
+    format!("{} by {}", score.score, logging::printable(&score.initials))
 }
 
 fn period(today: bool) -> Period {

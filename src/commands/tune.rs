@@ -45,7 +45,7 @@ fn target(text: &str) -> Result<Millis, String> {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config = args.surroundings.config.load_or_default()?;
-    let screen = args.surroundings.screen(args.surroundings.running().as_ref());
+    let screen = args.surroundings.cabinet().screen;
     let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
     for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
         let progress = |share: usize| show_progress((index * 100 + share) / names.len());

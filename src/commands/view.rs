@@ -35,7 +35,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let listener = web::listen(port)?;
     let port = listener.local_addr()?.port();
     writeln!(io::stdout(), "{}", web::serve(listener, socket, Role::view()?)?)?;
-    eprintln!(
+    let _ = writeln!(
+        io::stderr(),
         "open that address in a browser; from another machine, connect with \
          `ssh -L {port}:127.0.0.1:{port}`; Ctrl+C ends the view"
     );

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use rustix::fs::Access;
 
-use super::reload;
+use super::{control, reload};
 use crate::config::Config;
 
 pub const SYSTEM_CONFIG: &str = "/etc/cabinet/cabinet.toml";
@@ -75,7 +75,12 @@ impl ConfigFlag {
 
     /// The file named, or that of the cabinet found.
     pub fn find(&self) -> PathBuf {
-        self.config.clone().unwrap_or_else(|| {
+        // The simulator may have been started in another folder, or with a file of its own.
+        let simulators = || {
+            let status = control::status(&running_simulator()?).ok()?;
+            status["config_file"].as_str().map(PathBuf::from)
+        };
+        self.config.clone().or_else(simulators).unwrap_or_else(|| {
             let simulated = Path::new(CHECKOUT_CONFIG).exists() && !uses_system(SYSTEM_CONFIG);
             if simulated { CHECKOUT_CONFIG } else { SYSTEM_CONFIG }.into()
         })

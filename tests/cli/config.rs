@@ -98,6 +98,19 @@ fn a_key_is_set_read_and_unset() {
 }
 
 #[test]
+fn a_key_may_be_named_with_the_quotes_that_it_has_in_the_file() {
+    let desk = Desk::with("");
+    assert_eq!(desk.run("config set moles.boards.\"1001\" 4").status, 0);
+    assert_eq!(desk.run("config get moles.boards.\"1001\"").stdout, "4\n");
+}
+
+#[test]
+fn setting_a_track_that_cannot_be_played_brings_a_warning() {
+    let outcome = Desk::with("").run("config set sound.tracks.menu gone.ogg");
+    assert!(outcome.status == 0 && outcome.stderr.contains("warning: cannot play"));
+}
+
+#[test]
 fn a_refused_change_leaves_the_file_alone() {
     let desk = Desk::with("# Ours\n");
     for command in [
@@ -109,6 +122,7 @@ fn a_refused_change_leaves_the_file_alone() {
     ] {
         assert_eq!(desk.run(&format!("config {command}")).status, 1, "{command}");
     }
+    assert!(desk.run("config set gpio.holes 17").stderr.ends_with("cabinet.toml is unchanged\n"));
     assert_eq!(desk.run("config set sound.volume").status, 2);
     assert_eq!(desk.text(), "# Ours\n");
 }

@@ -9,7 +9,7 @@ mod scripts;
 mod sound;
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 pub struct Outcome {
     pub status: i32,
@@ -17,8 +17,22 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        Self {
+            status: output.status.code().expect("it was killed by a signal"),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
+}
+
+/// Out of reach of any simulator that the developer has running, and of their systemd.
 pub fn cabinet() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_cabinet"))
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cabinet"));
+    command.env("XDG_RUNTIME_DIR", env!("CARGO_TARGET_TMPDIR"));
+    command.env_remove("NOTIFY_SOCKET").env_remove("JOURNAL_STREAM");
+    command
 }
 
 /// Runs `cabinet` to its end with `input` on standard input.
@@ -33,10 +47,5 @@ pub fn run(arguments: &[&str], input: &str) -> Outcome {
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.to_owned());
     // The command may stop reading early, or fill its output pipe before it has read everything.
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let output = child.wait_with_output().unwrap();
-    Outcome {
-        status: output.status.code().expect("it was killed by a signal"),
-        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-    }
+    child.wait_with_output().unwrap().into()
 }

@@ -37,14 +37,14 @@ struct Home(TempDir);
 
 impl Home {
     fn new() -> Self {
-        let home = Self(TempDir::new().unwrap());
-        fs::create_dir(home.path("config")).unwrap();
-        home
+        Self::with_config("")
     }
 
+    /// No screen times out under a test, however slow the machine.
     fn with_config(text: &str) -> Self {
-        let home = Self::new();
-        home.save_config(text);
+        let home = Self(TempDir::new().unwrap());
+        fs::create_dir(home.path("config")).unwrap();
+        home.save_config(&format!("{text}\n[timings]\nmenu_idle = '1h'\ngame_idle = '1h'\n"));
         home
     }
 
@@ -62,20 +62,12 @@ impl Home {
         let mut command = crate::cabinet();
         command.args(arguments.split(' ')).current_dir(self.0.path()).stdin(Stdio::null());
         command.env("HOME", self.0.path()).env("XDG_RUNTIME_DIR", self.0.path());
-        command
-            .env_remove("XDG_DATA_HOME")
-            .env_remove("NOTIFY_SOCKET")
-            .env_remove("JOURNAL_STREAM");
+        command.env_remove("XDG_DATA_HOME");
         command
     }
 
     fn run(&self, arguments: &str) -> Outcome {
-        let output = self.command(arguments).output().unwrap();
-        Outcome {
-            status: output.status.code().unwrap(),
-            stdout: String::from_utf8_lossy(&output.stdout).into(),
-            stderr: String::from_utf8_lossy(&output.stderr).into(),
-        }
+        self.command(arguments).output().unwrap().into()
     }
 
     #[track_caller]
@@ -116,7 +108,8 @@ impl Home {
 
     fn ask(&self, request: &str) -> (UnixStream, Value) {
         let mut stream = self.connect();
-        writeln!(stream, "{request}").unwrap();
+        // In one piece, since the cabinet hangs up as soon as a request is too long.
+        stream.write_all(format!("{request}\n").as_bytes()).unwrap();
         let answer = BufReader::new(&stream).lines().next().unwrap().unwrap();
         (stream, serde_json::from_str(&answer).unwrap())
     }

@@ -77,10 +77,21 @@ fn an_empty_or_missing_file_applies_only_when_asked() {
 }
 
 #[test]
+fn commands_use_the_file_that_the_running_cabinet_uses() {
+    let home = Home::with_config(&volume(10));
+    fs::write(home.path("other.toml"), "sound.tracks.anthem = 'a.ogg'").unwrap();
+    let _sim = home.start(&mut home.command("sim --port 0 --config other.toml"));
+    home.succeeds("config set sound.volume 33");
+    eventually(|| volume_in_force(&home) == 33);
+    assert!(home.succeeds("play --list").contains("anthem"));
+    assert_eq!(home.succeeds("config get sound.volume --config config/cabinet.toml"), "10\n");
+}
+
+#[test]
 fn a_maze_too_fine_for_this_screen_is_refused() {
     let home = Home::new();
     let _sim = home.start(&mut home.command("sim --port 0 --size 320x240"));
-    home.reaches("attract.title");
+    assert_eq!(home.status()["size"], "320x240");
     home.save_config("[labyrinth]\ncolumns = 50\nrows = 40\nlast_columns = 50\nlast_rows = 40\n");
     home.fails("reload", "320x240");
 }

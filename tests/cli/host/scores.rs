@@ -1,5 +1,6 @@
 //! `cabinet scores`, with the cabinet running and not.
 
+use super::terminal::Terminal;
 use super::*;
 
 const MOLES_ONLY: &str = "[cabinet]\ngames = ['moles']\n[moles]\nup_time = '5s'\n";
@@ -65,6 +66,52 @@ fn a_table_made_under_other_rules_is_listed_only_on_request() {
     home.succeeds("reload");
     eventually(|| home.succeeds("scores --json").is_empty());
     assert!(home.succeeds("scores --all").contains("under other rules"));
+}
+
+/// A data folder with a game of the moles for each of these switch positions. Its one mole stays
+/// up, and every hole is struck.
+fn played_on(boards: &[&str]) -> Home {
+    let home = Home::with_config("[moles]\nup_time = '30s'\nstun = '0s'");
+    let keys: String = (1..=9).map(|key| format!("key kp{key}\n")).collect();
+    for switches in boards {
+        let script = format!(
+            "switches {switches}\npress start\ntap moles\npress start\nwait 5s\n{keys}press back"
+        );
+        fs::write(home.path("game.script"), script).unwrap();
+        home.succeeds(&format!("script game.script {KEPT}"));
+    }
+    home
+}
+
+const KEPT: &str = "--config config/cabinet.toml --data data";
+
+#[test]
+fn a_rank_needs_no_board_unless_several_have_it_and_then_the_owner_chooses() {
+    let home = played_on(&["1001", "0110", "0110", "0100"]);
+    let remove = |words| format!("scores remove moles {words} {KEPT}");
+    assert!(home.succeeds(&remove("2")).contains("6 holes"));
+    home.fails(&remove("1"), "--board 6    1 by ---");
+    assert!(home.succeeds(&remove("1 --board 4")).contains("4 holes"));
+
+    for (answer, status) in [("\n", 1), ("6\n", 0)] {
+        let mut terminal = Terminal::start(&home, &remove("1"));
+        terminal.shows("which board?");
+        terminal.types(answer);
+        assert_eq!(terminal.process.end().code(), Some(status));
+    }
+    let left: Value =
+        serde_json::from_str(&home.succeeds(&format!("scores --json {KEPT}"))).unwrap();
+    assert_eq!(left["board"], 9);
+}
+
+#[test]
+fn a_flag_for_listing_never_makes_an_edit_remove_other_scores_than_those_meant() {
+    let home = played_on(&["1001"]);
+    for edit in ["--today reset", "--all reset", "--all remove moles 1"] {
+        assert_eq!(home.run(&format!("scores {edit} {KEPT}")).status, 2, "{edit}");
+    }
+    home.fails(&format!("scores --today remove moles 2 {KEPT}"), "`cabinet scores --today`");
+    assert_eq!(home.succeeds(&format!("scores --json {KEPT}")).lines().count(), 1);
 }
 
 #[test]

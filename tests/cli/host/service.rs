@@ -1,31 +1,37 @@
 //! Starting, stopping, and what systemd is told.
 
 use std::os::unix::net::UnixDatagram;
+use std::sync::mpsc::{self, Receiver};
 
 use super::*;
 
 /// systemd's end of the notification socket.
-pub struct Systemd(UnixDatagram);
+pub struct Systemd(Receiver<String>);
 
 impl Systemd {
     pub fn start(home: &Home) -> (Self, Server) {
         let socket = UnixDatagram::bind(home.path("notify")).unwrap();
-        socket.set_read_timeout(Some(PATIENCE)).unwrap();
+        let (sender, messages) = mpsc::channel();
+        // The kernel queues as few as ten messages, and then holds up whoever sends another.
+        std::thread::spawn(move || {
+            let mut message = [0; 4096];
+            while let Ok(length) = socket.recv(&mut message) {
+                let _ = sender.send(String::from_utf8_lossy(&message[..length]).into_owned());
+            }
+        });
         let mut command = home.command("sim --port 0");
         command.env("NOTIFY_SOCKET", home.path("notify")).env("WATCHDOG_USEC", "900000");
-        (Self(socket), home.start(command.env_remove("WATCHDOG_PID")))
+        (Self(messages), home.start(command.env_remove("WATCHDOG_PID")))
     }
 
     /// The next message that begins so.
     pub fn hears(&self, start: &str) -> String {
-        let mut message = [0; 4096];
-        let mut text = String::new();
+        let mut heard = None;
         eventually(|| {
-            let length = self.0.recv(&mut message).unwrap();
-            text = String::from_utf8_lossy(&message[..length]).into();
-            text.starts_with(start)
+            heard = self.0.try_iter().find(|text| text.starts_with(start));
+            heard.is_some()
         });
-        text
+        heard.unwrap()
     }
 }
 
@@ -72,6 +78,18 @@ fn a_second_cabinet_says_who_has_the_data_or_the_socket() {
     home.fails("sim --port 0 --socket other.sock", &format!("{who} has the data folder"));
     home.fails("sim --port 0 --data other", &format!("{who} has the socket"));
     assert_eq!(home.status()["pid"], first.process.0.id());
+}
+
+#[test]
+fn every_command_takes_all_three_places_but_never_goes_by_the_wrong_one() {
+    let home = Home::new();
+    let places = "--config config/cabinet.toml --data data --socket socket";
+    let _sim = home.start(&mut home.command(&format!("sim --port 0 {places}")));
+    for command in ["status", "reload", "check", "config get snake", "scores", "play --list"] {
+        home.succeeds(&format!("{command} {places}"));
+    }
+    let outcome = home.run("service --data data");
+    assert!(outcome.status == 2 && outcome.stderr.contains("--socket"), "{}", outcome.stderr);
 }
 
 #[test]

@@ -28,8 +28,8 @@ fn pseudo_terminal() -> (File, OwnedFd) {
     (ours, theirs)
 }
 
-struct Terminal {
-    process: Process,
+pub struct Terminal {
+    pub process: Process,
     keyboard: File,
     line: OwnedFd,
     output: Arc<Mutex<Vec<u8>>>,
@@ -37,6 +37,12 @@ struct Terminal {
 
 impl Terminal {
     fn run(home: &Home, arguments: &str) -> Self {
+        let terminal = Self::start(home, arguments);
+        terminal.shows("▀");
+        terminal
+    }
+
+    pub fn start(home: &Home, arguments: &str) -> Self {
         let (keyboard, line) = pseudo_terminal();
         let size = Winsize { ws_col: COLUMNS, ws_row: ROWS, ws_xpixel: 0, ws_ypixel: 0 };
         termios::tcsetwinsize(&line, size).unwrap();
@@ -54,17 +60,15 @@ impl Terminal {
                 seen.lock().unwrap().extend(&bytes[..length]);
             }
         });
-        let terminal = Self { process, keyboard, line, output };
-        terminal.shows("▀");
-        terminal
+        Self { process, keyboard, line, output }
     }
 
-    fn types(&mut self, keys: &str) {
+    pub fn types(&mut self, keys: &str) {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
     }
 
     #[track_caller]
-    fn shows(&self, text: &str) {
+    pub fn shows(&self, text: &str) {
         eventually(|| String::from_utf8_lossy(&self.output.lock().unwrap()).contains(text));
     }
 

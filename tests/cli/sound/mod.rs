@@ -154,6 +154,7 @@ fn mistakes_get_a_cause_and_a_cure() {
         (&["xyzzy"], 1, "cabinet play --list"),
         (&["coin"], 1, "--wav FILE needs no sound card"),
         (&["coin", "--wav", "/nowhere/out.wav"], 1, "cannot write \"/nowhere/out.wav\""),
+        (&["coin", "--wav", "-"], 1, "name a file"),
         (&["coin", "--loop", "0"], 2, "1..=1000"),
         (&[], 2, "TRACK"),
     ] {
