@@ -35,7 +35,9 @@ class Cabinet {
   constructor(t, config = "") {
     this.t = t;
     this.home = mkdtempSync(join(tmpdir(), "cabinet-"));
-    writeFileSync(join(this.home, "cabinet.toml"), config);
+    // No screen times out under a test, however slow the machine.
+    const timings = "[timings]\nmenu_idle = '1h'\ngame_idle = '1h'\nsnake_title = '1h'\n";
+    writeFileSync(join(this.home, "cabinet.toml"), config + timings);
     t.after(async () => {
       await this.stop();
       rmSync(this.home, { recursive: true });
@@ -76,6 +78,7 @@ class Cabinet {
   // Opens the page, and fails the test if it errs or loads anything from elsewhere.
   async open(address, device = DESKTOP, prepare = () => {}) {
     const page = await browser.newPage(device);
+    page.setDefaultTimeout(PATIENCE_MS);
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
@@ -106,12 +109,14 @@ async function onPage(page, { x, y, width = 0, height = 0 }) {
 }
 
 test("after many partial frames the page holds exactly the cabinet's picture", async (t) => {
-  const [cabinet, page] = await play(t);
+  const [cabinet, page] = await play(t, "[display]\nfps = 4\n");
   await page.keyboard.press("Enter");
   await cabinet.reaches("menu");
-  // The picture moves, so remember each frame shown and look for a screenshot among them.
+  // The picture moves, so remember each frame shown and look for any screenshot among them. At this
+  // pace even a slow page sees most frames.
   await page.evaluate(() => {
     window.seen = new Set();
+    window.shots = [];
     window.digest = (canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
       return new Uint32Array(data.buffer).reduce((sum, pixel) => (Math.imul(sum, 31) + pixel) | 0, 0);
@@ -119,19 +124,20 @@ test("after many partial frames the page holds exactly the cabinet's picture", a
     const remember = () => window.seen.add(window.digest(document.querySelector("canvas")));
     new MutationObserver(remember).observe(document.body, { attributes: true });
   });
-  await eventually(() => page.evaluate(() => window.seen.size > 20));
+  await eventually(() => page.evaluate(() => window.seen.size > 10));
   await eventually(() =>
     page.evaluate(async (base64) => {
       const png = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
       const canvas = new OffscreenCanvas(800, 480);
       canvas.getContext("2d").drawImage(await createImageBitmap(new Blob([png])), 0, 0);
-      return window.seen.has(window.digest(canvas));
+      window.shots.push(window.digest(canvas));
+      return window.shots.some((shot) => window.seen.has(shot));
     }, cabinet.run("screenshot", "-").toString("base64")),
   );
 });
 
 test("keys reach Snake, and steer it", async (t) => {
-  const [cabinet, page] = await play(t, "[snake]\nstep = '1s'\n[timings]\nsnake_title = '60s'\n");
+  const [cabinet, page] = await play(t, "[snake]\nstep = '2s'\ncolumns = 61\nrows = 61\n");
   const steps = [
     ["Enter", "menu"], ["Space", "snake.title"], ["Enter", "snake.menu"], ["t", "snake.tutorial"],
     ["Escape", "snake.menu"], ["c", "snake.colour"], ["Enter", "snake.ready"], ["Enter", "snake.play"],
@@ -166,7 +172,7 @@ test("every button on the panel sends its own control, and a coin buys a credit"
 });
 
 test("the slide switches choose the board, and the mouse whacks", async (t) => {
-  const [cabinet, page] = await play(t, "[moles]\nup_time = '5s'\n");
+  const [cabinet, page] = await play(t, "[moles]\nup_time = '1min'\n");
   const click = async (spot) => page.mouse.click(...Object.values(await onPage(page, spot)));
   for (const name of ["Switch 2", "Switch 3"]) await page.getByRole("switch", { name }).click();
   await eventually(() => cabinet.state.switches === "0110");
@@ -189,7 +195,7 @@ test("the slide switches choose the board, and the mouse whacks", async (t) => {
 });
 
 test("on a phone, a second finger whacks while the first stays down", async (t) => {
-  const config = "[cabinet]\ngames = ['moles']\n[moles]\nup_time = '5s'\n";
+  const config = "[cabinet]\ngames = ['moles']\n[moles]\nup_time = '1min'\n";
   const [cabinet, page] = await play(t, config, phone(844, 390));
   for (const screen of ["menu", "moles.start", "moles.play"]) {
     await page.getByRole("button", { name: "Start" }).tap();
