@@ -9,9 +9,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use hound::{SampleFormat, WavReader};
+use hound::SampleFormat;
 
 use super::vorbis::Vorbis;
+use super::wav::{self, Wav};
 use crate::engine::sound::Stereo;
 
 const LARGEST_FILE_MIB: u64 = 512;
@@ -26,7 +27,7 @@ const WAV_LAYOUTS: [&str; 8] = ["B", "LR", "LRC", "LRLR", "LRCLR", "LRC-LR", "LR
 const OGG_LAYOUTS: [&str; 8] = ["B", "LR", "LCR", "LRLR", "LCRLR", "LCRLR-", "LCRLRC-", "LCRLRLR-"];
 
 enum Decoder {
-    Wav(WavReader<Rationed>),
+    Wav(Wav<Rationed>),
     Ogg(Box<Vorbis<Rationed>>),
 }
 
@@ -54,7 +55,7 @@ impl SoundFile {
         let ration = Arc::new(AtomicUsize::new(LARGEST_BITE_MIB << 20));
         let bytes = Rationed { file: BufReader::new(file), left: Arc::clone(&ration) };
         let decoder = match &magic {
-            b"RIFF" => Decoder::Wav(decode(|| Ok(WavReader::new(bytes)?))?),
+            b"RIFF" => Decoder::Wav(decode(|| wav::open(bytes, about.len()))?),
             b"OggS" => Decoder::Ogg(Box::new(decode(|| Vorbis::open(bytes))?)),
             _ => bail!("it is neither WAV nor Ogg Vorbis; {CURE}"),
         };

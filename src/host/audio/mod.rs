@@ -4,6 +4,7 @@ pub mod file;
 mod player;
 mod stream;
 mod vorbis;
+mod wav;
 mod worker;
 
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};

@@ -102,6 +102,24 @@ fn a_wav_of_any_common_kind_replaces_a_track() {
 }
 
 #[test]
+fn a_wav_plays_with_tags_of_odd_length_or_as_written_to_a_pipe() {
+    let owner = Owner::with("tracks.menu = 'mine.wav'");
+    let (path, sample_format) = (owner.path("mine.wav"), SampleFormat::Int);
+    write_tone(
+        &path,
+        WavSpec { sample_rate: 44_100, channels: 2, bits_per_sample: 16, sample_format },
+    );
+    let plain = fs::read(&path).unwrap();
+    let data = plain.windows(4).position(|name| name == b"data").unwrap();
+    let tagged = [&plain[..data], b"LIST\x07\0\0\0INFOabc\0", &plain[data..]].concat();
+    let piped = [&plain[..data + 4], &[0xff; 4], &plain[data + 8..]].concat();
+    for bytes in [tagged, piped] {
+        fs::write(&path, bytes).unwrap();
+        assert_is_the_tone(owner.record(&["menu"]), 0.5);
+    }
+}
+
+#[test]
 fn an_ogg_file_adds_a_track() {
     let owner = Owner::with("tracks.anthem = 'mine.ogg'");
     fs::write(owner.path("mine.ogg"), TONE_OGG).unwrap();
