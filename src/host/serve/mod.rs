@@ -142,21 +142,25 @@ impl<R: Rig> Cabinet<R> {
     ) -> anyhow::Result<Self> {
         log::info!("cabinet {} is starting", env!("CARGO_PKG_VERSION"));
         let (mut store, saved) = Store::open(&places.data).context("cannot start the store")?;
-        let settings = Settings::load(&places.config, &mut store)?;
-        let config = settings.config().clone();
+        let mut settings = Settings::load(&places.config, &store)?;
 
         // The first turn acts on these reports; the arcade is only spared a wrong beginning.
         let mut reports = Vec::with_capacity(64);
-        rig.configure(&config);
+        rig.configure(settings.config());
         rig.service(clock::now(), &mut reports);
-        let (mut size, mut equipment) = (Size::DEFAULT_SCREEN, Equipment::default());
+        let (mut size, mut equipment) = (None, Equipment::default());
         for report in &reports {
             match *report {
-                Report::Screen(surface) => size = surface.upright_size(),
+                Report::Screen(surface) => size = Some(surface.upright_size()),
                 Report::Equipment(present) => equipment = present,
                 _ => {}
             }
         }
+
+        if settings.settle(size, &mut store) {
+            rig.configure(settings.config());
+        }
+        let (config, size) = (settings.config().clone(), size.unwrap_or(Size::DEFAULT_SCREEN));
 
         let seed = seed.unwrap_or_else(|| {
             let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();

@@ -31,7 +31,7 @@ struct Refusal {
 }
 
 impl Settings {
-    pub fn load(path: &Path, store: &mut Store) -> anyhow::Result<Self> {
+    pub fn load(path: &Path, store: &Store) -> anyhow::Result<Self> {
         let name = path.display();
         let (watcher, file) =
             Watcher::start(path).with_context(|| format!("cannot watch {name}"))?;
@@ -40,7 +40,6 @@ impl Settings {
                 if !path.exists() {
                     log::info!("there is no {name}, so every setting has its default");
                 }
-                accept(&config, store);
                 (config, None)
             }
             Err(problems) => match store.last_good_config(path) {
@@ -52,6 +51,26 @@ impl Settings {
         };
         let (path, config) = (path.into(), Arc::new(config));
         Ok(Self { path, config, refusal, watcher, askers: Vec::new(), checked_size: None })
+    }
+
+    /// Ends the loading, once the screen is known if there is one. A file that was refused as too
+    /// fine for it must not get in by a restart. Returns whether another config took its place.
+    pub fn settle(&mut self, screen: Option<Size>, store: &mut Store) -> bool {
+        if self.refusal.is_some() {
+            return false;
+        }
+        let refused = |size| {
+            let problems = self.config.fits(size).err()?;
+            let good = store.last_good_config(&self.path).filter(|good| good.fits(size).is_ok())?;
+            Some((problems, good))
+        };
+        let Some((problems, good)) = screen.and_then(refused) else {
+            accept(&self.config, store);
+            return false;
+        };
+        self.refusal = Some(refuse(&self.path, &problems, "the last good config"));
+        self.config = Arc::new(decorated(good));
+        true
     }
 
     pub fn config(&self) -> &Arc<Config> {

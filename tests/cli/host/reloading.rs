@@ -88,10 +88,17 @@ fn commands_use_the_file_that_the_running_cabinet_uses() {
 }
 
 #[test]
-fn a_maze_too_fine_for_this_screen_is_refused() {
+fn a_maze_too_fine_for_this_screen_is_refused_and_still_after_a_restart() {
     let home = Home::new();
-    let _sim = home.start(&mut home.command("sim --port 0 --size 320x240"));
-    assert_eq!(home.status()["size"], "320x240");
+    let start = || home.start(&mut home.command("sim --port 0 --size 320x240"));
+    let sim = start();
+    eventually(|| home.status()["store"]["unsaved"] == 0);
     home.save_config("[labyrinth]\ncolumns = 50\nrows = 40\nlast_columns = 50\nlast_rows = 40\n");
     home.fails("reload", "320x240");
+
+    drop(sim);
+    let _sim = start();
+    let status = home.status();
+    assert_ne!(status["config"]["labyrinth"]["columns"], 50);
+    assert!(status["config_error"].as_str().unwrap().contains("320x240"));
 }
