@@ -206,16 +206,17 @@ impl Canvas {
         }
     }
 
-    /// Covers the canvas with a glow between two opaque colours. A table of shades by squared
+    /// Covers the canvas with a glow between two colours. A table of shades by squared
     /// distance does this several times faster than a gradient brush.
     pub fn flood(&mut self, centre: (f32, f32), radius: f32, inner: Colour, outer: Colour) {
         const SHADES: usize = 8192;
         let (inner, outer) = (inner.channels().map(f32::from), outer.channels().map(f32::from));
-        let shades: [[u8; 4]; SHADES] = std::array::from_fn(|index| {
+        let shades: [_; SHADES] = std::array::from_fn(|index| {
             let out = (index as f32 / (SHADES - 1) as f32).sqrt();
-            std::array::from_fn(|channel| {
+            let [red, green, blue, alpha] = std::array::from_fn(|channel| {
                 (inner[channel] + (outer[channel] - inner[channel]) * out + 0.5) as u8
-            })
+            });
+            skia::ColorU8::from_rgba(red, green, blue, alpha).premultiply()
         });
         let share = |at: usize, centre: f32| {
             let out = (at as f32 - centre) / radius;
@@ -223,10 +224,10 @@ impl Canvas {
         };
         let across: Vec<_> =
             (0..self.pixmap.width() as usize).map(|x| share(x, centre.0)).collect();
-        for (y, row) in self.pixmap.data_mut().chunks_exact_mut(4 * across.len()).enumerate() {
+        for (y, row) in self.pixmap.pixels_mut().chunks_exact_mut(across.len()).enumerate() {
             let down = share(y, centre.1);
-            for (pixel, across) in row.chunks_exact_mut(4).zip(&across) {
-                pixel.copy_from_slice(&shades[(across + down).min(SHADES - 1)]);
+            for (pixel, across) in row.iter_mut().zip(&across) {
+                *pixel = shades[(across + down).min(SHADES - 1)];
             }
         }
     }
@@ -260,9 +261,20 @@ impl Canvas {
         }
     }
 
-    /// Premultiplied `0xAARRGGBB` pixels in reading order.
-    pub fn into_pixels(self) -> Vec<u32> {
-        let argb = |rgba: &[u8]| u32::from_be_bytes([rgba[3], rgba[0], rgba[1], rgba[2]]);
-        self.pixmap.data().chunks_exact(4).map(argb).collect()
+    /// The smallest rectangle that holds every pixel that is not clear.
+    pub fn inked_area(&self) -> Rect {
+        let is_inked = |pixel: &skia::PremultipliedColorU8| pixel.alpha() != 0;
+        let rows = (0..).zip(self.pixmap.pixels().chunks_exact(self.pixmap.width() as usize));
+        let inked = rows.filter_map(|(y, row)| {
+            let (first, last) = (row.iter().position(is_inked)?, row.iter().rposition(is_inked)?);
+            Some(Rect::new(first as i32, y, (last - first + 1) as i32, 1))
+        });
+        inked.reduce(Rect::union).unwrap_or_default()
+    }
+
+    /// Gives the pixel at a place in reading order, as premultiplied `0xAARRGGBB`.
+    pub fn reader(&self) -> impl Fn(usize) -> u32 {
+        let pixels: &[[u8; 4]] = bytemuck::cast_slice(self.pixmap.data());
+        |index| u32::from_be_bytes(pixels[index]).rotate_right(8)
     }
 }

@@ -1,74 +1,149 @@
 //! Painted art, kept up to a limit in bytes.
+//!
+//! A renderer paints what it lacks on the spot. So that it seldom has to, another thread can hold a
+//! clone of its cache and [`Preparation::add`] the scenes that are to come. Nothing slower than a
+//! look-up is done under the lock.
 
-use std::sync::Arc;
+use std::cmp::Reverse;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use super::Surface;
 use super::sprite::Sprite;
-use crate::engine::geometry::Rotation;
 use crate::engine::paint::{Art, Logo};
+use crate::engine::scene::{Content, Scene};
 
 /// The limit is this many screenfuls, plus `ALLOWANCE`, which matters on small screens.
 const SCREENFULS: usize = 3;
-const ALLOWANCE: usize = 3 << 20;
+const ALLOWANCE: usize = 2 << 20;
+
+#[derive(Clone)]
+pub struct Cache {
+    surface: Surface,
+    limit: usize,
+    stock: Arc<Mutex<Stock>>,
+}
+
+#[derive(Default)]
+struct Stock {
+    entries: FxHashMap<Art, Entry>,
+    bytes: usize,
+    /// Ticks at each use.
+    clock: u64,
+}
 
 struct Entry {
     sprite: Arc<Sprite>,
     last_used: u64,
 }
 
-pub struct Cache {
-    rotation: Rotation,
-    entries: FxHashMap<Art, Entry>,
-    bytes: usize,
-    limit: usize,
-    frame: u64,
-    has_grown: bool,
-}
-
 impl Cache {
     pub fn new(surface: Surface) -> Self {
         let limit = SCREENFULS * surface.size.area() * size_of::<u32>() + ALLOWANCE;
-        let (rotation, entries) = (surface.rotation, FxHashMap::default());
-        Self { rotation, entries, bytes: 0, limit, frame: 0, has_grown: false }
+        Self { surface, limit, stock: Arc::default() }
     }
 
-    pub fn get(&mut self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
-        let entry = self.entries.entry(art).or_insert_with(|| {
-            let sprite = Arc::new(Sprite::new(art.paint(logo), self.rotation));
-            self.bytes += sprite.bytes();
-            self.has_grown = true;
-            Entry { sprite, last_used: 0 }
-        });
-        entry.last_used = self.frame;
-        Arc::clone(&entry.sprite)
+    pub(super) fn get(&self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
+        if let Some(entry) = self.stock().touch(&art) {
+            return Arc::clone(&entry.sprite);
+        }
+        let sprite = Arc::new(Sprite::new(art.paint(logo), self.surface));
+        self.make_room(sprite.bytes(), self.limit, u64::MAX);
+        self.stock().insert(art, Arc::clone(&sprite));
+        sprite
     }
 
-    /// Drops the art that has gone unused the longest until the cache is within its limit.
-    pub fn end_frame(&mut self) {
-        self.frame += 1;
-        if !std::mem::take(&mut self.has_grown) || self.bytes <= self.limit {
-            return;
+    /// Begins a list of what will be wanted soon, in place of any earlier one.
+    pub fn prepare(&self) -> Preparation<'_> {
+        Preparation { cache: self, began: self.stock().clock }
+    }
+
+    /// Drops the art that has gone unused the longest, of that last used `before` a time, until
+    /// `bytes` more would be within `limit`. Returns whether they would.
+    fn make_room(&self, bytes: usize, limit: usize, before: u64) -> bool {
+        // Declared first, so that it is freed after the lock is let go.
+        let mut dropped = Vec::new();
+        let mut stock = self.stock();
+        if stock.bytes + bytes <= limit {
+            return true;
         }
-        let mut idle = Vec::new();
-        for (art, entry) in &mut self.entries {
-            // Art that stands still on the screen is held by the renderer, not asked for again.
-            if Arc::strong_count(&entry.sprite) > 1 {
-                entry.last_used = self.frame;
-            } else {
-                idle.push((entry.last_used, *art));
-            }
-        }
-        idle.sort_unstable_by_key(|(last_used, _)| std::cmp::Reverse(*last_used));
-        while self.bytes > self.limit {
+        // Art that stands still on the screen is held by the renderer, not asked for again.
+        let idle = stock.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.sprite) == 1);
+        let mut idle: Vec<_> = idle.map(|(art, entry)| (entry.last_used, *art)).collect();
+        idle.retain(|&(last_used, _)| last_used <= before);
+        idle.sort_unstable_by_key(|&(last_used, _)| Reverse(last_used));
+        // A little more than is needed goes, so that the next small piece finds room at once.
+        while stock.bytes + bytes > limit - limit / 64 {
             let Some((_, art)) = idle.pop() else { break };
-            self.bytes -= self.entries.remove(&art).map_or(0, |entry| entry.sprite.bytes());
+            dropped.extend(stock.remove(&art));
         }
+        stock.bytes + bytes <= limit
+    }
+
+    fn stock(&self) -> MutexGuard<'_, Stock> {
+        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[cfg(test)]
     pub fn is_within_limit(&self) -> bool {
-        self.bytes <= self.limit
+        self.stock().bytes <= self.limit
+    }
+
+    #[cfg(test)]
+    pub fn has(&self, art: Art) -> bool {
+        self.stock().entries.contains_key(&art)
+    }
+}
+
+impl Stock {
+    fn touch(&mut self, art: &Art) -> Option<&Entry> {
+        self.clock += 1;
+        let entry = self.entries.get_mut(art)?;
+        entry.last_used = self.clock;
+        Some(entry)
+    }
+
+    fn insert(&mut self, art: Art, sprite: Arc<Sprite>) {
+        // Both threads may have painted it.
+        self.remove(&art);
+        self.bytes += sprite.bytes();
+        self.entries.insert(art, Entry { sprite, last_used: self.clock });
+    }
+
+    fn remove(&mut self, art: &Art) -> Option<Entry> {
+        self.entries.remove(art).inspect(|entry| self.bytes -= entry.sprite.bytes())
+    }
+}
+
+/// Scenes come in order of urgency, so a later one never takes the room of an earlier one.
+pub struct Preparation<'a> {
+    cache: &'a Cache,
+    began: u64,
+}
+
+impl Preparation<'_> {
+    /// Paints what `scene` lacks. Returns false once there is no room for more.
+    pub fn add(&mut self, scene: &Scene) -> bool {
+        let Self { cache, began } = *self;
+        // The rest is for what nobody foresaw.
+        let limit = cache.limit - cache.limit / 32;
+        let arts = scene.items().iter().filter_map(|item| match item.content {
+            Content::Sprite { art, .. } => Some(art),
+            Content::Fill(_) => None,
+        });
+        // What the scene has is claimed first, lest it be dropped to make room for the rest.
+        let lacking: Vec<_> = arts.filter(|art| cache.stock().touch(art).is_none()).collect();
+        lacking.into_iter().all(|art| {
+            if cache.stock().touch(&art).is_some() {
+                return true;
+            }
+            let sprite = Sprite::new(art.paint(scene.logo_shown()), cache.surface);
+            let has_room = cache.make_room(sprite.bytes(), limit, began);
+            if has_room {
+                cache.stock().insert(art, Arc::new(sprite));
+            }
+            has_room
+        })
     }
 }

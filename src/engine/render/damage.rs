@@ -4,7 +4,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::engine::geometry::Rect;
+use super::lanes::BLOCK;
+use super::outlines::Outlines;
+use crate::engine::geometry::{Rect, Size};
 use crate::engine::scene::Item;
 
 /// Pairs each new item with an equal old one, keeping their order.
@@ -52,35 +54,80 @@ impl Matcher {
     }
 }
 
-/// The rectangles to compose again. They may overlap, which costs time and nothing else.
-#[derive(Default)]
-pub struct Damage(Vec<Rect>);
+/// The rectangles to compose again, each beginning and ending with a block. They may overlap,
+/// which costs time and nothing else.
+pub struct Damage {
+    panel: Size,
+    rects: Vec<Rect>,
+    outlines: Outlines,
+}
 
 impl Damage {
     /// Past this many, most of the screen has changed, and one rectangle is quicker.
     const MOST: usize = 160;
 
+    pub fn new(panel: Size) -> Self {
+        Self { panel, rects: Vec::with_capacity(Self::MOST), outlines: Outlines::default() }
+    }
+
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.rects.clear();
+        self.outlines.clear();
     }
 
     pub fn rects(&self) -> &[Rect] {
-        &self.0
+        &self.rects
     }
 
-    pub fn add(&mut self, mut rect: Rect) {
+    pub fn add_everything(&mut self) {
+        self.clear();
+        self.add(Rect::of(self.panel));
+    }
+
+    /// Most items only move a little, so the two lists mostly pair off, which saves searching.
+    pub fn add_moves(
+        &mut self,
+        from: impl Iterator<Item = Rect>,
+        mut to: impl Iterator<Item = Rect>,
+    ) {
+        for old in from {
+            match to.next().unwrap_or_default() {
+                new if is_worth_merging(old, new) => self.add(old.union(new)),
+                new => [old, new].into_iter().for_each(|rect| self.add(rect)),
+            }
+        }
+        to.for_each(|new| self.add(new));
+    }
+
+    /// `rect` is empty or lies within the panel.
+    fn add(&mut self, mut rect: Rect) {
         if rect.is_empty() {
             return;
         }
-        let area = |rect: Rect| rect.size().area();
-        let is_worth_merging =
-            |a: Rect, b: Rect| a.overlaps(b) && area(a.union(b)) <= area(a) + area(b);
-        while let Some(index) = self.0.iter().rposition(|&other| is_worth_merging(other, rect)) {
-            rect = rect.union(self.0.swap_remove(index));
+        let right = ((rect.right() as usize).next_multiple_of(BLOCK) as i32).min(self.panel.width);
+        rect.x -= rect.x % BLOCK as i32;
+        rect.width = right - rect.x;
+
+        while let Some(index) = self.partner_for(rect) {
+            rect = rect.union(self.rects.swap_remove(index));
+            self.outlines.swap_remove(index);
         }
-        if self.0.len() == Self::MOST {
-            rect = self.0.drain(..).fold(rect, Rect::union);
+        if self.rects.len() == Self::MOST {
+            rect = self.rects.iter().copied().fold(rect, Rect::union);
+            self.clear();
         }
-        self.0.push(rect);
+        self.rects.push(rect);
+        self.outlines.push(rect);
     }
+
+    fn partner_for(&self, rect: Rect) -> Option<usize> {
+        self.outlines.overlapping(rect).find(|&index| is_worth_merging(rect, self.rects[index]))
+    }
+}
+
+/// Whether two are no more work together than apart. Beginning one costs as much as some pixels.
+fn is_worth_merging(first: Rect, second: Rect) -> bool {
+    const START_UP: i32 = 256;
+    let area = |rect: Rect| rect.width * rect.height;
+    !second.is_empty() && area(first.union(second)) <= area(first) + area(second) + START_UP
 }

@@ -1,129 +1,86 @@
-//! Writing composed pixels in the screen's own format.
+//! Writing a composed patch into the screen's memory.
 
-use super::blend::{BLOCK, block_at};
+use bytemuck::{Pod, cast_slice};
+
+use super::lanes::{BLOCK, Block, Lanes};
+use super::patch::Patch;
+use super::tile::{DITHER, LINES};
 use super::{Channel, PixelFormat, Surface};
-use crate::engine::geometry::Rect;
 
-/// An ordered dither, in sixteenths. It depends on the position alone, so it stays still and a
-/// partial frame joins the last one without a seam.
-const DITHER: [[u32; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
-
-pub struct Packer {
-    surface: Surface,
-    /// The dither's rows as pixels to add, each long enough to start a block at any phase.
-    thresholds: [[u32; BLOCK + 4]; 4],
+/// Every board that this runs on is little-endian, as the formats are.
+pub fn pack<P: Pod>(lanes: impl Lanes, patch: &Patch<P>, surface: Surface, pixels: &mut [u8]) {
+    let Surface { format, stride, .. } = surface;
+    let (rect, length) = (patch.rect, patch.rect.width as usize * format.bytes);
+    let target = &mut pixels[rect.y as usize * stride + rect.x as usize * format.bytes..];
+    let rows = Rows { patch, target, stride, length };
+    if size_of::<P>() == 2 || format == PixelFormat::XRGB8888 {
+        // Most rows are too short to be worth a call to `memcpy`.
+        match length {
+            16..=32 => rows.each(lanes, copy_ends::<16>),
+            33..=64 => rows.each(lanes, copy_ends::<32>),
+            65..=128 => rows.each(lanes, copy_ends::<64>),
+            129..=256 => rows.each(lanes, copy_ends::<128>),
+            _ => rows.each(lanes, |_, source, target| target.copy_from_slice(&source[..length])),
+        }
+    } else {
+        match format.bytes {
+            2 => rows.each(lanes, |y, source, target| convert::<2>(format, y, source, target)),
+            3 => rows.each(lanes, |y, source, target| convert::<3>(format, y, source, target)),
+            _ => rows.each(lanes, |y, source, target| convert::<4>(format, y, source, target)),
+        }
+    }
 }
 
-impl Packer {
-    pub fn new(surface: Surface) -> Self {
-        let PixelFormat { red, green, blue, .. } = surface.format;
-        let threshold = |step: u32| {
-            let [red, green, blue] =
-                [red, green, blue].map(|channel| (step * 16 + 8) >> channel.bits);
-            (red << 16) | (green << 8) | blue
-        };
-        Self {
-            surface,
-            thresholds: DITHER.map(|row| std::array::from_fn(|x| threshold(row[x % 4]))),
-        }
-    }
+struct Rows<'a, P> {
+    patch: &'a Patch<'a, P>,
+    target: &'a mut [u8],
+    stride: usize,
+    length: usize,
+}
 
-    /// Writes `composed`, which holds the rectangle `band`, into the screen's memory.
-    #[inline(always)]
-    pub fn pack(&self, band: Rect, composed: &[u32], pixels: &mut [u8]) {
-        // Naming the two usual formats lets the compiler fold their shifts into constants.
-        match self.surface.format {
-            PixelFormat::RGB565 => self.pack_as::<2>(PixelFormat::RGB565, band, composed, pixels),
-            PixelFormat::XRGB8888 => {
-                self.pack_as::<4>(PixelFormat::XRGB8888, band, composed, pixels)
-            }
-            format @ PixelFormat { bytes: 2, .. } => {
-                self.pack_as::<2>(format, band, composed, pixels)
-            }
-            format @ PixelFormat { bytes: 3, .. } => {
-                self.pack_as::<3>(format, band, composed, pixels)
-            }
-            format => self.pack_as::<4>(format, band, composed, pixels),
-        }
-    }
-
-    #[inline(always)]
-    fn pack_as<const BYTES: usize>(
-        &self,
-        format: PixelFormat,
-        band: Rect,
-        composed: &[u32],
-        pixels: &mut [u8],
-    ) {
-        let (x, width) = (band.x as usize, band.width as usize);
-        for line in 0..band.height as usize {
-            let (y, row) = (band.y as usize + line, &composed[line * width..][..width]);
-            let target = &mut pixels[y * self.surface.stride + x * BYTES..][..width * BYTES];
-            let thresholds = |at: usize| block_at(&self.thresholds[y % 4], (x + at) % 4);
-            let Some(last) = width.checked_sub(BLOCK) else {
-                for at in 0..width {
-                    let packed = packed(format, row[at], thresholds(0)[at]);
-                    target[at * BYTES..][..BYTES].copy_from_slice(&packed.to_le_bytes()[..BYTES]);
+impl<P: Pod> Rows<'_, P> {
+    /// Gives `write` each row's number, its bytes in the patch and on, and its bytes on the screen.
+    fn each(self, lanes: impl Lanes, write: impl Fn(usize, &[u8], &mut [u8])) {
+        let Self { patch, target, stride, length } = self;
+        lanes.run(
+            #[inline(always)]
+            move || {
+                let mut start = 0;
+                for (y, row) in (patch.rect.y as usize..).zip(patch.rows()) {
+                    write(y, cast_slice(row), &mut target[start..start + length]);
+                    start += stride;
                 }
-                continue;
-            };
-            let (mut at, repeating) = (0, thresholds(0));
-            while at < last {
-                pack_block::<BYTES>(
-                    format,
-                    block_at(row, at),
-                    repeating,
-                    &mut target[at * BYTES..],
-                );
-                at += BLOCK;
-            }
-            // The last block may write some pixels a second time, with the same values.
-            pack_block::<BYTES>(
-                format,
-                block_at(row, last),
-                thresholds(last),
-                &mut target[last * BYTES..],
-            );
-        }
+            },
+        );
     }
 }
 
+/// Copies a row of one to two pieces, as a piece from each end.
 #[inline(always)]
-fn pack_block<const BYTES: usize>(
-    format: PixelFormat,
-    block: &[u32; BLOCK],
-    thresholds: &[u32; BLOCK],
-    target: &mut [u8],
-) {
-    let mut words = *block;
-    for lane in 0..BLOCK {
-        words[lane] = packed(format, words[lane], thresholds[lane]);
-    }
-    let target = &mut target[..BYTES * BLOCK];
-    // Every board that this runs on is little-endian, as the formats are.
-    match BYTES {
-        2 => target.copy_from_slice(bytemuck::cast_slice(&words.map(|word| word as u16))),
-        4 => target.copy_from_slice(bytemuck::cast_slice(&words)),
-        _ => {
-            for (target, word) in target.chunks_exact_mut(BYTES).zip(words) {
-                target.copy_from_slice(&word.to_le_bytes()[..BYTES]);
-            }
-        }
-    }
+fn copy_ends<const PIECE: usize>(_: usize, source: &[u8], target: &mut [u8]) {
+    let last = target.len() - PIECE;
+    target[..PIECE].copy_from_slice(&source[..PIECE]);
+    target[last..].copy_from_slice(&source[last..][..PIECE]);
 }
 
+/// For the rarer formats. The compiler vectorises this by itself.
 #[inline(always)]
-fn packed(format: PixelFormat, pixel: u32, threshold: u32) -> u32 {
+fn convert<const BYTES: usize>(format: PixelFormat, y: usize, source: &[u8], target: &mut [u8]) {
     let PixelFormat { red, green, blue, alpha, .. } = format;
-    // Each channel loses its own top bits, which leaves room for the threshold and keeps white
-    // white. Nothing then carries into a neighbour, so all three are dithered at once.
-    let top =
-        |shift: u32, channel: Channel| (pixel >> channel.bits) & ((0xff >> channel.bits) << shift);
-    let dithered =
-        pixel.wrapping_sub(top(16, red) | top(8, green) | top(0, blue)).wrapping_add(threshold);
-    let narrow = |shift: u32, Channel { offset, bits }| {
-        ((dithered >> (shift + 8 - bits)) & ((1 << bits) - 1)) << offset
-    };
     let opaque = (((1_u64 << alpha.bits) - 1) << alpha.offset) as u32;
-    narrow(16, red) | narrow(8, green) | narrow(0, blue) | opaque
+    for (block, target) in
+        cast_slice::<_, Block>(source).iter().zip(target.chunks_mut(BYTES * BLOCK))
+    {
+        let mut words = [opaque; BLOCK];
+        for (shift, Channel { offset, bits }) in [(16, red), (8, green), (0, blue)] {
+            for lane in 0..BLOCK {
+                let product = ((block[lane] >> shift) & 0xff) * ((1 << bits) - 1);
+                let dither = u32::from(DITHER[y % LINES][lane]);
+                words[lane] |= ((product + (product >> 8) + dither) >> 8) << offset;
+            }
+        }
+        for (target, word) in target.chunks_exact_mut(BYTES).zip(words) {
+            target.copy_from_slice(&word.to_le_bytes()[..BYTES]);
+        }
+    }
 }

@@ -1,90 +1,83 @@
-//! Art as pixels: turned for the panel, trimmed, and with each row's solid part known.
+//! Art as pixels: turned for the panel, trimmed, and cut into tiles.
+//!
+//! Clear tiles are not kept, and equal ones are kept once. That shrinks a panel or a chequered
+//! board to a fraction, which is what leaves room to paint the next screens ahead.
 
+use std::hash::BuildHasher;
 use std::ops::Range;
 
-use super::blend::{self, BLOCK};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Surface;
+use super::depth::Depth;
+use super::lanes::BLOCK;
+use super::patch::{Patch, WIDEST};
+use super::tile::{Encoding, Half, LINES, Lines, TILE, Tile, corner_of, tiles_under};
 use crate::engine::geometry::{Point, Rect, Rotation, Size};
 use crate::engine::paint::Canvas;
 
-/// Shorter solid stretches are quicker to blend along with their edges than to copy apart.
-const SHORTEST_COPY: usize = 16;
+/// Which tile goes in one place: the index of its first half, and in the lowest bit whether it is opaque.
+#[derive(Clone, Copy, PartialEq)]
+struct Slot(u32);
 
-/// Pixels before `start` and from `end` on are clear. Those from `solid_start` up to `solid_end`
-/// are opaque.
-#[derive(Clone, Copy, Default)]
-struct Row {
-    start: u16,
-    solid_start: u16,
-    solid_end: u16,
-    end: u16,
-}
+impl Slot {
+    const CLEAR: Self = Self(u32::MAX << 1);
 
-impl Row {
-    fn of(pixels: &[u32]) -> Self {
-        let Some(mut start) = pixels.iter().position(|&pixel| pixel != 0) else {
-            return Self::default();
-        };
-        let mut end = pixels.iter().rposition(|&pixel| pixel != 0).unwrap_or(start) + 1;
-        let mut solid = longest_opaque_run(pixels);
-        // Edges are blended in whole blocks, so they take what they need from the solid part.
-        solid.start = start + solid.start.saturating_sub(start).next_multiple_of(BLOCK);
-        solid.end = end.saturating_sub((end - solid.end).next_multiple_of(BLOCK));
-        if solid.len() < SHORTEST_COPY {
-            // A sliver is widened to one block, since clear pixels blend to nothing.
-            end = end.max(start + BLOCK).min(pixels.len());
-            start = start.min(end.saturating_sub(BLOCK));
-            solid = end..end;
-        }
-        let [start, solid_start, solid_end, end] =
-            [start, solid.start, solid.end, end].map(|x| x as u16);
-        Self { start, solid_start, solid_end, end }
+    #[inline(always)]
+    fn tile(self, halves: &[Half]) -> Option<&Tile> {
+        let index = (self.0 >> 1) as usize;
+        halves.get(index..index + 2)?.first_chunk()
     }
-}
 
-fn longest_opaque_run(pixels: &[u32]) -> Range<usize> {
-    // Scenery is opaque throughout, and this way of finding that out is vectorised.
-    if pixels.iter().fold(u32::MAX, |all, pixel| all & pixel) >> 24 == 0xff {
-        return 0..pixels.len();
+    #[inline(always)]
+    fn is_opaque(self) -> bool {
+        self.0 & 1 == 1
     }
-    let (mut longest, mut at) = (0..0, 0);
-    for run in pixels.split(|pixel| pixel >> 24 != 0xff) {
-        if run.len() > longest.len() {
-            longest = at..at + run.len();
-        }
-        at += run.len() + 1;
-    }
-    longest
 }
 
 pub struct Sprite {
     /// Where the trimmed pixels lie within the turned art.
     area: Rect,
-    pixels: Vec<u32>,
-    rows: Vec<Row>,
+    columns: usize,
+    /// In reading order.
+    slots: Box<[Slot]>,
+    halves: Box<[Half]>,
+    /// For each row of tiles, its longest opaque stretch in pixels.
+    solids: Box<[Range<u16>]>,
 }
 
 impl Sprite {
-    pub fn new(canvas: Canvas, rotation: Rotation) -> Self {
-        let size = canvas.size();
-        let painted = canvas.into_pixels();
-        let inked = inked_area(&painted, size);
-        let area = rotation.turn_rect(inked, size);
-        let pixels = if rotation == Rotation::None && inked == Rect::of(size) {
-            painted
-        } else {
-            let source = |x, y| {
-                let at = rotation.inverse().turn_point(Point::new(x, y), rotation.turn_size(size));
-                at.y * size.width + at.x
-            };
-            let (mut pixels, step) =
-                (Vec::with_capacity(area.size().area()), source(1, 0) - source(0, 0));
-            for first in (area.y..area.bottom()).map(|y| source(area.x, y)) {
-                pixels.extend((0..area.width).map(|x| painted[(first + x * step) as usize]));
+    pub fn new(canvas: Canvas, Surface { format, rotation, .. }: Surface) -> Self {
+        let encoding = Encoding::of(format);
+        let area = rotation.turn_rect(canvas.inked_area(), canvas.size());
+        let (columns, rows) = tiles_under(Rect::of(area.size()));
+        let mut slots = Vec::with_capacity(columns.len() * rows.len());
+        let mut halves = Vec::with_capacity(2 * slots.capacity() + 1);
+        let mut known = FxHashMap::default();
+        for at in rows.flat_map(|row| columns.clone().map(move |column| corner_of(column, row))) {
+            let rect = Rect::at(area.corner() + at, TILE).intersection(area);
+            let pixels = read_tile(&canvas, rotation, rect);
+            let alphas = || pixels.as_flattened().iter().map(|pixel| pixel >> 24);
+            if alphas().fold(0, |any, alpha| any | alpha) == 0 {
+                slots.push(Slot::CLEAR);
+                continue;
             }
-            pixels
-        };
-        let rows = pixels.chunks_exact(area.width.max(1) as usize).map(Row::of).collect();
-        Self { area, pixels, rows }
+            let is_opaque = alphas().fold(0xff, |all, alpha| all & alpha) == 0xff;
+            let tile = encoding.encode(&pixels);
+            let kept = encoding.kept(&tile, is_opaque);
+            let index = known.entry(FxBuildHasher.hash_one(kept)).or_insert(halves.len());
+            if !halves[*index..].starts_with(kept) {
+                *index = halves.len();
+                halves.extend_from_slice(kept);
+            }
+            slots.push(Slot(((*index as u32) << 1) | u32::from(is_opaque)));
+        }
+        // So that the last tile can be looked at whole, like any other.
+        halves.push(Half::default());
+        // The halves are about to be copied, and three screenfuls should not be held at once.
+        drop(canvas);
+        let solids = slots.chunks(columns.len().max(1)).map(longest_solid).collect();
+        Self { area, columns: columns.len(), slots: slots.into(), halves: halves.into(), solids }
     }
 
     pub fn offset(&self) -> Point {
@@ -96,55 +89,92 @@ impl Sprite {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.pixels[..]) + size_of_val(&self.rows[..])
+        let Self { slots, halves, solids, .. } = self;
+        size_of::<Self>() + size_of_val(&**slots) + size_of_val(&**halves) + size_of_val(&**solids)
     }
 
-    /// Whether nothing shows through `rect`, which lies within the sprite.
-    pub fn is_opaque_in(&self, rect: Rect) -> bool {
-        self.rows[rect.y as usize..rect.bottom() as usize].iter().all(|row| {
-            i32::from(row.solid_start) <= rect.x && i32::from(row.solid_end) >= rect.right()
+    /// Columns that are opaque in all of these lines. Both are in pixels.
+    pub fn solid_columns(&self, lines: Range<i32>) -> Range<i32> {
+        let rows = &self.solids[lines.start as usize / LINES..(lines.end as usize).div_ceil(LINES)];
+        rows.iter().fold(0..i32::MAX, |all, row| {
+            all.start.max(row.start.into())..all.end.min(row.end.into())
         })
     }
 
-    /// Draws `part` of the sprite over `target`, whose rows are `pitch` apart.
+    /// Draws every tile that touches `part`, with the sprite's own corner at `corner`.
     #[inline(always)]
-    pub fn draw(&self, part: Rect, opacity: u8, target: &mut [u32], pitch: usize) {
-        let (left, width, own_pitch) =
-            (part.x as usize, part.width as usize, self.area.width as usize);
-        let pixels = &self.pixels[part.y as usize * own_pitch + left..];
-        for (line, row) in self.rows[part.y as usize..part.bottom() as usize].iter().enumerate() {
-            let (source, target) =
-                (&pixels[line * own_pitch..][..width], &mut target[line * pitch..][..width]);
-            let within = |x: u16| usize::from(x).saturating_sub(left).min(width);
-            let (start, end) = (within(row.start), within(row.end));
-            let solid = within(row.solid_start)..within(row.solid_end);
-            if opacity < u8::MAX {
-                blend::row_over(&mut target[start..end], &source[start..end], opacity);
-            } else if solid.len() == width {
-                target.copy_from_slice(source);
-            } else if solid.is_empty() {
-                blend::row_over(&mut target[start..end], &source[start..end], u8::MAX);
-            } else {
-                blend::row_over(
-                    &mut target[start..solid.start],
-                    &source[start..solid.start],
-                    u8::MAX,
-                );
-                blend::row_over(&mut target[solid.end..end], &source[solid.end..end], u8::MAX);
-                target[solid.clone()].copy_from_slice(&source[solid]);
+    pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, part: Rect, corner: Point) {
+        let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
+        let halves = &*self.halves;
+        let mut first = rows.start * self.columns + columns.start;
+        let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
+        for mut shelf in shelves.take(rows.len()) {
+            let slots = &self.slots[first..first + columns.len().min(WIDEST)];
+            first += self.columns;
+            for (index, slot) in slots.iter().enumerate() {
+                match slot.tile(halves) {
+                    Some(tile) if slot.is_opaque() => depth.copy(&mut shelf.place(index), tile),
+                    Some(tile) => depth.blend(&mut shelf.place(index), tile),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// The slower way, which can fade, and draws nothing outside `bounds`.
+    #[inline(always)]
+    pub fn draw_within<D: Depth>(
+        &self,
+        depth: D,
+        patch: &mut Patch<D::Pixel>,
+        part: Rect,
+        (corner, bounds): (Point, Rect),
+        opacity: u8,
+    ) {
+        let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
+        let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
+        for (mut shelf, row) in shelves.zip(rows) {
+            for (index, column) in columns.clone().enumerate() {
+                let slot = self.slots[row * self.columns + column];
+                let Some(tile) = slot.tile(&self.halves) else { continue };
+                let tile = if slot.is_opaque() { depth.whole(tile) } else { *tile };
+                let at = corner + corner_of(column, row);
+                if opacity < u8::MAX && bounds.covers(Rect::at(at, TILE)) {
+                    depth.fade_in(&mut shelf.place(index), &tile, opacity);
+                } else {
+                    shelf.place(index).draw_part(depth, &tile, bounds.moved(-at.x, -at.y), opacity);
+                }
             }
         }
     }
 }
 
-/// The smallest rectangle that holds every pixel that is not clear.
-fn inked_area(pixels: &[u32], size: Size) -> Rect {
-    let rows = (0..).zip(pixels.chunks_exact(size.width as usize));
-    rows.filter_map(|(y, row)| {
-        let start = row.iter().position(|&pixel| pixel != 0)?;
-        let last = row.iter().rposition(|&pixel| pixel != 0)?;
-        Some(Rect::new(start as i32, y, (last - start + 1) as i32, 1))
-    })
-    .reduce(Rect::union)
-    .unwrap_or_default()
+fn longest_solid(row: &[Slot]) -> Range<u16> {
+    let (mut longest, mut at) = (0..0, 0);
+    for run in row.split(|slot| !slot.is_opaque()) {
+        let length = (run.len() * BLOCK) as u16;
+        if usize::from(length) > longest.len() {
+            longest = at..at + length;
+        }
+        at += length + BLOCK as u16;
+    }
+    longest
+}
+
+/// `rect` is no larger than a tile, and lies within the turned canvas.
+fn read_tile(canvas: &Canvas, rotation: Rotation, rect: Rect) -> Lines<u32> {
+    let size = canvas.size();
+    let index = |x, y| {
+        let at = rotation.inverse().turn_point(Point::new(x, y), rotation.turn_size(size));
+        at.y * size.width + at.x
+    };
+    let (mut tile, step) = ([[0; BLOCK]; LINES], index(1, 0) - index(0, 0));
+    let pixel_at = canvas.reader();
+    for (y, row) in (rect.y..rect.bottom()).zip(&mut tile) {
+        let first = index(rect.x, y);
+        for (x, pixel) in (0..rect.width).zip(row) {
+            *pixel = pixel_at((first + x * step) as usize);
+        }
+    }
+    tile
 }

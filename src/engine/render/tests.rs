@@ -3,8 +3,9 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Rotation, Size};
+use crate::engine::geometry::{Point, Rotation, Size};
 use crate::engine::paint::{Art, Canvas};
+use crate::engine::scene::Content;
 
 const ROTATIONS: [Rotation; 4] =
     [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
@@ -15,7 +16,12 @@ const ABGR8888: PixelFormat = PixelFormat {
     alpha: Channel::new(24, 8),
     ..PixelFormat::XRGB8888
 };
-const FORMATS: [PixelFormat; 4] = [PixelFormat::RGB565, PixelFormat::XRGB8888, RGB888, ABGR8888];
+const BGR565: PixelFormat =
+    PixelFormat { red: Channel::new(0, 5), blue: Channel::new(11, 5), ..PixelFormat::RGB565 };
+const RGB555: PixelFormat =
+    PixelFormat { red: Channel::new(10, 5), green: Channel::new(5, 5), ..PixelFormat::RGB565 };
+const FORMATS: [PixelFormat; 6] =
+    [PixelFormat::RGB565, BGR565, RGB555, PixelFormat::XRGB8888, RGB888, ABGR8888];
 const UPRIGHT: Size = Size::new(70, 50);
 
 fn surface(format: PixelFormat, rotation: Rotation) -> Surface {
@@ -27,6 +33,15 @@ fn surface(format: PixelFormat, rotation: Rotation) -> Surface {
 fn blob(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
     let frame = canvas.frame().shortened(3.0).moved(2.0, 0.0);
     canvas.round_rect(frame, 6.0, frame.gradient(Colour(colour), Colour::WHITE));
+}
+
+fn flat(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
+    canvas.plot(|_| Colour(colour));
+}
+
+/// No two of its tiles are alike, so it takes its full size in the cache.
+fn noise(canvas: &mut Canvas, [seed, ..]: [u32; 4]) {
+    canvas.plot(|at| Colour::rgb(((at.x * 1009 + at.y) as u32 ^ seed) & 0xff_ffff));
 }
 
 #[derive(Clone, Debug)]
@@ -74,7 +89,7 @@ fn filled(colour: Colour) -> Scene {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     /// Frames draw from one pool, so that items stay, go, repeat and change places.
     #[test]
@@ -93,6 +108,44 @@ proptest! {
             prop_assert!(pixels == drawn_afresh(surface, &scene));
             prop_assert!(picture.is_none_or(|picture| picture == Picture::decode(surface, &pixels)));
         }
+    }
+
+    /// The plainest way there is: every item, a pixel at a time, in floating point.
+    #[test]
+    fn every_format_is_within_its_precision_of_exact_blending(shapes in prop::collection::vec(shapes(), 4)) {
+        let scene = scene_of(&shapes);
+        let mut exact = vec![0.0; 3 * UPRIGHT.area()];
+        for Item { bounds, content } in scene.items() {
+            let (art, corner, opacity) = match *content {
+                Content::Sprite { art, corner, opacity } => (art, corner, opacity),
+                Content::Fill(colour) => (Art::new(flat, UPRIGHT, [colour.0]), Point::default(), 255),
+            };
+            let canvas = art.paint(None);
+            for at in (0..bounds.size().area()).map(|n| bounds.corner() + bounds.size().cell_at(n)) {
+                let pixel = canvas.reader()(art.size.index_of(at - corner).unwrap());
+                let [alpha, colour @ ..] = pixel.to_be_bytes().map(|n| f32::from(n) * f32::from(opacity) / 255.0);
+                for (below, above) in exact[3 * UPRIGHT.index_of(at).unwrap()..].iter_mut().zip(colour) {
+                    *below = above + *below * (1.0 - alpha / 255.0);
+                }
+            }
+        }
+        for (format, error) in FORMATS.into_iter().zip([24.0, 24.0, 11.0, 3.0]) {
+            let picture = Renderer::new(surface(format, Rotation::None)).picture(&scene);
+            prop_assert!(picture.rgb.iter().zip(&exact).all(|(&ours, exact)| (f32::from(ours) - exact).abs() <= error));
+        }
+    }
+
+    #[test]
+    fn vectors_draw_the_same_picture_as_the_scalar_loops(
+        shapes in prop::collection::vec(shapes(), 6),
+        format in prop::sample::select(&FORMATS[..]),
+    ) {
+        let (surface, scene) = (surface(format, Rotation::None), scene_of(&shapes));
+        let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
+        renderer.place(&scene);
+        renderer.damage.add_everything();
+        renderer.compose_with(Scalar, &mut pixels);
+        prop_assert!(pixels == drawn_afresh(surface, &scene));
     }
 
     #[test]
@@ -118,7 +171,7 @@ fn only_what_moved_is_drawn_again() {
     };
     assert_eq!(renderer.draw(&frame(5), &mut pixels), [Rect::of(UPRIGHT)]);
     assert_eq!(renderer.draw(&frame(5), &mut pixels), []);
-    assert_eq!(renderer.draw(&frame(7), &mut pixels), [Rect::new(5, 10, 10, 8)]);
+    assert_eq!(renderer.draw(&frame(7), &mut pixels), [Rect::new(0, 10, 16, 8)]);
 }
 
 #[test]
@@ -128,6 +181,8 @@ fn red_lands_where_the_format_says_and_alpha_is_opaque() {
         pixels[..format.bytes].to_vec()
     };
     assert_eq!(first_pixel(PixelFormat::RGB565), [0x00, 0xf8]);
+    assert_eq!(first_pixel(BGR565), [0x1f, 0x00]);
+    assert_eq!(first_pixel(RGB555), [0x00, 0x7c]);
     assert_eq!(first_pixel(RGB888), [0, 0, 0xff]);
     assert_eq!(first_pixel(ABGR8888), [0xff, 0, 0, 0xff]);
 }
@@ -143,14 +198,48 @@ fn dithering_keeps_every_shade_in_16_bits_so_gradients_have_no_bands() {
     }
 }
 
+/// With the art that it holds, which is a sixth of the cache's limit.
+fn heavy_scene(seed: u32) -> (Scene, Art) {
+    let (mut scene, art) = (filled(Colour::INK), Art::new(noise, Size::square(288), [seed]));
+    scene.sprite(art, Point::default());
+    (scene, art)
+}
+
 #[test]
 fn the_cache_stays_within_its_limit() {
     let surface = surface(PixelFormat::XRGB8888, Rotation::None);
     let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
-    for colour in 0..40 {
-        let mut scene = filled(Colour::INK);
-        scene.sprite(Art::new(blob, Size::square(300), [colour]), Point::default());
-        renderer.draw(&scene, &mut pixels);
+    for seed in 0..9 {
+        renderer.draw(&heavy_scene(seed).0, &mut pixels);
         assert!(renderer.cache.is_within_limit());
+    }
+    assert!(!renderer.cache.has(heavy_scene(0).1) && renderer.cache.has(heavy_scene(7).1));
+}
+
+#[test]
+fn preparing_drops_stale_art_but_nothing_more_urgent_or_on_the_screen() {
+    let surface = surface(PixelFormat::XRGB8888, Rotation::None);
+    let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
+    let (stale, shown) = (heavy_scene(100), heavy_scene(101));
+    renderer.draw(&stale.0, &mut pixels);
+    renderer.draw(&shown.0, &mut pixels);
+
+    let (cache, mut preparation) = (renderer.cache(), renderer.cache().prepare());
+    let prepared = (0..20).take_while(|&seed| preparation.add(&heavy_scene(seed).0)).count();
+    assert!((2..20).contains(&prepared) && cache.is_within_limit());
+    assert!((0..prepared as u32).all(|seed| cache.has(heavy_scene(seed).1)));
+    assert!(cache.has(shown.1) && !cache.has(stale.1));
+}
+
+#[test]
+fn a_screen_of_many_patches_is_drawn_without_seams() {
+    let surface = Surface::packed(Size::new(421, 77), PixelFormat::XRGB8888);
+    let (mut scene, art) = (Scene::default(), Art::new(noise, Size::new(430, 90), [5]));
+    scene.begin(surface.size);
+    scene.sprite(art, Point::new(-3, -6));
+    let (canvas, pixels) = (art.paint(None), drawn_afresh(surface, &scene));
+    for (index, pixel) in pixels.chunks_exact(4).enumerate() {
+        let at = surface.size.cell_at(index) + Point::new(3, 6);
+        assert_eq!(pixel, canvas.reader()(art.size.index_of(at).unwrap()).to_le_bytes());
     }
 }

@@ -1,0 +1,97 @@
+//! An item of the display list in the panel's own coordinates, with its art at hand.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Surface;
+use super::cache::Cache;
+use super::depth::Depth;
+use super::lanes::{Lanes, premultiplied};
+use super::patch::Patch;
+use super::sprite::Sprite;
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::paint::Logo;
+use crate::engine::scene::{Content, Item};
+
+#[derive(Default)]
+pub struct Layer {
+    pub bounds: Rect,
+    source: Source,
+}
+
+enum Source {
+    /// Premultiplied.
+    Fill(u32),
+    Sprite {
+        sprite: Arc<Sprite>,
+        corner: Point,
+        opacity: u8,
+        /// By something other than the edge of the screen.
+        is_clipped: bool,
+    },
+}
+
+impl Default for Source {
+    fn default() -> Self {
+        Self::Fill(0)
+    }
+}
+
+impl Layer {
+    /// What lies under everything.
+    pub fn black(bounds: Rect) -> Self {
+        Self { bounds, source: Source::Fill(0xff00_0000) }
+    }
+
+    pub fn new(item: &Item, surface: Surface, cache: &Cache, logo: Option<&Logo>) -> Self {
+        let turn = |rect| surface.rotation.turn_rect(rect, surface.upright_size());
+        let panel = Rect::of(surface.size);
+        let bounds = turn(item.bounds).intersection(panel);
+        match item.content {
+            Content::Fill(colour) => Self { bounds, source: Source::Fill(premultiplied(colour)) },
+            Content::Sprite { art, corner, opacity } => {
+                let sprite = cache.get(art, logo);
+                let corner = turn(Rect::at(corner, art.size)).corner() + sprite.offset();
+                let whole = Rect::at(corner, sprite.size()).intersection(panel);
+                let is_clipped = !bounds.covers(whole);
+                let source = Source::Sprite { sprite, corner, opacity, is_clipped };
+                Self { bounds: bounds.intersection(whole), source }
+            }
+        }
+    }
+
+    /// The widest run of the columns of `rect` through which nothing shows, from top to bottom.
+    pub fn solid_columns(&self, rect: Rect) -> Range<i32> {
+        let part = self.bounds.intersection(rect);
+        match self.source {
+            _ if part.height < rect.height => 0..0,
+            Source::Fill(colour) if colour >> 24 == 0xff => part.x..part.right(),
+            Source::Sprite { ref sprite, corner, opacity: u8::MAX, .. } => {
+                let solid = sprite.solid_columns(part.y - corner.y..part.bottom() - corner.y);
+                part.x.max(corner.x + solid.start)..part.right().min(corner.x + solid.end)
+            }
+            _ => 0..0,
+        }
+    }
+
+    /// Draws at least what lies `within` a part of the patch, and less than a tile beyond.
+    pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, within: Rect) {
+        let (bounds, part, lanes) = (self.bounds, self.bounds.intersection(within), depth.lanes());
+        match self.source {
+            _ if part.is_empty() => {}
+            Source::Fill(colour) => lanes.run(
+                #[inline(always)]
+                move || patch.fill(depth, part, bounds, colour),
+            ),
+            Source::Sprite { ref sprite, corner, opacity: u8::MAX, is_clipped: false } => lanes
+                .run(
+                    #[inline(always)]
+                    move || sprite.draw(depth, patch, part, corner),
+                ),
+            Source::Sprite { ref sprite, corner, opacity, .. } => lanes.run(
+                #[inline(always)]
+                move || sprite.draw_within(depth, patch, part, (corner, bounds), opacity),
+            ),
+        }
+    }
+}
