@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
 use crate::arcade::script::{EPOCH, Script};
-use crate::arcade::{Arcade, Saved, Setup};
+use crate::arcade::{Arcade, Days, Saved, Scores, Setup};
 use crate::config::{self, Config};
 use crate::engine::devices::{Recording, Settings};
 use crate::engine::geometry::{Rect, Rotation, Size};
@@ -116,9 +116,9 @@ fn stored(bytes: &[u8]) {
     // No fuzzer guesses a checksum, so the text is taken as if it had passed.
     let text = bytes.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
     let saved = Saved {
-        scores: serde_json::from_slice(text).unwrap_or_default(),
+        scores: serde_json::from_slice::<Scores>(text).map(Into::into).unwrap_or_default(),
         ledger: serde_json::from_slice(text).unwrap_or_default(),
-        days: serde_json::from_slice(text).unwrap_or_default(),
+        days: serde_json::from_slice::<Days>(text).map(Into::into).unwrap_or_default(),
         adjustments: serde_json::from_slice(text).unwrap_or_default(),
         ..Saved::default()
     };

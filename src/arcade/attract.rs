@@ -16,6 +16,7 @@ const ENCORE_AFTER: Millis = 1800;
 /// Long enough for a snake to cross the board to its end.
 const AFTER_LAST_ACTION: Millis = 4000;
 
+#[derive(Clone)]
 pub struct Demo {
     pub game: &'static Game,
     /// Its place in the list of games.

@@ -22,8 +22,10 @@ pub fn featured_table<'a>(house: &'a House, game: &Game) -> Option<&'a Table> {
     tables.get(turn).copied().filter(|_| house.config.scores.keep > 0)
 }
 
+#[derive(Clone)]
 pub struct Board(Vec<Column>);
 
+#[derive(Clone)]
 struct Column {
     game: &'static Game,
     holes: Option<u8>,

@@ -21,11 +21,13 @@ use crate::engine::widgets::{Button, Chooser, Page, Response};
 use crate::games::{self, Game, Lobby, Next, Replay};
 
 /// One player's stay in one game.
+#[derive(Clone)]
 pub struct Visit {
     pub game: &'static Game,
     pub lobby: Box<dyn Lobby>,
 }
 
+#[derive(Clone)]
 pub enum Place {
     Title,
     Demo(Demo),
@@ -102,8 +104,6 @@ impl Arcade {
         };
         if is_press {
             self.house.saved.ledger.count_press(input);
-        }
-        if is_press {
             self.last_active = self.house.now;
         }
         if let Place::Service(service) = &mut self.place {
@@ -121,6 +121,9 @@ impl Arcade {
             _ => {}
         }
 
+        if self.is_locked_out() {
+            return;
+        }
         let house = &mut self.house;
         match &mut self.place {
             Place::Title | Place::Demo(_) | Place::Scores(_) if is_press => {
@@ -142,8 +145,6 @@ impl Arcade {
                     self.last_active = house.now;
                 }
             }
-            Place::Over(..)
-                if house.now < self.entered + house.config.timings.game_over_lockout => {}
             Place::Initials(_, initials, choice) => {
                 match initials.input(house, &mut self.chooser, input) {
                     Verdict::Undecided => {}
@@ -163,6 +164,12 @@ impl Arcade {
                 }
             },
         }
+    }
+
+    /// For a moment after a game, presses are taken for the tail of the game, and do nothing.
+    pub(super) fn is_locked_out(&self) -> bool {
+        let ends = self.entered + self.house.config.timings.game_over_lockout;
+        matches!(self.place, Place::Over(..)) && self.house.now < ends
     }
 
     /// Whether the screen has its own use for a key.
@@ -258,7 +265,6 @@ impl Arcade {
     }
 
     fn choose(&mut self, choice: &'static str) {
-        let tint = self.tint();
         let screen = self.place.screen();
         match self.leave() {
             Place::Menu(menu) => match games::find(choice) {
@@ -266,22 +272,22 @@ impl Arcade {
                     let lobby = (game.enter)(self.house.section(game));
                     self.enter(Place::Lobby(Visit { game, lobby }));
                 }
-                None => return self.place = Place::Menu(menu),
+                None => self.place = Place::Menu(menu),
             },
             Place::Lobby(mut visit) => match visit.lobby.choose(choice) {
                 Next::Lobby if visit.lobby.screen() == screen => {
-                    return self.place = Place::Lobby(visit);
+                    self.place = Place::Lobby(visit);
+                    self.refresh();
                 }
-                Next::Play if self.refuses_play() => return self.place = Place::Lobby(visit),
+                Next::Play if self.refuses_play() => self.place = Place::Lobby(visit),
                 next => self.go(visit, next),
             },
             Place::Over(visit, over) => match over.into_initials(self.house.now) {
                 Some(initials) => self.enter(Place::Initials(visit, initials, choice)),
                 None => self.go_on_from_over(visit, choice),
             },
-            other => return self.place = other,
+            other => self.place = other,
         }
-        self.veil = Some(tint);
     }
 
     fn go_on_from_over(&mut self, mut visit: Visit, choice: &str) {
@@ -335,7 +341,6 @@ impl Arcade {
     }
 
     pub(super) fn leave_initials(&mut self, is_player_there: bool) {
-        let tint = self.tint();
         if let Place::Initials(visit, initials, choice) = self.leave() {
             initials.sign(&mut self.house);
             // Going on to a new game would spend the coins of someone who has walked away.
@@ -344,18 +349,18 @@ impl Arcade {
             } else {
                 self.enter(Place::Title)
             }
-            self.veil = Some(tint);
         }
     }
 
     /// Takes the present place out, so that its parts can move into the next.
-    fn leave(&mut self) -> Place {
+    pub(super) fn leave(&mut self) -> Place {
         std::mem::replace(&mut self.place, Place::Title)
     }
 
     pub(super) fn enter(&mut self, place: Place) {
-        self.veil = Some(self.tint());
+        self.veil = Some(std::mem::replace(&mut self.tint, place.tint()));
         self.place = place;
+        self.revision += 1;
         self.entered = self.house.now;
         self.chooser = Chooser::new(self.page());
         self.cue_music();
@@ -375,6 +380,7 @@ impl Arcade {
             }
             Place::Title | Place::Demo(_) | Place::Service(_) | Place::Sleep => {}
         }
+        self.revision += 1;
         self.chooser.relayout(self.page());
         self.cue_music();
     }
@@ -394,7 +400,7 @@ impl Arcade {
     fn cue_music(&mut self) {
         self.house.cues.push(match &self.place {
             Place::Menu(_) | Place::Initials(..) => Cue::Music("menu"),
-            Place::Service(service) if service.screen() == "service.sound" => Cue::Music("menu"),
+            Place::Service(service) if service.is_testing_sound() => Cue::Music("menu"),
             Place::Lobby(visit) | Place::Play(visit, _) => Cue::Music(visit.game.name),
             place if place.is_attract() && self.house.is_attract_heard() => Cue::Music("attract"),
             _ => Cue::Quiet,

@@ -6,7 +6,7 @@ use jiff::civil::DateTime;
 use serde_json::Value;
 
 use super::scores::TableKey;
-use super::{Effect, Ledger, Saved, Setup};
+use super::{Days, Effect, Ledger, Saved, Setup};
 use crate::config::{AttractSound, Config};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
@@ -19,6 +19,7 @@ use crate::games::{self, Game, Skill};
 /// With attract sound on "sometimes", one round of attract mode in this many is heard.
 const SOMETIMES: u64 = 5;
 
+#[derive(Clone)]
 pub struct House {
     pub now: Millis,
     pub config: Arc<Config>,
@@ -136,7 +137,7 @@ impl House {
     pub fn books(&mut self) -> &mut Ledger {
         let Saved { ledger, days, .. } = &mut self.saved;
         if ledger.turn_to(&self.today, days) {
-            self.saves.push(Effect::SaveDays(days.clone()));
+            self.saves.push(Effect::SaveDays(Days::clone(days)));
         }
         ledger
     }

@@ -51,6 +51,7 @@ enum Hand {
     },
 }
 
+#[derive(Clone)]
 pub struct Initials {
     placing: Placing,
     pub score: u32,

@@ -10,11 +10,13 @@ use crate::engine::view::View;
 use crate::engine::widgets::{Button, Chooser, Form, Page, disc, pill, slab};
 use crate::games::Game;
 
+#[derive(Clone)]
 pub struct Menu {
     cards: Vec<Card>,
     selected: &'static str,
 }
 
+#[derive(Clone)]
 struct Card {
     game: &'static Game,
     /// The initials and the score to beat.

@@ -8,6 +8,7 @@ mod attract;
 mod board;
 mod flow;
 pub mod forecast;
+mod foresight;
 mod house;
 mod initials;
 mod ledger;
@@ -20,6 +21,7 @@ mod saved;
 mod scores;
 pub mod script;
 mod service;
+mod shared;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 
 pub use self::adjustments::Adjustments;
 use self::flow::Place;
+pub use self::foresight::Outlook;
 use self::house::House;
 pub use self::ledger::{Days, Ledger, Takings};
 pub use self::saved::{Effect, Saved, ScoreEdit};
@@ -59,6 +62,7 @@ impl Setup {
     }
 }
 
+#[derive(Clone)]
 pub struct Arcade {
     house: House,
     place: Place,
@@ -67,8 +71,11 @@ pub struct Arcade {
     /// When the present screen began, and when a player last did anything.
     entered: Millis,
     last_active: Millis,
-    /// The last screen's backdrop, which fades off the present one.
+    /// The colour of the present screen's backdrop, and the last one's, which fades off it.
+    tint: Colour,
     veil: Option<Colour>,
+    /// Counts the changes of screen, and of what is on offer there.
+    revision: u64,
     /// When a coin last went in, and when a game was last refused for want of one.
     paid_at: Option<Millis>,
     refused_at: Option<Millis>,
@@ -86,7 +93,9 @@ impl Arcade {
             chooser: Chooser::default(),
             entered: 0,
             last_active: 0,
+            tint: Place::Title.tint(),
             veil: None,
+            revision: 0,
             paid_at: None,
             refused_at: None,
             pointer: None,
@@ -100,6 +109,10 @@ impl Arcade {
 
     pub fn now(&self) -> Millis {
         self.house.now
+    }
+
+    pub fn screen(&self) -> &'static str {
+        self.place.screen()
     }
 
     /// Plays the time up to `now`. An input then happens at that time.

@@ -16,6 +16,7 @@ use crate::games::{Ending, Round, Summary};
 /// The longest that the board stays up after the end.
 const LAST_LOOK: Millis = 1100;
 
+#[derive(Clone)]
 pub struct Over {
     pub round: Box<dyn Round>,
     pub round_began: Millis,

@@ -18,6 +18,20 @@ const NOTICE: Millis = 1500;
 const SERVICE_TINT: Colour = Colour::rgb(0x4a5578);
 const HOUSE_TINT: Colour = Colour::rgb(0x6a3fd0);
 
+impl Place {
+    pub fn tint(&self) -> Colour {
+        match self {
+            Self::Title | Self::Scores(_) | Self::Menu(_) | Self::Sleep => HOUSE_TINT,
+            Self::Service(_) => SERVICE_TINT,
+            Self::Demo(demo) => demo.game.tint,
+            Self::Lobby(visit)
+            | Self::Play(visit, _)
+            | Self::Over(visit, _)
+            | Self::Initials(visit, ..) => visit.game.tint,
+        }
+    }
+}
+
 impl Arcade {
     /// Describes the present frame. Drawing changes nothing.
     pub fn draw(&self, scene: &mut Scene) {
@@ -27,7 +41,7 @@ impl Arcade {
         if matches!(self.place, Place::Sleep) {
             return scene.fill(view.screen(), Colour::rgb(0));
         }
-        scene.sprite(backdrop(house.size, self.tint()), Point::default());
+        backdrop(scene, self.tint);
         let (age, veil) = match &self.place {
             Place::Over(_, over) if view.now < over.last_look => {
                 over.draw_last_look(scene, house, view.now);
@@ -36,7 +50,7 @@ impl Arcade {
             Place::Over(_, over) => {
                 let view = View { now: view.now - over.last_look, ..view.clone() };
                 self.draw_page(scene, &view);
-                (view.now, Some(self.tint()))
+                (view.now, Some(self.tint))
             }
             // Test cards and crosses must be exactly where they belong from the first frame.
             Place::Service(service) => {
@@ -58,21 +72,9 @@ impl Arcade {
         };
         if let Some(tint) = veil {
             let opacity = 170.0 * (1.0 - progress(age, TRANSITION));
-            scene.faded(backdrop(house.size, tint), Point::default(), opacity as u8);
+            scene.fill(view.screen(), tint.darker(45).with_alpha(opacity as u8));
         }
         self.draw_notices(scene, &view);
-    }
-
-    pub(super) fn tint(&self) -> Colour {
-        match &self.place {
-            Place::Title | Place::Scores(_) | Place::Menu(_) | Place::Sleep => HOUSE_TINT,
-            Place::Service(_) => SERVICE_TINT,
-            Place::Demo(demo) => demo.game.tint,
-            Place::Lobby(visit)
-            | Place::Play(visit, _)
-            | Place::Over(visit, _)
-            | Place::Initials(visit, ..) => visit.game.tint,
-        }
     }
 
     /// Draws a screen that is not a game in motion. It rises into place.

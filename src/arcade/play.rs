@@ -20,6 +20,7 @@ enum Holder {
     Finger(u8),
 }
 
+#[derive(Clone)]
 pub struct Play {
     pub round: Box<dyn Round>,
     /// Fixed at the start, since the config may change meanwhile. A replay has none.

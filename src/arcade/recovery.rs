@@ -26,7 +26,7 @@ impl Arcade {
             return format!("the demo of {game} failed to start, and is skipped from now on");
         }
         let screen = self.place.screen();
-        let round = match std::mem::replace(&mut self.place, Place::Title) {
+        let round = match self.leave() {
             Place::Demo(demo) => {
                 self.house.broken_demos.push(demo.game.name);
                 Some(demo.round)

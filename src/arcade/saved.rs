@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::Adjustments;
 use super::ledger::{Days, Ledger};
 use super::scores::{Period, Placing, Scores, TableKey};
+use super::shared::Shared;
 use crate::config::Config;
 use crate::engine::sound::Cue;
 use crate::games::{self, Round};
@@ -39,12 +40,12 @@ pub enum Effect {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Saved {
-    pub scores: Scores,
+    pub scores: Shared<Scores>,
     pub ledger: Ledger,
-    pub days: Days,
+    pub days: Shared<Days>,
     pub adjustments: Adjustments,
     /// Scripts by name.
-    pub replays: BTreeMap<String, String>,
+    pub replays: Shared<BTreeMap<String, String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,7 +118,7 @@ impl Saved {
             entry.replay.take_if(|name| !kept.contains(name));
         }
         kept.extend(self.replays.keys().filter(|name| name.starts_with(CRASH_PREFIX)).cloned());
-        saves.push(Effect::SaveScores(self.scores.clone()));
+        saves.push(Effect::SaveScores(Scores::clone(&self.scores)));
         self.replays.retain(|name, _| {
             saves.extend((!kept.contains(name)).then(|| Effect::DropReplay { name: name.clone() }));
             kept.contains(name)

@@ -30,24 +30,21 @@ impl Arcade {
         let house = &self.house;
         let takes_start = match &self.place {
             Place::Sleep | Place::Play(..) | Place::Service(_) => false,
-            Place::Over(..)
-                if house.now < self.entered + house.config.timings.game_over_lockout =>
-            {
-                false
-            }
+            _ if self.is_locked_out() => false,
             Place::Initials(..) => true,
             _ => !house.needs_coin(),
         };
         let blink = (house.now / BLINK) % 2 == 0;
+        let is_lamp_test =
+            matches!(&self.place, Place::Service(service) if service.is_testing_inputs());
         let hole_lamps = match &self.place {
             Place::Play(_, play) => play.round.lamps(),
             Place::Demo(demo) => demo.round.lamps(),
-            Place::Service(service) if service.screen() == "service.inputs" => [true; 9],
-            _ => [false; 9],
+            _ => [is_lamp_test; 9],
         };
         Outputs {
             is_awake: !matches!(self.place, Place::Sleep),
-            start_lamp: (takes_start && blink) || self.place.screen() == "service.inputs",
+            start_lamp: (takes_start && blink) || is_lamp_test,
             hole_lamps,
             volume: house.saved.adjustments.volume(&house.config),
         }
@@ -56,7 +53,7 @@ impl Arcade {
     /// Takes an input from the cabinet's own panel, whose touches the calibration corrects.
     pub fn panel_input(&mut self, mut input: Input) {
         if let Input::Touch { at, .. } = &mut input {
-            if self.place.screen() != "service.calibrate" {
+            if !matches!(&self.place, Place::Service(service) if service.is_calibrating()) {
                 *at = self.house.saved.adjustments.corrected(
                     *at,
                     self.house.size,

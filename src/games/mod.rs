@@ -7,6 +7,7 @@
 mod hud;
 mod labyrinth;
 mod moles;
+mod playing;
 mod replay;
 mod round;
 mod skill;
@@ -14,6 +15,7 @@ mod snake;
 
 use std::fmt::Display;
 
+use dyn_clone::{DynClone, clone_trait_object};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -89,7 +91,7 @@ pub enum Next {
 }
 
 /// A game's screens before play. It lasts for one visit, and so remembers the player's choices.
-pub trait Lobby {
+pub trait Lobby: DynClone + Send {
     /// Takes the game's section of a new config.
     fn configure(&mut self, section: &Value);
 
@@ -116,6 +118,8 @@ pub trait Lobby {
     /// A round under the choices made so far, for a person or else for a bot of that skill.
     fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round>;
 }
+
+clone_trait_object!(Lobby);
 
 /// A game's own view of its section.
 fn options<T: for<'de> Deserialize<'de>>(section: &Value) -> T {

@@ -8,6 +8,7 @@ pub mod clock;
 pub mod control;
 mod door;
 pub mod logging;
+mod memory;
 pub mod places;
 pub mod records;
 pub mod reload;
@@ -15,6 +16,7 @@ pub mod rig;
 mod serve;
 pub mod signals;
 pub mod store;
+pub mod studio;
 pub mod terminal;
 pub mod web;
 

@@ -14,7 +14,7 @@ const PLACES: [(i32, i32); 5] = [(12, 12), (88, 12), (88, 88), (12, 88), (50, 50
 /// The readings of one touch that are kept.
 const MOST_READINGS: usize = 64;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Crosses {
     /// Each touch so far, with its cross.
     pairs: Vec<(Point, Point)>,

@@ -25,7 +25,7 @@ const CONTROLS: [&str; 8] = [
 const AFTERGLOW: Millis = 350;
 const MOST_FINGERS: usize = 10;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct InputTest {
     /// Until when each lamp is lit.
     controls: [Millis; 8],

@@ -31,6 +31,7 @@ const ITEMS: [(&str, char, &str); 8] = [
 const SAMPLES: [&str; 4] = ["coin", "mole-hit", "maze-exit", "record"];
 const VOLUME_STEP: u8 = 10;
 
+#[derive(Clone)]
 enum Screen {
     Menu,
     Inputs(InputTest),
@@ -53,6 +54,7 @@ pub enum Step {
     Leave,
 }
 
+#[derive(Clone)]
 pub struct Service {
     screen: Screen,
     /// Whether resetting and shutting down are on offer.
@@ -83,6 +85,18 @@ impl Service {
             Screen::Reset => "service.reset",
             Screen::Shutdown | Screen::ShuttingDown => "service.shutdown",
         }
+    }
+
+    pub fn is_testing_inputs(&self) -> bool {
+        matches!(self.screen, Screen::Inputs(_))
+    }
+
+    pub fn is_testing_sound(&self) -> bool {
+        matches!(self.screen, Screen::Sound(_))
+    }
+
+    pub fn is_calibrating(&self) -> bool {
+        matches!(self.screen, Screen::Calibrate(_))
     }
 
     /// Where the calibration wants to be touched, while it does.

@@ -13,6 +13,7 @@ use crate::games::{GAMES, Lobby, Round, Skill};
 /// How far into a bot's round its board is pictured.
 const POSE_AT: u64 = 20_000;
 
+#[derive(Clone)]
 enum Card {
     Bars,
     Board(Box<dyn Round>),
@@ -21,6 +22,7 @@ enum Card {
 }
 
 /// The last is the one showing.
+#[derive(Clone)]
 pub struct TestCards(Vec<Card>);
 
 impl TestCards {

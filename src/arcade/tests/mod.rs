@@ -1,6 +1,7 @@
 //! Tests of the whole core that need more than a script can say.
 
 mod flashes;
+mod foresight;
 mod layout;
 mod monkey;
 mod records;

@@ -1,42 +1,23 @@
 //! `cabinet bench`
 
 mod reference;
+mod screens;
+mod stopwatch;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, anyhow};
-use rustix::time::{ClockId, clock_gettime};
+use anyhow::Context;
 use serde::Serialize;
 
-use crate::arcade::Setup;
-use crate::arcade::script::{EPOCH, Script};
-use crate::engine::geometry::{Rect, Rotation, Size};
-use crate::engine::render::{PixelFormat, Renderer, Surface};
-use crate::engine::scene::Scene;
+use self::stopwatch::{Easel, Totals, timed};
+use crate::engine::geometry::{Rotation, Size};
+use crate::engine::render::{PixelFormat, Surface};
 
 const FORMATS: [(&str, PixelFormat); 2] =
     [("RGB565", PixelFormat::RGB565), ("XRGB8888", PixelFormat::XRGB8888)];
-/// The real screens: the lines that lead to each, and the seconds for which it is then timed.
-const VISITS: [(&str, u64); 11] = [
-    ("", 3),
-    ("press start", 2),
-    ("tap snake", 3),
-    ("tap continue\ntap green\nbot expert\ntap start", 30),
-    ("hold back\nuntil snake.over\nrelease back", 3),
-    ("press back", 2),
-    ("press back\ntap labyrinth", 2),
-    ("bot expert\ntap start", 30),
-    (
-        "hold back\nuntil labyrinth.over\nrelease back\nwait 1s\npress back\npress back\ntap moles",
-        2,
-    ),
-    ("bot casual\ntap start", 30),
-    ("press back", 3),
-];
 
 /// Time the renderer on a reference scene and on the real screens
 #[derive(clap::Args)]
@@ -56,6 +37,9 @@ pub struct Args {
     /// Save the reference scene's last frame as raw pixels
     #[arg(long, value_name = "FILE", requires = "only")]
     dump: Option<PathBuf>,
+    /// Leave out the real screens
+    #[arg(long)]
+    reference: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -96,50 +80,6 @@ struct Row {
     span_bytes_per_frame: u64,
 }
 
-#[derive(Default)]
-struct Totals {
-    frames: u64,
-    nanoseconds: u64,
-    worst: u64,
-    rows: u64,
-}
-
-/// A renderer and the memory that stands for its screen.
-struct Rig {
-    renderer: Renderer,
-    scene: Scene,
-    pixels: Vec<u8>,
-}
-
-impl Rig {
-    fn new(surface: Surface) -> Self {
-        Self {
-            renderer: Renderer::new(surface),
-            scene: Scene::default(),
-            pixels: vec![0; surface.length()],
-        }
-    }
-
-    /// Times the listing and the drawing of one frame.
-    fn frame(&mut self, totals: &mut Totals, list: impl FnOnce(&mut Scene)) {
-        let began = cpu_time();
-        list(&mut self.scene);
-        let damage = self.renderer.draw(&self.scene, &mut self.pixels);
-        let took = cpu_time() - began;
-        totals.frames += 1;
-        totals.nanoseconds += took;
-        totals.worst = totals.worst.max(took);
-        totals.rows +=
-            damage.iter().copied().reduce(Rect::union).map_or(0, |span| span.height as u64);
-    }
-}
-
-/// This thread's, in nanoseconds.
-fn cpu_time() -> u64 {
-    let time = clock_gettime(ClockId::ThreadCPUTime);
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
     let usual = [Size::DEFAULT_SCREEN, Size::new(1920, 1080)]
         .map(|size| FORMATS.map(|format| Case { size, format }));
@@ -160,8 +100,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             fs::write(path, pixels)
                 .with_context(|| format!("cannot write {}; check its folder", path.display()))?;
         }
-        for (scene, totals) in [("reference", reference)].into_iter().chain(time_screens(surface)?)
-        {
+        let screens = if args.reference { Default::default() } else { screens::time(surface)? };
+        for (scene, totals) in [("reference", reference)].into_iter().chain(screens) {
             let row = Row {
                 scene,
                 size: size.to_string(),
@@ -189,34 +129,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Frame 0, which paints the art, is not counted. Also returns the last frame.
 fn time_reference(surface: Surface) -> (Totals, Vec<u8>) {
-    let (mut rig, mut totals, size) =
-        (Rig::new(surface), Totals::default(), surface.upright_size());
-    rig.frame(&mut Totals::default(), |scene| reference::draw(scene, size, 0));
-    for frame in 1..reference::FRAMES {
-        rig.frame(&mut totals, |scene| reference::draw(scene, size, frame));
-    }
-    (totals, rig.pixels)
-}
-
-/// Plays a visit to each game at 60 frames a second, from an empty cache as after a start.
-fn time_screens(surface: Surface) -> anyhow::Result<BTreeMap<&'static str, Totals>> {
-    let mut script = Script::new(Setup::on_screen(surface.upright_size()), EPOCH);
-    let (mut rig, mut screens) = (Rig::new(surface), BTreeMap::<_, Totals>::new());
-    for (lines, seconds) in VISITS {
-        for line in lines.lines() {
-            script
-                .play(line, &mut drop)
-                .map_err(|error| anyhow!("the visit failed at `{line}`: {error}"))?;
-        }
-        let arcade = script.arcade_mut();
-        for _ in 0..60 * seconds {
-            let totals = screens.entry(arcade.state().screen).or_default();
-            rig.frame(totals, |scene| {
-                arcade.advance_to(arcade.next_deadline());
-                arcade.take_effects().for_each(drop);
-                arcade.draw(scene);
-            });
+    let (mut easel, mut totals) = (Easel::new(surface), Totals::default());
+    for frame in 0..reference::FRAMES {
+        let timing = timed(|| {
+            reference::draw(&mut easel.scene, surface.upright_size(), frame);
+            easel.draw()
+        });
+        if frame > 0 {
+            totals.add(timing);
         }
     }
-    Ok(screens)
+    (totals, easel.pixels)
 }

@@ -1,8 +1,8 @@
 //! The cabinet's own lettering, read from `assets/lettering.txt`, with DejaVu behind it.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use svgtypes::{SimplePathSegment, SimplifyingPathParser};
 use ttf_parser::{Face, OutlineBuilder};
 
@@ -170,8 +170,8 @@ struct Shape {
 
 #[derive(Default)]
 pub struct Font {
-    shapes: BTreeMap<char, Shape>,
-    kerning: BTreeMap<(char, char), f32>,
+    shapes: FxHashMap<char, Shape>,
+    kerning: FxHashMap<(char, char), f32>,
 }
 
 static FONT: LazyLock<Font> = LazyLock::new(|| {

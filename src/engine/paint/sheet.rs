@@ -18,9 +18,9 @@ impl Sheet {
         Self { source: Cow::Borrowed(source), tree: OnceLock::new() }
     }
 
-    /// A copy with each colour, spelt as in the file, replaced.
-    pub fn recoloured(&self, changes: &[(&str, Colour)]) -> Self {
-        let source = changes.iter().fold(self.source.to_string(), |source, (old, new)| {
+    /// With each of these colours, spelt as in the file, replaced.
+    pub fn recoloured(source: &str, changes: &[(&str, Colour)]) -> Self {
+        let source = changes.iter().fold(source.to_string(), |source, (old, new)| {
             source.replace(old, &format!("#{:06x}", new.0 & 0x00ff_ffff))
         });
         Self { source: Cow::Owned(source), tree: OnceLock::new() }

@@ -71,7 +71,9 @@ impl Scene {
     }
 
     pub fn fill(&mut self, rect: Rect, colour: Colour) {
-        self.push(rect.moved(self.shift.x, self.shift.y), Content::Fill(colour));
+        if colour != colour.with_alpha(0) {
+            self.push(rect.moved(self.shift.x, self.shift.y), Content::Fill(colour));
+        }
     }
 
     pub fn sprite(&mut self, art: Art, corner: Point) {

@@ -74,12 +74,6 @@ impl Style {
         scaled(self.height, self.measure(text))
     }
 
-    /// The style at the height at which `text` fits `rect` on one line.
-    fn fitted(self, text: &str, rect: Rect) -> Self {
-        let widest = (rect.width as f32 / self.measure(text).max(0.1)) as i32;
-        Self { height: self.height.min(rect.height).min(widest).max(1), ..self }
-    }
-
     /// The end of the first line of `text`: after the last word that fits, or else the first.
     fn line_end(self, text: &str, width: i32) -> usize {
         let text = text.split('\n').next().unwrap_or_default();
@@ -147,9 +141,10 @@ impl Scene {
     fn line(&mut self, rect: Rect, range: Range<usize>, style: Style) -> Rect {
         let words = std::mem::take(&mut self.words);
         let text = &words[range.clone()];
-        let style = style.fitted(text, rect);
-        let height = style.height;
-        let width = style.width_of(text);
+        let measure = style.measure(text);
+        let widest = (rect.width as f32 / measure.max(0.1)) as i32;
+        let height = style.height.min(rect.height).min(widest).max(1);
+        let width = scaled(height, measure);
         let left = match style.align {
             Align::Left => rect.x,
             Align::Centre => rect.x + (rect.width - width) / 2,

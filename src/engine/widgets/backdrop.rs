@@ -3,22 +3,24 @@
 use super::sparks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Point, Size};
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::motion::{cosine, phase, scaled, scatter, sine, wave};
 use crate::engine::paint::{Art, Canvas, PathBuilder};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 
-pub fn backdrop(size: Size, tint: Colour) -> Art {
-    Art::new(paint, size, [tint.0])
+/// One translucent picture serves every tint, since a screenful is a lot to paint and to keep.
+pub fn backdrop(scene: &mut Scene, tint: Colour) {
+    scene.fill(Rect::of(scene.size()), tint);
+    scene.sprite(Art::new(paint, scene.size(), []), Point::default());
 }
 
-fn paint(canvas: &mut Canvas, [tint, ..]: [u32; 4]) {
+fn paint(canvas: &mut Canvas, _: [u32; 4]) {
     const RAYS: u8 = 14;
-    let (frame, tint) = (canvas.frame(), Colour(tint));
+    let frame = canvas.frame();
     let centre = (frame.width / 2.0, frame.height * 0.46);
     let radius = libm::hypotf(frame.width, frame.height) * 0.56;
-    canvas.flood(centre, radius, tint, Colour::INK);
+    canvas.flood(centre, radius, Colour::INK.with_alpha(0), Colour::INK);
 
     let mut rays = PathBuilder::new();
     for ray in 0..RAYS {
@@ -33,7 +35,7 @@ fn paint(canvas: &mut Canvas, [tint, ..]: [u32; 4]) {
         rays.close();
     }
     if let Some(rays) = rays.finish() {
-        canvas.fill(&rays, tint.lighter(45).with_alpha(17));
+        canvas.fill(&rays, Colour::LILAC.with_alpha(14));
     }
 }
 

@@ -44,7 +44,7 @@ impl Button {
 }
 
 /// What a screen offers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Page {
     pub buttons: Vec<Button>,
     /// The name of the choice that is selected at first.
@@ -61,7 +61,7 @@ pub enum Response {
     Chosen(&'static str),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Chooser {
     page: Page,
     focus: &'static str,

@@ -9,6 +9,7 @@ use crate::engine::random::Random;
 use crate::games::Skill;
 use crate::games::round::{Bot, Plan, Rules};
 
+#[derive(Clone)]
 pub struct Walker {
     skill: Skill,
     random: Random,

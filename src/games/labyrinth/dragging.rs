@@ -23,7 +23,7 @@ enum Grip {
 }
 
 /// Follows the finger that landed last.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dragging(Option<(u8, Grip)>);
 
 impl Dragging {

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::art::{self, Pose};
-use super::bot::Walker;
 use super::maze::Maze;
 use super::settings::Options;
 use super::stage::LabyrinthStage;
@@ -17,9 +16,10 @@ use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{View, prompt};
 use crate::engine::widgets::{Button, Chooser, Form, Page, direction_pad, pointing_hand, sparks};
 use crate::games::hud::Grid;
-use crate::games::round::Playing;
+use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
 
+#[derive(Clone)]
 pub struct LabyrinthLobby {
     options: Options,
     example: Maze,
@@ -125,7 +125,6 @@ impl Lobby for LabyrinthLobby {
     }
 
     fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
-        Playing::<LabyrinthStage>::new(self.options.settings(view), seed, 0)
-            .played_by(bot.map(|skill| Walker::new(skill, seed)))
+        Playing::<LabyrinthStage>::new(self.options.settings(view), seed, 0).played_by(bot)
     }
 }

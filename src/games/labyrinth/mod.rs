@@ -13,7 +13,7 @@ mod tests;
 
 pub use self::settings::finest_maze;
 use super::Game;
-use super::round::Playing;
+use super::playing::Playing;
 use crate::engine::colour::Colour;
 
 pub static GAME: Game = Game {

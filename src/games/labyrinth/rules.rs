@@ -58,6 +58,7 @@ pub enum Phase {
     Solved,
 }
 
+#[derive(Clone)]
 pub struct Labyrinth {
     settings: Settings,
     random: Random,
@@ -132,7 +133,7 @@ impl Labyrinth {
         self.level += 1;
         self.maze = generate(&self.settings, self.level, &mut self.random);
         self.player = Maze::START;
-        self.trail.clear();
+        self.trail = Vec::with_capacity(self.maze.size().area());
         self.visited = unvisited(&self.maze);
         self.time_left =
             self.settings.time_per_cell.map(|each| each * self.visited.len() as Millis);
@@ -187,7 +188,7 @@ impl Rules for Labyrinth {
             time_left: None,
             next_tick: None,
             player: Maze::START,
-            trail: Vec::new(),
+            trail: Vec::with_capacity(maze.size().area()),
             visited: unvisited(&maze),
             nearest: (u16::MAX, 0),
             hint_until: None,

@@ -63,7 +63,7 @@ pub static SECTION: Section = Section {
 const SMALLEST_CELL: (i32, i32) = (15, 8);
 
 /// The section as the owner gave it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Options {
     columns: i32,
     rows: i32,

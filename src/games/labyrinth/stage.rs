@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::art::{self, Pose};
+use super::bot::Walker;
 use super::dragging::{Dragging, Ground};
 use super::maze::Maze;
 use super::rules::{COUNTDOWN, Event, HINT_LENGTH, Labyrinth, OPENING, Phase, Step};
@@ -14,15 +15,16 @@ use crate::engine::motion::{arc, ease_out, phase, progress, scaled, wave};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, disc, shadow, sparks};
+use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Ending, Rules, Situation, Stage, Summary};
+use crate::games::round::{Bot, Ending, Rules, Situation, Stage, Summary};
 
 /// A held direction repeats after the first time, and then at the second.
 const REPEAT: (Millis, Millis) = (230, 105);
 const STRIDE: Millis = 110;
 const BUMP: Millis = 220;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LabyrinthStage {
     dragging: Dragging,
     /// The directions being held, the latest last.
@@ -133,6 +135,10 @@ impl Stage for LabyrinthStage {
 
     fn new(_: &Labyrinth, _look: u8) -> Self {
         Self::default()
+    }
+
+    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Labyrinth>> {
+        Box::new(Walker::new(skill, seed))
     }
 
     fn input(&mut self, labyrinth: &Labyrinth, view: &View, input: Input, steps: &mut Vec<Step>) {

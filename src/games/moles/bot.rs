@@ -6,6 +6,7 @@ use crate::engine::random::Random;
 use crate::games::Skill;
 use crate::games::round::{Bot, Plan, Rules};
 
+#[derive(Clone)]
 pub struct Whacker {
     skill: Skill,
     random: Random,

@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::art;
-use super::bot::Whacker;
 use super::field::{Field, shape};
 use super::settings::Options;
 use super::stage::MolesStage;
@@ -14,12 +13,13 @@ use crate::engine::motion::{scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{Button, Chooser, Form, Page, disc, slab};
-use crate::games::round::Playing;
+use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
 
 /// The boards that a cabinet without switches offers on the screen.
 const BOARDS: [(&str, usize); 3] = [("holes-4", 4), ("holes-6", 6), ("holes-9", 9)];
 
+#[derive(Clone)]
 pub struct MolesLobby {
     options: Options,
     chosen_holes: usize,
@@ -143,6 +143,6 @@ impl Lobby for MolesLobby {
         let settings = self.options.settings(self.holes(view), self.players);
         Playing::<MolesStage>::new(settings, seed, 0)
             .staged(|stage| stage.quit_buttons.clone_from(&self.options.quit_buttons))
-            .played_by(bot.map(|skill| Whacker::new(skill, seed)))
+            .played_by(bot)
     }
 }

@@ -11,7 +11,7 @@ mod stage;
 mod tests;
 
 use super::Game;
-use super::round::Playing;
+use super::playing::Playing;
 use crate::engine::colour::Colour;
 
 pub static GAME: Game = Game {

@@ -87,6 +87,7 @@ pub struct Player {
     grace: Vec<Millis>,
 }
 
+#[derive(Clone)]
 pub struct Moles {
     settings: Settings,
     random: Random,

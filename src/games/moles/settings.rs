@@ -94,7 +94,7 @@ pub static SECTION: Section = Section {
 const DUEL_LENGTH: Millis = 60_000;
 
 /// The section as the owner gave it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Options {
     up_time: Millis,
     shortest_up_time: Millis,

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Value, json};
 
 use super::art::{self, Face, Mole, SWING};
+use super::bot::Whacker;
 use super::field::Field;
 use super::rules::{Event, Moles, Whack};
 use crate::engine::Millis;
@@ -15,7 +16,8 @@ use crate::engine::motion::{arc, between, ease_out, fade_after, progress, scaled
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{announce, panel, pill, sparks};
-use crate::games::round::{Plan, Quit, Rules, Situation, Stage, Summary};
+use crate::games::Skill;
+use crate::games::round::{Bot, Plan, Quit, Rules, Situation, Stage, Summary};
 
 /// A button pressed this early is still the one that started the game.
 const QUIT_GUARD: Millis = 500;
@@ -31,6 +33,7 @@ struct Marks {
     missed_at: Option<Millis>,
 }
 
+#[derive(Clone)]
 pub struct MolesStage {
     pub quit_buttons: Vec<Control>,
     marks: Vec<Marks>,
@@ -213,6 +216,10 @@ impl Stage for MolesStage {
             marks: vec![marks; moles.players().len()],
             levelled_at: None,
         }
+    }
+
+    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Moles>> {
+        Box::new(Whacker::new(skill, seed))
     }
 
     fn input(&mut self, moles: &Moles, view: &View, input: Input, whacks: &mut Vec<Whack>) {

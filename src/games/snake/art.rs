@@ -1,5 +1,7 @@
 //! Snake's pictures.
 
+use std::sync::LazyLock;
+
 use twemoji_assets::svg::codes as emoji;
 
 use super::food::FoodKind;
@@ -44,14 +46,16 @@ impl Skin {
     pub fn shine(self) -> Colour {
         self.colour().lighter(42)
     }
+}
 
-    fn dress(self, sheet: &Sheet) -> Sheet {
-        sheet.recoloured(&[
-            ("#19b584", self.colour()),
-            ("#0b7d5e", self.shade()),
-            ("#7fe3b8", self.shine()),
-        ])
-    }
+/// One drawing in each skin. A sheet is not parsed until it is painted.
+fn in_every_skin(source: &str) -> [Sheet; 6] {
+    std::array::from_fn(|index| {
+        let skin = Skin::new(index as u8);
+        let colours =
+            [("#19b584", skin.colour()), ("#0b7d5e", skin.shade()), ("#7fe3b8", skin.shine())];
+        Sheet::recoloured(source, &colours)
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,7 +67,8 @@ pub enum Mood {
 
 /// A coiled snake that sways, blinks and flicks its tongue.
 pub fn portrait(scene: &mut Scene, rect: Rect, skin: Skin, mood: Mood, now: Millis) {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/snake.svg"));
+    static SHEETS: LazyLock<[Sheet; 6]> =
+        LazyLock::new(|| in_every_skin(include_str!("../../../assets/art/snake.svg")));
     const POSES: [&[&str]; 5] = [
         &["coils"],
         &["head", "smile", "eyes"],
@@ -72,7 +77,7 @@ pub fn portrait(scene: &mut Scene, rect: Rect, skin: Skin, mood: Mood, now: Mill
         &["head", "dazed"],
     ];
     fn paint(canvas: &mut Canvas, [skin, pose, ..]: [u32; 4]) {
-        let sheet = Skin::new(skin as u8).dress(&SHEET);
+        let sheet = &SHEETS[skin as usize];
         sheet.fit(canvas);
         sheet.paint(canvas, POSES[pose as usize]);
     }
@@ -113,7 +118,8 @@ pub const HEAD_ANGLES: i32 = 16;
 
 /// The head from above. `angle` counts clockwise from heading right.
 pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/snake-head.svg"));
+    static SHEETS: LazyLock<[Sheet; 6]> =
+        LazyLock::new(|| in_every_skin(include_str!("../../../assets/art/snake-head.svg")));
     const FACES: [&[&str]; 5] = [
         &["head", "eyes"],
         &["head", "shut-eyes"],
@@ -122,7 +128,7 @@ pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
         &["tongue", "head", "dazed"],
     ];
     fn paint(canvas: &mut Canvas, [skin, face, angle, _]: [u32; 4]) {
-        let sheet = Skin::new(skin as u8).dress(&SHEET);
+        let sheet = &SHEETS[skin as usize];
         sheet.fit(canvas);
         let degrees = angle as f32 * 360.0 / HEAD_ANGLES as f32;
         canvas.turn_about(degrees, 120.0, 120.0);

@@ -8,6 +8,7 @@ use crate::engine::random::Random;
 use crate::games::Skill;
 use crate::games::round::{Bot, Plan};
 
+#[derive(Clone)]
 pub struct Hunter {
     skill: Skill,
     random: Random,
@@ -34,6 +35,7 @@ impl Hunter {
     /// The free cells that can be reached from `start`, counted no further than `enough`.
     fn room_from(&mut self, snake: &Snake, start: Point, enough: usize) -> usize {
         self.reached.clear();
+        self.reached.reserve(snake.board().area());
         self.is_reached.clear();
         self.is_reached.resize(snake.board().area(), false);
         self.reach(snake, start);

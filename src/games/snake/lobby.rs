@@ -3,7 +3,6 @@
 use serde_json::Value;
 
 use super::art::{self, Mood, Skin};
-use super::bot::Hunter;
 use super::settings::Options;
 use super::stage::SnakeStage;
 use super::tutorial;
@@ -15,7 +14,7 @@ use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{Button, Chooser, Form, Page, slab};
 use crate::games::hud::Hud;
-use crate::games::round::Playing;
+use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +26,7 @@ enum Screen {
     Ready,
 }
 
+#[derive(Clone)]
 pub struct SnakeLobby {
     options: Options,
     screen: Screen,
@@ -225,7 +225,6 @@ impl Lobby for SnakeLobby {
         let settings = self.options.settings(Hud::new(view).field.size());
         // A demo has made no choices, and shows off the colours.
         let skin = if self.screen == Screen::Title { Skin::new(seed as u8) } else { self.skin };
-        Playing::<SnakeStage>::new(settings, seed, skin.index())
-            .played_by(bot.map(|skill| Hunter::new(skill, seed)))
+        Playing::<SnakeStage>::new(settings, seed, skin.index()).played_by(bot)
     }
 }

@@ -15,7 +15,7 @@ mod tutorial;
 
 pub use self::settings::finest_snake;
 use super::Game;
-use super::round::Playing;
+use super::playing::Playing;
 use crate::engine::colour::Colour;
 
 pub static GAME: Game = Game {

@@ -46,6 +46,7 @@ pub enum Event {
     Crashed,
 }
 
+#[derive(Clone)]
 pub struct Snake {
     settings: Settings,
     random: Random,
@@ -178,10 +179,13 @@ impl Rules for Snake {
 
     fn new(settings: Settings, seed: u64) -> Self {
         let centre = Point::new(settings.columns / 2, settings.rows / 2);
+        let cells = Size::new(settings.columns, settings.rows).area();
+        let mut body = VecDeque::with_capacity(cells);
+        body.push_back(centre);
         let mut snake = Self {
             random: Random::new(seed),
-            body: VecDeque::from([centre]),
-            taken: vec![false; Size::new(settings.columns, settings.rows).area()],
+            body,
+            taken: vec![false; cells],
             heading: Direction::Right,
             turns: VecDeque::new(),
             growing: 0,

@@ -116,7 +116,7 @@ pub fn finest_snake(view: &View) -> Size {
 }
 
 /// The section as the owner gave it.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Options {
     short_side: i32,
     #[serde(deserialize_with = "number_or_word")]
@@ -129,7 +129,7 @@ pub struct Options {
     food: Vec<FoodOptions>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct FoodOptions {
     kind: FoodKind,
     points: Option<u32>,

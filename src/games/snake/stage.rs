@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::art::{self, Face, HEAD_ANGLES, Mood, Skin};
 use super::body::Body;
+use super::bot::Hunter;
 use super::food::{Class, Food};
 use super::rules::{Event, OPENING, Snake, Turn};
 use super::steering::{Gesture, Steering};
@@ -15,9 +16,11 @@ use crate::engine::motion::{arc, between, is_blinking, overshoot, progress, scal
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, shadow, sparks};
+use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Ending, Rules, Situation, Stage, Summary};
+use crate::games::round::{Bot, Ending, Rules, Situation, Stage, Summary};
 
+#[derive(Clone)]
 pub struct SnakeStage {
     skin: Skin,
     steering: Steering,
@@ -145,6 +148,10 @@ impl Stage for SnakeStage {
             vacated: None,
             meal: None,
         }
+    }
+
+    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Snake>> {
+        Box::new(Hunter::new(skill, seed))
     }
 
     fn input(&mut self, snake: &Snake, view: &View, input: Input, turns: &mut Vec<Turn>) {

@@ -12,6 +12,7 @@ pub enum Gesture {
     Tap(Point),
 }
 
+#[derive(Clone)]
 struct Finger {
     id: u8,
     /// Where the stroke now being drawn began.
@@ -19,7 +20,7 @@ struct Finger {
     last_swipe: Option<Direction>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Steering(Vec<Finger>);
 
 impl Steering {

@@ -74,6 +74,7 @@ impl Premises {
 
     /// Runs the cabinet until a signal stops it.
     pub fn serve(mut self, rig: impl Rig, sink: impl Sink) -> anyhow::Result<()> {
+        super::memory::return_large_blocks();
         let orders = Orders::open(self.listener.take())?;
         Cabinet::start(&self.options, rig, sink)?.run(&mut self.signals, &orders)
     }
@@ -241,7 +242,7 @@ impl<R: Rig> Cabinet<R> {
     }
 
     fn next_frame(&self) -> Millis {
-        self.epoch.saturating_add(self.arcade.next_deadline())
+        self.epoch.saturating_add(self.arcade.next_deadline().max(self.stage.still_until()))
     }
 
     fn turn(&mut self, ready: &Ready, orders: &Orders) {
@@ -274,6 +275,7 @@ impl<R: Rig> Cabinet<R> {
             let due = due.filter(|_| self.stage.screen_size().is_some());
             self.stage.draw(&self.arcade, &mut self.rig);
             self.stage.measure(woke, due, had_input, fps.into());
+            self.stage.look_ahead(&mut self.arcade);
         }
 
         // Whatever remains is for clients and systemd, who can wait for the picture.

@@ -17,12 +17,17 @@ use crate::host::clock;
 use crate::host::control::server::Rest;
 use crate::host::control::watch::Easel;
 use crate::host::rig::Rig;
+use crate::host::studio::Studio;
 
 pub struct Stage {
     scene: Scene,
+    /// The one before, and between frames working memory.
+    spare: Scene,
+    /// On the arcade's clock. No frame before this would differ from `scene`.
+    still_until: Millis,
     /// That of the screen last seen, or a stand-in for screenshots until one comes.
     surface: Surface,
-    renderer: Option<Renderer>,
+    painters: Option<(Renderer, Studio)>,
     is_lit: bool,
     /// Counts the scenes listed, so that a viewer can say which it has.
     frame: u64,
@@ -52,8 +57,10 @@ impl Stage {
     pub fn new(size: Size) -> Self {
         Self {
             scene: Scene::default(),
+            spare: Scene::default(),
+            still_until: 0,
             surface: Surface::packed(size, PixelFormat::XRGB8888),
-            renderer: None,
+            painters: None,
             is_lit: false,
             frame: 0,
             easels: Vec::new(),
@@ -62,16 +69,17 @@ impl Stage {
     }
 
     pub fn set_surface(&mut self, surface: Surface) {
-        match &mut self.renderer {
-            Some(renderer) if surface == self.surface => renderer.invalidate(),
-            renderer => *renderer = Some(Renderer::new(surface)),
+        match &mut self.painters {
+            Some((renderer, _)) if surface == self.surface => renderer.invalidate(),
+            old => *old = Some(painters(surface)),
         }
         self.surface = surface;
     }
 
     /// Forgets a frame that was broken off half drawn.
     pub fn start_afresh(&mut self) {
-        self.renderer = self.renderer.take().map(|_| Renderer::new(self.surface));
+        self.painters = self.painters.take().map(|_| painters(self.surface));
+        self.still_until = 0;
     }
 
     pub fn size(&self) -> Size {
@@ -95,14 +103,30 @@ impl Stage {
     }
 
     pub fn draw(&mut self, arcade: &Arcade, rig: &mut impl Rig) {
+        std::mem::swap(&mut self.scene, &mut self.spare);
         arcade.draw(&mut self.scene);
         self.frame += 1;
-        let screen = self.renderer.as_mut().zip(rig.pixels());
-        let damage = screen.map(|(renderer, pixels)| renderer.draw(&self.scene, pixels));
+        let screen = self.painters.as_mut().zip(rig.pixels());
+        let damage = screen.map(|((renderer, _), pixels)| renderer.draw(&self.scene, pixels));
         self.is_lit = damage.is_some();
         if let Some(damage @ [_, ..]) = damage {
             rig.flush(damage);
         }
+    }
+
+    /// Makes ready for the frames to come, once the present one is on the screen.
+    pub fn look_ahead(&mut self, arcade: &mut Arcade) {
+        if let Some((_, studio)) = &mut self.painters {
+            studio.follow(arcade);
+        }
+        // A picture that has just moved will most likely move again, and is not worth asking.
+        let is_still = self.is_seen() && self.scene.items() == self.spare.items();
+        self.still_until =
+            if is_still { arcade.still_until(&self.scene, &mut self.spare) } else { 0 };
+    }
+
+    pub fn still_until(&self) -> Millis {
+        self.still_until
     }
 
     /// Times the frame just drawn from the loop's waking. `due` is its deadline, if it had one.
@@ -141,4 +165,10 @@ impl Stage {
             easel.hand_back();
         }
     }
+}
+
+fn painters(surface: Surface) -> (Renderer, Studio) {
+    let renderer = Renderer::new(surface);
+    let studio = Studio::open(renderer.cache());
+    (renderer, studio)
 }

@@ -66,14 +66,15 @@ pub struct Status {
 /// What a folder holds, and a note on each file that could not be used. Changes nothing, so it is
 /// safe while the cabinet runs.
 pub fn read(folder: &Path) -> (Saved, Vec<String>) {
-    let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
-    let days = DAYS.read(folder, from_json);
+    let (scores, ledger) =
+        (SCORES.read(folder, from_json::<Scores>), LEDGER.read(folder, from_json));
+    let days = DAYS.read(folder, from_json::<Days>);
     let notes = [scores.notes(folder), ledger.notes(folder), days.notes(folder)].concat();
     let saved = Saved {
-        scores: scores.value.unwrap_or_default(),
+        scores: scores.value.map(Into::into).unwrap_or_default(),
         ledger: ledger.value.unwrap_or_default(),
-        days: days.value.unwrap_or_default(),
-        replays: replays(folder),
+        days: days.value.map(Into::into).unwrap_or_default(),
+        replays: replays(folder).into(),
         ..Saved::default()
     };
     (saved, notes)
@@ -102,11 +103,11 @@ impl Store {
         };
         store.last_good = store.adopt(LAST_GOOD, |text| Ok(text.to_owned()));
         let saved = Saved {
-            scores: store.adopt(SCORES, from_json).unwrap_or_default(),
+            scores: store.adopt(SCORES, from_json::<Scores>).map(Into::into).unwrap_or_default(),
             ledger: store.adopt(LEDGER, from_json).unwrap_or_default(),
-            days: store.adopt(DAYS, from_json).unwrap_or_default(),
+            days: store.adopt(DAYS, from_json::<Days>).map(Into::into).unwrap_or_default(),
             adjustments: store.adopt(ADJUSTMENTS, from_json).unwrap_or_default(),
-            replays: replays(folder),
+            replays: replays(folder).into(),
         };
         if store.may_touch_replays() {
             disk::remove_drafts(&replay_path(folder, ""));

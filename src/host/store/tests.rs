@@ -43,7 +43,7 @@ fn replays_are_plain_files_that_come_and_go() {
     store.flush().unwrap();
     assert_eq!(store.status().unsaved, 0);
     assert_eq!(fs::read_to_string(replay_path(folder.path(), "kept")).unwrap(), "seed 7\n");
-    assert_eq!(read(folder.path()).0.replays.into_keys().collect::<Vec<_>>(), ["kept"]);
+    assert_eq!(read(folder.path()).0.replays.keys().collect::<Vec<_>>(), ["kept"]);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
@@ -117,7 +117,7 @@ fn a_newer_format_is_left_untouched_while_the_rest_is_saved() {
     let (path, newer) = (folder.path().join(SCORES.file), b"# cabinet scores.dat version 99\n\xff");
     fs::write(&path, newer).unwrap();
     let (store, saved) = Store::open(folder.path()).unwrap();
-    store.apply(Effect::SaveScores(saved.scores));
+    store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
     store.apply(Effect::SaveLedger(saved.ledger));
     assert!(store.flush().unwrap_err().to_string().contains("newer release"));
     assert!(store.status().notes[0].contains("format 99"));

@@ -1,0 +1,55 @@
+//! Drawing into memory against the clock.
+
+use rustix::time::{ClockId, clock_gettime};
+
+use crate::engine::geometry::Rect;
+use crate::engine::render::{Renderer, Surface};
+use crate::engine::scene::Scene;
+
+#[derive(Default)]
+pub struct Totals {
+    pub frames: u64,
+    pub nanoseconds: u64,
+    pub worst: u64,
+    /// From the first changed row to the last.
+    pub rows: u64,
+}
+
+/// A renderer and the memory that stands for its screen.
+pub struct Easel {
+    pub renderer: Renderer,
+    pub scene: Scene,
+    pub pixels: Vec<u8>,
+}
+
+impl Easel {
+    pub fn new(surface: Surface) -> Self {
+        let (renderer, pixels) = (Renderer::new(surface), vec![0; surface.length()]);
+        Self { renderer, scene: Scene::default(), pixels }
+    }
+
+    /// Returns the rows from the first that changed to the last.
+    pub fn draw(&mut self) -> u64 {
+        let damage = self.renderer.draw(&self.scene, &mut self.pixels);
+        damage.iter().copied().reduce(Rect::union).map_or(0, |span| span.height as u64)
+    }
+}
+
+impl Totals {
+    pub fn add(&mut self, (rows, took): (u64, u64)) {
+        self.frames += 1;
+        self.nanoseconds += took;
+        self.worst = self.worst.max(took);
+        self.rows += rows;
+    }
+}
+
+/// The result of `work`, and the nanoseconds that this thread ran for it.
+pub fn timed<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let cpu_time = || {
+        let time = clock_gettime(ClockId::ThreadCPUTime);
+        time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+    };
+    let began = cpu_time();
+    (work(), cpu_time() - began)
+}

@@ -1,0 +1,251 @@
+//! Keeping a round's time, recording it, and playing it by hand, by bot or from a replay.
+
+use serde_json::Value;
+
+use super::round::{Actions, Bot, Ending, Plan, Quit, Round, Rules, Situation, Stage, Summary};
+use super::{Replay, Skill};
+use crate::engine::Millis;
+use crate::engine::geometry::Rect;
+use crate::engine::input::{Control, Input};
+use crate::engine::scene::Scene;
+use crate::engine::sound::Cue;
+use crate::engine::view::View;
+
+type ActionOf<S> = <<S as Stage>::Rules as Rules>::Action;
+type Autopilot<S> = (Box<dyn Bot<<S as Stage>::Rules>>, Plan<ActionOf<S>>);
+
+/// The one implementation of [`Round`].
+#[derive(Clone)]
+pub struct Playing<S: Stage> {
+    rules: S::Rules,
+    stage: S,
+    seed: u64,
+    look: u8,
+    now: Millis,
+    autopilot: Option<Autopilot<S>>,
+    /// When the player of a replay left.
+    leaves_at: Option<Millis>,
+    ended: Option<(Ending, Millis)>,
+    recording: Vec<(Millis, ActionOf<S>)>,
+    /// Working memory, kept so that a steady frame allocates nothing.
+    actions: Actions<S>,
+    events: Vec<<S::Rules as Rules>::Event>,
+}
+
+impl<S: Stage> Playing<S> {
+    pub fn new(settings: <S::Rules as Rules>::Settings, seed: u64, look: u8) -> Self {
+        let rules = S::Rules::new(settings, seed);
+        Self {
+            stage: S::new(&rules, look),
+            rules,
+            seed,
+            look,
+            now: 0,
+            autopilot: None,
+            leaves_at: None,
+            ended: None,
+            recording: Vec::with_capacity(1024),
+            actions: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    pub fn staged(mut self, change: impl FnOnce(&mut S)) -> Self {
+        change(&mut self.stage);
+        self
+    }
+
+    /// Hands the round to a bot, if there is one.
+    pub fn played_by(mut self, bot: Option<Skill>) -> Box<dyn Round> {
+        if let Some(skill) = bot {
+            self.hand_over(skill);
+        }
+        Box::new(self)
+    }
+
+    fn engage(&mut self, mut bot: Box<dyn Bot<S::Rules>>) {
+        let plan = bot.plan(&self.rules, self.now);
+        self.autopilot = Some((bot, plan));
+    }
+
+    pub fn from_replay(replay: &Replay) -> Result<Box<dyn Round>, String> {
+        let settings = serde_json::from_value(Value::Object(replay.settings.clone()))
+            .map_err(|error| format!("its `rule` lines are wrong: {error}"))?;
+        S::Rules::check(&settings)?;
+        let plans = replay.actions.iter().map(|(at, action)| {
+            let action =
+                action.parse().map_err(|error| format!("in the line `at {at}`, {error}"))?;
+            Ok((*at, Some(action)))
+        });
+        let plans = plans.collect::<Result<Vec<_>, String>>()?;
+        let mut round = Self::new(settings, replay.seed, replay.look);
+        round.leaves_at = Some(replay.length);
+        round.engage(Box::new(plans.into_iter()));
+        Ok(Box::new(round))
+    }
+
+    /// Does the one thing that is due now. The rules go first, as they do before a person's input.
+    fn expire(&mut self) {
+        let now = self.now;
+        if self.rules.next_deadline() == Some(now) {
+            self.rules.expire(now, &mut self.events);
+        } else if self.stage.next_repeat() == Some(now) {
+            self.stage.repeat(&self.rules, now, &mut self.actions);
+        } else if let Some((bot, plan)) = self.autopilot.as_mut().filter(|(_, plan)| plan.0 == now)
+        {
+            match plan.1.take() {
+                // The plan is left without its action, so the bot looks again once that is done.
+                Some(action) => self.actions.push(action),
+                None => *plan = bot.plan(&self.rules, now),
+            }
+        } else {
+            self.leave();
+        }
+    }
+
+    /// Carries out the waiting actions, and shows what came of them.
+    fn settle(&mut self, cues: &mut Vec<Cue>) {
+        let now = self.now;
+        for action in self.actions.drain(..) {
+            while self.rules.ending().is_none() && self.rules.next_deadline() == Some(now) {
+                self.rules.expire(now, &mut self.events);
+            }
+            if self.rules.ending().is_none() {
+                // Recorded first, so that an action which panics is in the bug report.
+                if self.recording.len() <= Replay::MOST_ACTIONS {
+                    self.recording.push((now, action));
+                }
+                self.rules.act(now, action, &mut self.events);
+            }
+        }
+        let sounds = self.events.drain(..).filter_map(|event| self.stage.react(now, event));
+        cues.extend(sounds.map(Cue::Effect));
+        self.ended = self.ended.or(self.rules.ending().map(|ending| (ending, now)));
+    }
+}
+
+/// A replay is a bot that has made all its plans.
+impl<R: Rules> Bot<R> for std::vec::IntoIter<Plan<R::Action>> {
+    fn plan(&mut self, _: &R, _: Millis) -> Plan<R::Action> {
+        self.next().unwrap_or((Millis::MAX, None))
+    }
+}
+
+impl<S: Stage> Round for Playing<S> {
+    fn next_deadline(&self) -> Option<Millis> {
+        let plan = self.autopilot.as_ref().map(|(_, (at, _))| *at);
+        let deadlines =
+            [self.rules.next_deadline(), self.stage.next_repeat(), plan, self.leaves_at];
+        deadlines.into_iter().flatten().min().filter(|_| self.ended.is_none())
+    }
+
+    fn advance_to(&mut self, now: Millis, cues: &mut Vec<Cue>) {
+        while let Some(deadline) = self.next_deadline().filter(|&deadline| deadline <= now) {
+            debug_assert!(deadline >= self.now, "a deadline lies in the past");
+            self.now = deadline;
+            self.expire();
+            self.settle(cues);
+        }
+        self.now = self.now.max(now);
+    }
+
+    fn input(&mut self, view: &View, input: Input, cues: &mut Vec<Cue>) -> bool {
+        if self.ended.is_some() || self.autopilot.is_some() {
+            return false;
+        }
+        self.stage.input(&self.rules, view, input, &mut self.actions);
+        let has_acted = !self.actions.is_empty();
+        self.settle(cues);
+        self.advance_to(self.now, cues);
+        has_acted
+    }
+
+    fn quit(&self, control: Control) -> Quit {
+        self.stage.quit(control, self.now)
+    }
+
+    fn hand_over(&mut self, skill: Skill) {
+        self.engage(S::bot(skill, self.seed));
+    }
+
+    fn leave(&mut self) {
+        self.ended.get_or_insert((Ending::Left, self.now));
+    }
+
+    fn ended(&self) -> Option<(Ending, Millis)> {
+        self.ended
+    }
+
+    fn score(&self) -> u32 {
+        self.rules.score()
+    }
+
+    fn levels_cleared(&self) -> u32 {
+        self.rules.levels_cleared()
+    }
+
+    fn board(&self) -> Option<u8> {
+        self.stage.board(&self.rules)
+    }
+
+    fn is_ranked(&self) -> bool {
+        self.stage.is_ranked(&self.rules)
+    }
+
+    fn lamps(&self) -> [bool; 9] {
+        self.stage.lamps(&self.rules).map(|is_lit| is_lit && self.ended.is_none())
+    }
+
+    fn plays_itself(&self) -> bool {
+        self.autopilot.is_some()
+    }
+
+    fn has_exit_button(&self) -> bool {
+        self.stage.has_exit_button()
+    }
+
+    fn corner(&self, view: &View) -> Rect {
+        self.stage.corner(&self.rules, view)
+    }
+
+    fn draw(&self, scene: &mut Scene, view: &View) {
+        let plan = self.autopilot.as_ref().map(|(_, plan)| *plan);
+        self.stage.draw(&self.rules, scene, view, Situation { ended: self.ended, plan });
+    }
+
+    fn draw_keepsake(&self, scene: &mut Scene, view: &View, rect: Rect) {
+        self.stage.draw_keepsake(&self.rules, scene, view, rect);
+    }
+
+    fn summary(&self) -> Summary {
+        self.stage.summary(&self.rules)
+    }
+
+    fn state(&self, view: &View) -> Value {
+        // The state of a finished round stands still.
+        let now = self.ended.map_or(self.now, |(_, at)| at);
+        self.stage.state(&self.rules, &View { now, ..view.clone() })
+    }
+
+    fn replay(&self) -> Option<Replay> {
+        let (_, length) = self.ended?;
+        let Ok(Value::Object(settings)) = serde_json::to_value(self.rules.settings()) else {
+            return None;
+        };
+        (self.recording.len() <= Replay::MOST_ACTIONS && length <= Replay::LONGEST).then(|| {
+            Replay {
+                game: S::Rules::NAME.into(),
+                seed: self.seed,
+                settings,
+                look: self.look,
+                actions: self
+                    .recording
+                    .iter()
+                    .map(|(at, action)| (*at, action.to_string()))
+                    .collect(),
+                length,
+                score: self.score(),
+            }
+        })
+    }
+}
