@@ -6,6 +6,9 @@ use crate::engine::geometry::Rect;
 use crate::engine::render::{Renderer, Surface};
 use crate::engine::scene::Scene;
 
+/// An SPI panel takes 20 frames a second, so each of its frames holds the changes of three of ours.
+const FRAMES_A_TRANSFER: usize = 3;
+
 #[derive(Default)]
 pub struct Totals {
     pub frames: u64,
@@ -20,18 +23,22 @@ pub struct Easel {
     pub renderer: Renderer,
     pub scene: Scene,
     pub pixels: Vec<u8>,
+    /// The outline of what each of the latest frames changed.
+    changes: [Option<Rect>; FRAMES_A_TRANSFER],
 }
 
 impl Easel {
     pub fn new(surface: Surface) -> Self {
         let (renderer, pixels) = (Renderer::new(surface), vec![0; surface.length()]);
-        Self { renderer, scene: Scene::default(), pixels }
+        Self { renderer, scene: Scene::default(), pixels, changes: Default::default() }
     }
 
-    /// Returns the rows from the first that changed to the last.
+    /// Returns the rows that an SPI panel would now be sent.
     pub fn draw(&mut self) -> u64 {
         let damage = self.renderer.draw(&self.scene, &mut self.pixels);
-        damage.iter().copied().reduce(Rect::union).map_or(0, |span| span.height as u64)
+        self.changes.rotate_right(1);
+        self.changes[0] = damage.iter().copied().reduce(Rect::union);
+        self.changes.into_iter().flatten().reduce(Rect::union).map_or(0, |span| span.height as u64)
     }
 }
 

@@ -207,9 +207,11 @@ impl Canvas {
     }
 
     /// Covers the canvas with a glow between two colours. A table of shades by squared
-    /// distance does this several times faster than a gradient brush.
+    /// distance does this several times faster than a gradient brush. The shade changes only from
+    /// one small square to the next, which no eye can tell, so that most of the tiles repeat.
     pub fn flood(&mut self, centre: (f32, f32), radius: f32, inner: Colour, outer: Colour) {
         const SHADES: usize = 8192;
+        const SQUARE: usize = 4;
         let (inner, outer) = (inner.channels().map(f32::from), outer.channels().map(f32::from));
         let shades: [_; SHADES] = std::array::from_fn(|index| {
             let out = (index as f32 / (SHADES - 1) as f32).sqrt();
@@ -219,7 +221,7 @@ impl Canvas {
             skia::ColorU8::from_rgba(red, green, blue, alpha).premultiply()
         });
         let share = |at: usize, centre: f32| {
-            let out = (at as f32 - centre) / radius;
+            let out = ((at - at % SQUARE + SQUARE / 2) as f32 - centre) / radius;
             (out * out * SHADES as f32) as usize
         };
         let across: Vec<_> =

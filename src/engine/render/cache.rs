@@ -14,9 +14,10 @@ use super::sprite::Sprite;
 use crate::engine::paint::{Art, Logo};
 use crate::engine::scene::{Content, Scene};
 
-/// The limit is this many screenfuls, plus `ALLOWANCE`, which matters on small screens.
-const SCREENFULS: usize = 3;
-const ALLOWANCE: usize = 2 << 20;
+/// The limit, which holds the busiest screen and those that can follow it, is this much for each
+/// pixel of the screen, plus `ALLOWANCE`, which matters on small screens.
+const BYTES_A_PIXEL: usize = 10;
+const ALLOWANCE: usize = 768 << 10;
 
 #[derive(Clone)]
 pub struct Cache {
@@ -40,7 +41,7 @@ struct Entry {
 
 impl Cache {
     pub fn new(surface: Surface) -> Self {
-        let limit = SCREENFULS * surface.size.area() * size_of::<u32>() + ALLOWANCE;
+        let limit = BYTES_A_PIXEL * surface.size.area() + ALLOWANCE;
         Self { surface, limit, stock: Arc::default() }
     }
 

@@ -13,7 +13,9 @@ pub fn pack<P: Pod>(lanes: impl Lanes, patch: &Patch<P>, surface: Surface, pixel
     let (rect, length) = (patch.rect, patch.rect.width as usize * format.bytes);
     let target = &mut pixels[rect.y as usize * stride + rect.x as usize * format.bytes..];
     let rows = Rows { patch, target, stride, length };
-    if size_of::<P>() == 2 || format == PixelFormat::XRGB8888 {
+    // A patch is opaque, so its top byte will do for an alpha channel.
+    let colours = PixelFormat { alpha: Channel::ABSENT, ..format };
+    if size_of::<P>() == 2 || colours == PixelFormat::XRGB8888 {
         // Most rows are too short to be worth a call to `memcpy`.
         match length {
             16..=32 => rows.each(lanes, copy_ends::<16>),

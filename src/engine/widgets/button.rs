@@ -72,9 +72,8 @@ impl Face {
         let mut room = slab(scene, view, rect, self.colour, look);
         let white = |height| Style::sticker(view.px(height), Colour::CREAM);
         let words = view.word(self.words);
-        // Words that would have to shrink beside their icon go beneath it instead.
-        let beside_icon = room.width - view.px(74);
-        if beside_icon < white(22).width_of(words).min(view.px(150)) {
+        // The words go beneath the icon by the button's width alone, so that neighbours agree.
+        if room.width < view.px(224) {
             let mut room = room.at_most(view.px_size(400, 78)).inset_xy(view.px(2), view.px(4));
             let caption = room.cut_bottom(view.px(24));
             scene.text(room.moved(0, -view.px(3)), self.icon, white(32).ornament(u8::MAX));

@@ -48,7 +48,7 @@ fn cut_board_buttons(view: &View, form: &mut Form) -> [Rect; 3] {
         // A column of three is taller than the body, and reaches up beside the heading.
         let column = form.body.cut_right(side + gap).cut_right(side);
         let column = Rect { y: column.bottom() + gap / 2 - length, height: length, ..column };
-        form.heading = form.heading.inset_xy(gap * 2, 0);
+        form.heading = form.heading.inset_xy(gap * 4, 0);
         [0, 1, 2].map(|index| column.cell(1, 3, gap, index))
     } else {
         let row =
