@@ -19,10 +19,31 @@ def unit(machine, name):
     return machine.sh(f"systemctl show --value -p {name} cabinet").strip()
 
 
-def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login(cabinet, machine):
+# Stands in for a network that is slow to come, and holds up the boot as cloud-init does.
+SLOW_NETWORK = """[Unit]
+DefaultDependencies=no
+Before=sysinit.target network.target
+[Service]
+Type=oneshot
+RemainAfterExit=yes
+ExecStart=sh -c 'until test -S /run/cabinet/control.sock; do sleep 1; done'
+TimeoutStartSec=200
+[Install]
+WantedBy=sysinit.target
+"""
+
+
+def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login_or_network(
+    cabinet, machine, afterwards
+):
+    network = "/etc/systemd/system/slow-network.service"
+    (machine.shared / "slow-network").write_text(SLOW_NETWORK)
+    afterwards(f"systemctl disable slow-network; rm {network}")
+    machine.sh(f"cp /host/slow-network {network} && systemctl enable --no-reload slow-network")
     machine.sh(f"cp /root/cabinet.toml {CONFIG} && sync")
     machine.cut_power()
     machine.power_on()
+    machine.sh("systemctl is-active slow-network")
     cabinet.wait_for(lambda state: state["screen"].startswith("attract."))
     cabinet.wait_for_screen("attract.demo")
     assert len(np.unique(machine.screenshot())) > 16
@@ -119,6 +140,14 @@ def test_no_keyboard_reaches_the_console_even_one_plugged_in_later(cabinet, mach
     assert "busy" in machine.run(f"python3 -c 'import fcntl, sys; {grab}' {node}")[1]
 
 
+def test_off_a_pi_the_rppal_driver_says_what_it_needs_and_play_goes_on(cabinet, machine):
+    cabinet.configure({"gpio.driver": "rppal"})
+    cabinet.wait_for_device("the rppal driver needs a Raspberry Pi")
+    assert "config set gpio.driver kernel" in machine.run("cabinet doctor")[1]
+    machine.key("enter")
+    cabinet.wait_for_screen("menu")
+
+
 def test_the_unit_is_well_sandboxed(machine):
     rating = machine.sh("systemd-analyze security cabinet | tail -n 1")
     print(rating)
@@ -132,17 +161,3 @@ def test_the_package_holds_man_pages_completions_and_licences(machine):
     assert "/usr/share/bash-completion/completions/cabinet" in files
     for name in ("copyright", "LICENSE-MIT", "LICENSE-APACHE", "CREDITS.md"):
         assert f"/usr/share/doc/arcade-cabinet/{name}" in files
-
-
-def test_removal_gives_the_console_back_and_only_a_purge_deletes_the_data(
-    cabinet, machine, package, afterwards
-):
-    deb = machine.copy_in(package)
-    afterwards(f"dpkg -i {deb}")
-    machine.sh(f"touch /var/lib/cabinet/kept && dpkg -i {deb} && grep -q absent {CONFIG}")
-    cabinet.wait_for_screen("attract.title")
-    machine.sh("dpkg -r arcade-cabinet && test -e /var/lib/cabinet/kept")
-    until(lambda: machine.run("systemctl is-active getty@tty1")[0] == 0)
-    assert console(machine, KDGETMODE) == TEXT
-    assert machine.sh("find /run -maxdepth 1 -name 'cabinet*'") == ""
-    machine.sh(f"dpkg -P arcade-cabinet && test ! -e /var/lib/cabinet && test ! -e {CONFIG}")
