@@ -118,6 +118,10 @@ fn config(path: &Path) -> (Config, Finding) {
 fn service(status: Option<&anyhow::Result<Value>>) -> Finding {
     let see_journal = "find the reason: journalctl -u cabinet -e";
     match (status, unit_property("ActiveState").trim()) {
+        (Some(Ok(status)), _) if reported_devices(status).is_none() => Finding::fine(
+            Part::Service,
+            "the simulator is running; it needs none of the devices below",
+        ),
         (Some(Ok(_)), _) => Finding::fine(Part::Service, "running"),
         (Some(Err(error)), _) => Finding::fault(Part::Service, format!("{error:#}"), see_journal),
         (None, "failed" | "activating") => {
