@@ -1,5 +1,6 @@
 """One machine serves every test, because a boot costs more than most of them."""
 
+import itertools
 import os
 import subprocess
 from pathlib import Path
@@ -9,6 +10,29 @@ from cabinet import Cabinet
 from machine import Machine
 
 TOP = Path(__file__).resolve().parents[2]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "pi: runs on the emulated Raspberry Pi")
+
+
+def pytest_runtestloop(session):
+    """Runs that name the same folder in CABINET_BENCH_QUEUE share out their tests as they go."""
+    queue = os.environ.get("CABINET_BENCH_QUEUE")
+    if not queue or session.testsfailed:
+        return None
+
+    def is_ours(test):
+        try:
+            Path(queue, test.nodeid.replace("/", "_")).mkdir()
+        except FileExistsError:
+            return False
+        return True
+
+    ours = itertools.chain(filter(is_ours, session.items), [None])
+    for test, following in itertools.pairwise(ours):
+        test.ihook.pytest_runtest_protocol(item=test, nextitem=following)
+    return True
 
 
 @pytest.fixture(scope="session")

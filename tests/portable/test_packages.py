@@ -1,0 +1,119 @@
+"""The three packages, side by side: this machine runs one, and qemu-user the two for Arm."""
+
+import io
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+TOP = Path(__file__).resolve().parents[2]
+CACHE = Path(
+    os.environ.get("CABINET_BENCH_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cabinet-bench"
+)
+# Each one's emulator, and where bookworm's C library for it lies.
+ARM = {
+    "arm64": ("qemu-aarch64", "/usr/aarch64-linux-gnu"),
+    "armhf": ("qemu-arm", "/usr/arm-linux-gnueabihf"),
+}
+REPLAYS = sorted((TOP / "tests/data/format-1/replays").glob("*.script"))
+
+on_arm = pytest.mark.parametrize("architecture", ARM)
+
+
+def output_of(*command, **options):
+    return subprocess.check_output(command, text=True, **options)
+
+
+class Package:
+    def __init__(self, architecture, folder):
+        self.architecture = architecture
+        named = os.environ.get(f"CABINET_DEB_{architecture.upper()}")
+        self.file = named or output_of(TOP / "tests/bench/build-package", architecture).strip()
+        output_of("dpkg-deb", "--extract", self.file, folder)
+        self.binary = folder / "usr/bin/cabinet"
+
+    def run(self, *arguments, system=None, **options):
+        emulator = []
+        if self.architecture in ARM:
+            program, bookworm = ARM[self.architecture]
+            emulator = [program, "-L", system or bookworm]
+        return output_of(*emulator, self.binary, *arguments, **options)
+
+    def play(self, script, folder):
+        """Returns the states that the script printed, and the pictures that it took."""
+        folder.mkdir()
+        states = self.run("script", input=script, cwd=folder).splitlines()
+        return states, {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+@pytest.fixture(scope="session")
+def packages(tmp_path_factory):
+    return {name: Package(name, tmp_path_factory.mktemp(name)) for name in ("amd64", *ARM)}
+
+
+def pixels_changed(ours, theirs):
+    ours, theirs = (np.array(Image.open(io.BytesIO(png))) for png in (ours, theirs))
+    return int((ours != theirs).any(axis=-1).sum())
+
+
+@pytest.mark.parametrize("path", [*REPLAYS, TOP / "assets/tour.script"], ids=lambda p: p.stem)
+def test_a_recording_gives_the_same_state_and_pixels_on_every_processor(packages, tmp_path, path):
+    script = re.sub("(?m)^screenshot .*", r"\g<0>\nstate", path.read_text() + "screenshot last\n")
+    states, pictures = packages["amd64"].play(script, tmp_path / "amd64")
+    assert len(states) == len(pictures) > 0
+    changed = {}
+    for name in ARM:
+        their_states, theirs = packages[name].play(script, tmp_path / name)
+        assert their_states == states
+        changed |= {(name, s): pixels_changed(pictures[s], theirs[s]) for s in pictures}
+    assert {shot: count for shot, count in changed.items() if count} == {}
+
+
+def test_a_screen_of_16_bits_gets_the_same_pixels_on_every_processor(packages, tmp_path):
+    for name, package in packages.items():
+        package.run("bench", "--reference", "--only", "800x480:RGB565", "--dump", tmp_path / name)
+    frames = {name: np.fromfile(tmp_path / name, np.uint16) for name in packages}
+    assert len(np.unique(frames["amd64"])) > 16
+    assert [name for name in ARM if not np.array_equal(frames[name], frames["amd64"])] == []
+
+
+@on_arm
+def test_it_plays_sound_with_trixies_c_library_and_alsa(packages, architecture, tmp_path):
+    heard = tmp_path / "heard.raw"
+    alsa = f'pcm.tape {{ type file; file "{heard}"; format raw; slave.pcm {{ type null }} }}'
+    (tmp_path / "alsa.conf").write_text(alsa)
+    (tmp_path / "cabinet.toml").write_text('sound.device = "tape"')
+    packages[architecture].run(
+        *("play", "coin", "--config", tmp_path / "cabinet.toml"),
+        system=CACHE / "trixie",
+        env=os.environ | {"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")},
+    )
+    assert np.fromfile(heard, np.int16).max() > 1000
+
+
+@pytest.mark.parametrize("architecture", ["amd64", *ARM])
+def test_it_depends_on_each_library_that_it_links_and_bookworm_has_them(packages, architecture):
+    package = packages[architecture]
+    depends = output_of("dpkg-deb", "--field", package.file, "Depends")
+    elf = output_of("readelf", "--wide", "--dynamic", "--version-info", package.binary)
+    for library in re.findall(r"Shared library: \[(.*)\]", elf):
+        assert re.match(r"ld-linux|lib(c|m|gcc_s)\.so", library)
+    newest = max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", elf)))
+    assert f"libc6 (>= 2.{newest}), libgcc-s1, libasound2t64 | libasound2" in depends
+    assert newest <= 36
+
+
+@on_arm
+def test_it_loads_with_a_pi_5s_pages_of_16_kib(packages, architecture):
+    segments = output_of("readelf", "--wide", "--segments", packages[architecture].binary)
+    assert min(int(size, 16) for size in re.findall(r"(?m)LOAD .* (0x\w+)$", segments)) >= 16384
+
+
+def test_lintian_finds_no_error(packages):
+    files = [package.file for package in packages.values()]
+    subprocess.run(["lintian", "--fail-on", "error", *files], check=True)
