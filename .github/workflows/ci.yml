@@ -1,0 +1,63 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    container:
+      image: rust:1.95-bookworm
+      # mmdebstrap mounts /proc and /dev while it builds the bench's disk.
+      options: --privileged
+    env:
+      CABINET_BENCH_CACHE: /var/cache/cabinet-bench
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/cache@v4
+        with:
+          path: ${{ env.CABINET_BENCH_CACHE }}
+          key: bench-${{ hashFiles('Cargo.lock', 'tests/bench/build*', 'tests/bench/kernel.options') }}
+          restore-keys: bench-
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: |
+          git config --global safe.directory "$PWD"
+          rustup component add clippy rustfmt
+          .ci/run
+
+  package:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    # Bookworm's C library is the oldest that the packages must run with.
+    container: rust:1.95-bookworm
+    strategy:
+      matrix:
+        include:
+          - { architecture: amd64, target: x86_64-unknown-linux-gnu, compiler: gcc }
+          - { architecture: arm64, target: aarch64-unknown-linux-gnu, compiler: crossbuild-essential-arm64 }
+          - { architecture: armhf, target: armv7-unknown-linux-gnueabihf, compiler: crossbuild-essential-armhf }
+    steps:
+      - uses: actions/checkout@v5
+      - run: |
+          git config --global safe.directory "$PWD"
+          apt-get update
+          apt-get install -y --no-install-recommends qemu-user ${{ matrix.compiler }}
+          rustup target add ${{ matrix.target }}
+          deploy/build-deb --target ${{ matrix.target }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: arcade-cabinet-${{ matrix.architecture }}
+          path: target/debian/*.deb
+          if-no-files-found: error
