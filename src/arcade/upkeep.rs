@@ -7,6 +7,7 @@ use super::flow::Place;
 use super::service::Service;
 use crate::config::ServiceAccess;
 use crate::engine::Millis;
+use crate::engine::devices::is_mouse;
 use crate::engine::input::Input;
 
 /// Outside opening hours, a cabinet that has been woken stays up this long.
@@ -52,8 +53,9 @@ impl Arcade {
 
     /// Takes an input from the cabinet's own panel, whose touches the calibration corrects.
     pub fn panel_input(&mut self, mut input: Input) {
-        if let Input::Touch { at, .. } = &mut input {
-            if !matches!(&self.place, Place::Service(service) if service.is_calibrating()) {
+        if let Input::Touch { at, finger, .. } = &mut input {
+            let is_calibrating = matches!(&self.place, Place::Service(it) if it.is_calibrating());
+            if !is_calibrating && !is_mouse(*finger) {
                 *at = self.house.saved.adjustments.corrected(
                     *at,
                     self.house.size,

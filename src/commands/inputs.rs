@@ -84,7 +84,9 @@ fn read_recording(path: &Path) -> anyhow::Result<Recording> {
     let (name, mut bytes) = (path.display(), Vec::new());
     File::open(path)
         .and_then(|file| file.take(LARGEST_RECORDING + 1).read_to_end(&mut bytes))
-        .with_context(|| format!("cannot read the recording {name}"))?;
+        .with_context(|| {
+            format!("cannot read the recording {name} (`evemu-record > FILE` makes one)")
+        })?;
     ensure!(bytes.len() as u64 <= LARGEST_RECORDING, "{name} is over 64 MiB; record less of it");
     let recording = Recording::parse(&String::from_utf8_lossy(&bytes)).map_err(|reason| {
         anyhow!("{name} is not an evemu recording: {reason}; make one with `evemu-record > FILE`")

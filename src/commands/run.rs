@@ -1,5 +1,5 @@
 use crate::hardware::alsa::Speaker;
-use crate::hardware::{Devices, Tenancy, refuse_hopeless_screen};
+use crate::hardware::{Devices, Tenancy, refuse_hopeless_screen, restore_console_when_orphaned};
 use crate::host::places::PlaceFlags;
 use crate::host::{self, Options, Premises};
 
@@ -15,9 +15,15 @@ use crate::host::{self, Options, Premises};
 pub struct Args {
     #[command(flatten)]
     places: PlaceFlags,
+    /// Only put the console back to text once standard input ends
+    #[arg(long, hide = true)]
+    mind_console: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    if args.mind_console {
+        return Ok(restore_console_when_orphaned()?);
+    }
     host::logging::start();
     let places = args.places.system();
     let is_service = std::env::var_os("NOTIFY_SOCKET").is_some();

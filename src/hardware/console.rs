@@ -5,7 +5,9 @@ use std::fs::{self, File};
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
 
 use framebuffer::{Framebuffer, KdMode};
 use rustix::fs::{Mode, OFlags};
@@ -20,28 +22,32 @@ pub struct Console {
     /// Where `terminal` is, unless it is standard input.
     path: Option<PathBuf>,
     keyboard_mode_before: Option<c_int>,
+    minder: Option<Child>,
 }
 
 impl Console {
     /// Takes the console on standard input, as the unit provides, or else the one on show.
     ///
-    /// `deaf` also stops it hearing keys, for the moment between a keyboard's arrival and our
-    /// grab. That is safe only where something will reset the console if we are killed.
-    pub fn take(deaf: bool) -> io::Result<Self> {
+    /// If we are killed, systemd resets the service's console, so that one can also be made deaf
+    /// for the moment between a keyboard's arrival and our grab. Any other gets a minder.
+    pub fn take(is_service: bool) -> io::Result<Self> {
         let mut console = if ioctl::get(io::stdin(), Get::ConsoleMode).is_ok() {
             let terminal = File::from(io::stdin().as_fd().try_clone_to_owned()?);
             let number = rustix::fs::minor(terminal.metadata()?.rdev());
             ioctl::set(&terminal, Set::ActiveConsole, number as c_int)?;
-            Self { terminal, path: None, keyboard_mode_before: None }
+            Self { terminal, path: None, keyboard_mode_before: None, minder: None }
         } else {
             let name = fs::read_to_string("/sys/class/tty/tty0/active")?;
             let path = PathBuf::from("/dev").join(name.trim());
             let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
             let terminal = rustix::fs::open(&path, flags, Mode::empty())?.into();
-            Self { terminal, path: Some(path), keyboard_mode_before: None }
+            Self { terminal, path: Some(path), keyboard_mode_before: None, minder: None }
         };
+        if !is_service {
+            console.minder = start_minder(&console.terminal).ok();
+        }
         console.set_mode(KdMode::Graphics)?;
-        if deaf {
+        if is_service {
             console.keyboard_mode_before = Some(ioctl::get(&console.terminal, Get::KeyboardMode)?);
             ioctl::set(&console.terminal, Set::KeyboardMode, K_OFF)?;
         }
@@ -70,5 +76,21 @@ impl Drop for Console {
             let _ = ioctl::set(&self.terminal, Set::KeyboardMode, mode);
         }
         let _ = self.set_mode(KdMode::Text);
+        if let Some(minder) = &mut self.minder {
+            let _ = minder.kill().and_then(|()| minder.wait());
+        }
     }
+}
+
+/// A process that waits on a pipe from us, in a group of its own so that it outlives ours.
+fn start_minder(terminal: &File) -> io::Result<Child> {
+    let mut minder = Command::new("/proc/self/exe");
+    minder.arg0("console-minder").args(["run", "--mind-console"]).process_group(0);
+    minder.stdin(Stdio::piped()).stdout(terminal.try_clone()?).stderr(Stdio::null()).spawn()
+}
+
+/// The minder's whole life.
+pub fn restore_console_when_orphaned() -> io::Result<()> {
+    io::copy(&mut io::stdin(), &mut io::sink())?;
+    ioctl::set(io::stdout(), Set::ConsoleMode, KdMode::Text as c_int)
 }

@@ -109,6 +109,10 @@ impl Devices {
             self.picture = screen.surface().upright_size();
             reports.push(Report::Screen(screen.surface()));
         }
+        // udev hands a new backlight over only some time after its panel has appeared.
+        if self.backlights.fault().is_some() {
+            self.backlights.set(self.is_awake);
+        }
         self.inputs.configure(input_settings(&self.config, self.picture));
         self.inputs.scan(self.console.is_some());
         self.pins.scan(&self.config.gpio, now, &mut self.decoded);
@@ -206,6 +210,7 @@ impl Rig for Devices {
 
     fn set_outputs(&mut self, outputs: Outputs) {
         self.pins.lamps.show(outputs);
+        self.pins.is_asleep = !outputs.is_awake;
         let has_changed = std::mem::replace(&mut self.is_awake, outputs.is_awake) != self.is_awake;
         if has_changed && self.screen.is_ok() {
             self.backlights.set(self.is_awake);

@@ -13,6 +13,8 @@ use crate::engine::input::{Control, Equipment, Input, Switches};
 
 /// For lines without edges: short enough to catch a coin acceptor's pulse.
 const POLL_EVERY: Millis = 4;
+/// With no acceptor to listen for, a sleeping cabinet need only catch a finger's press.
+const POLL_ASLEEP_EVERY: Millis = 40;
 /// As many as the kernel queues for a line.
 const MOST_EDGES: usize = 16;
 
@@ -23,6 +25,7 @@ pub struct Pins {
     chip: Option<Result<Chip, Finding>>,
     pins: Vec<Pin>,
     pub lamps: Lamps,
+    pub is_asleep: bool,
     refused: Vec<Finding>,
     /// As last reported.
     switches: Switches,
@@ -116,7 +119,9 @@ impl Pins {
     }
 
     fn update(&mut self, now: Millis, check_levels: bool, inputs: &mut Vec<Input>) {
-        self.next_poll = now + POLL_EVERY;
+        let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
+        self.next_poll =
+            now + if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
         self.pins.retain_mut(|pin| {
             let works = pin.read(now, check_levels, inputs).is_ok();
             if !works {

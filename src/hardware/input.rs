@@ -10,8 +10,8 @@ use evdev::raw_stream::RawDevice;
 use rustix::fs::{Mode, OFlags};
 
 use super::finding::{Finding, Part};
-use super::ioctl;
-use super::nodes::{INPUTS, printable};
+use super::nodes::{INPUTS, one_line};
+use super::{grabs, ioctl};
 use crate::engine::Millis;
 use crate::engine::devices::codes::*;
 use crate::engine::devices::{Axis, Decoder, Description, Event, FINGERS, Settings, Stream};
@@ -59,11 +59,15 @@ impl Inputs {
             }
             match Device::open(&node.0, self.free_fingers()) {
                 Ok(device) if self.has_use_for(&device.description) => self.devices.push(device),
-                Ok(_) => self.ignored.push(node),
+                Ok(_) => {
+                    grabs::release_inherited(&node.0);
+                    self.ignored.push(node);
+                }
                 Err(error) => self.unopened.push(INPUTS.cannot_open(&node.0, &error)),
             }
         }
-        for device in self.devices.iter_mut().filter(|device| grab || device.is_busy) {
+        let is_due = |device: &&mut Device| device.is_busy || (grab && !device.raw.is_grabbed());
+        for device in self.devices.iter_mut().filter(is_due) {
             device.try_grab(grab);
         }
     }
@@ -81,6 +85,8 @@ impl Inputs {
             let is_there = device.read(now, &self.settings, inputs).is_ok();
             if !is_there {
                 device.decoder.release_all(inputs);
+                // If it has only failed, systemd's copy would keep it from being opened afresh.
+                let _ = device.raw.ungrab();
             }
             is_there
         });
@@ -123,7 +129,10 @@ impl Inputs {
     }
 
     fn free_fingers(&self) -> u8 {
-        let is_free = |&first: &u8| self.devices.iter().all(|open| open.first_finger != first);
+        let points =
+            |open: &&Device| open.description.is_touchscreen() || open.description.is_mouse();
+        let is_free =
+            |&first: &u8| self.devices.iter().filter(points).all(|open| open.first_finger != first);
         (0..=u8::MAX).step_by(FINGERS.into()).find(is_free).unwrap_or(0)
     }
 }
@@ -144,7 +153,11 @@ impl Device {
 
     /// Trying is the only way to learn that another program has it.
     fn try_grab(&mut self, keep: bool) {
+        grabs::release_inherited(&self.path);
         let outcome = self.raw.grab().and_then(|()| if keep { Ok(()) } else { self.raw.ungrab() });
+        if self.raw.is_grabbed() {
+            grabs::bequeath(&self.path, &self.raw);
+        }
         self.is_busy = outcome.is_err_and(|error| error.kind() == io::ErrorKind::ResourceBusy);
     }
 
@@ -201,7 +214,7 @@ impl Device {
 
     fn finding(&self) -> Option<Finding> {
         let (path, roles) = (self.path.display(), self.description.roles().join(" and "));
-        let summary = format!("{roles} \"{}\" at {path}", printable(&self.description.name));
+        let summary = format!("{roles} \"{}\" at {path}", one_line(&self.description.name));
         match (roles.is_empty(), self.is_busy) {
             (true, _) => None,
             (_, false) => Some(Finding::fine(Part::Inputs, summary)),

@@ -11,10 +11,14 @@ use std::os::fd::{AsFd, AsRawFd};
 pub enum Set {
     /// `FBIOBLANK`
     ScreenBlanking = 0x4611,
+    /// `KDSETMODE`
+    ConsoleMode = 0x4B3A,
     /// `KDSKBMODE`
     KeyboardMode = 0x4B45,
     /// `VT_ACTIVATE`
     ActiveConsole = 0x5606,
+    /// `EVIOCGRAB`
+    InputGrab = 0x4004_4590,
 }
 
 /// Requests that fill in one `int`.

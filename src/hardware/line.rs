@@ -13,7 +13,7 @@ use linux_embedded_hal::gpio_cdev::{
 use rustix::fs::OFlags;
 
 use super::finding::{Finding, Part};
-use super::nodes::{GPIO_CHIPS, printable};
+use super::nodes::{GPIO_CHIPS, one_line};
 use crate::engine::Millis;
 
 /// The header's chip on a Pi Zero to 3, a Pi 4 and a Pi 5. Its number changes with the kernel.
@@ -53,7 +53,7 @@ impl Chip {
         for path in GPIO_CHIPS.nodes() {
             match gpio_cdev::Chip::new(&path) {
                 Ok(chip) if is_wanted(&chip) => return Ok(Self::Kernel(chip)),
-                Ok(chip) => others.push(printable(chip.label())),
+                Ok(chip) => others.push(one_line(chip.label())),
                 Err(error) => unopened = Some(GPIO_CHIPS.cannot_open(&path, &plain(error))),
             }
         }
@@ -78,7 +78,7 @@ impl Chip {
     pub fn name(&self) -> String {
         match self {
             Self::Kernel(chip) => {
-                format!("{} ({})", chip.path().display(), printable(chip.label()))
+                format!("{} ({})", chip.path().display(), one_line(chip.label()))
             }
             Self::Registers(_) => "the Pi's registers".into(),
         }
@@ -132,7 +132,7 @@ fn free_line(chip: &mut gpio_cdev::Chip, number: u32) -> Result<gpio_cdev::Line,
     let line = chip.get_line(number).map_err(|_| "is not on this chip")?;
     let info = line.info().map_err(|error| format!("cannot be read: {error}"))?;
     if info.is_kernel() {
-        let consumer = info.consumer().map_or("the kernel".into(), printable);
+        let consumer = info.consumer().map_or("the kernel".into(), one_line);
         return Err(format!("is taken by {consumer}"));
     }
     Ok(line)

@@ -8,6 +8,7 @@ mod devices;
 mod errand;
 mod finding;
 mod gpio;
+mod grabs;
 mod hotplug;
 mod input;
 mod ioctl;
@@ -16,6 +17,7 @@ mod line;
 pub mod nodes;
 mod screen;
 
+pub use console::restore_console_when_orphaned;
 pub use devices::{Devices, Tenancy, input_settings};
 pub use finding::{Finding, Part};
 pub use screen::refuse_hopeless_screen;

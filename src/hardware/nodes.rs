@@ -80,7 +80,7 @@ fn own_name() -> String {
 }
 
 /// A name that a device chose for itself, made safe to print.
-pub fn printable(name: &str) -> String {
+pub fn one_line(name: &str) -> String {
     let words = name.split(|c: char| c.is_control() || c.is_whitespace()).filter(|w| !w.is_empty());
     words.collect::<Vec<_>>().join(" ")
 }

@@ -10,7 +10,7 @@ use rustix::fs::{FlockOperation, flock, major, minor};
 use super::courier::{Courier, Panel};
 use super::finding::{Finding, Part};
 use super::ioctl::{self, Set};
-use super::nodes::{SCREENS, printable};
+use super::nodes::{SCREENS, one_line};
 use crate::engine::devices::{Layout, ScreenReport};
 use crate::engine::geometry::{Rect, Rotation};
 use crate::engine::render::{Channel, Surface};
@@ -171,7 +171,7 @@ fn driver_of(path: &Path) -> Option<String> {
     let number = fs::metadata(path).ok()?.rdev();
     (major(number) == FRAMEBUFFER_MAJOR).then(|| {
         let name = fs::read_to_string(format!("/sys/class/graphics/fb{}/name", minor(number)));
-        printable(&name.unwrap_or_default())
+        one_line(&name.unwrap_or_default())
     })
 }
 

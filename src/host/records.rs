@@ -1,7 +1,7 @@
 //! Scores and audits as commands reach them, whether the cabinet runs or not.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, anyhow, bail};
@@ -39,13 +39,19 @@ impl Records {
             Ok(_) => {}
         }
         let (saved, notes) = store::read(&folder);
-        notes.iter().for_each(|note| eprintln!("warning: {}", logging::printable(note)));
+        for note in notes {
+            let _ = writeln!(io::stderr(), "warning: {}", logging::printable(&note));
+        }
 
-        // What the cabinet last ran on is what it runs on now, if it runs.
-        let config = match &flags.config.config {
-            Some(file) if running.is_none() => reload::load(file)?,
-            _ => store::last_good_config(&folder).unwrap_or_default(),
+        let config = match (&running, &flags.config.config) {
+            (None, Some(file)) => Some(reload::load(file)?),
+            (None, None) => None,
+            // The copy in the data folder lags behind, for as long as the disk cannot be written.
+            (Some((_, status)), _) => (status["config_file"].as_str())
+                .and_then(|file| reload::load(file.as_ref()).ok())
+                .filter(|config| *config.json() == status["config"]),
         };
+        let config = config.or_else(|| store::last_good_config(&folder)).unwrap_or_default();
         Ok(Self { saved, config, folder, socket: running.map(|(socket, _)| socket) })
     }
 

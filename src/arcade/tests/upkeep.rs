@@ -25,6 +25,21 @@ fn touch_the_crosses(arcade: &mut Arcade, mut panel: impl FnMut(Point) -> Point)
 }
 
 #[test]
+fn a_calibration_does_not_move_the_mouse() {
+    let mut cabinet = Cabinet::new();
+    let arcade = cabinet.script.arcade_mut();
+    arcade.open_calibration();
+    touch_the_crosses(arcade, |at| Point::new(799 - at.x, at.y));
+    cabinet.play("until attract.title; press start");
+    let arcade = cabinet.script.arcade_mut();
+    let at = arcade.state().targets.iter().find(|it| it.name == "moles").unwrap().rect.centre();
+    for phase in [Phase::Down, Phase::Up] {
+        arcade.panel_input(Input::Touch { finger: u8::MAX, phase, at });
+    }
+    cabinet.play("expect screen moles.start");
+}
+
+#[test]
 fn the_crosses_bring_a_panel_that_is_far_off_within_3_pixels_however_it_is_mounted() {
     for (mounting, rotation) in (0..8).zip(["0", "90", "180", "270"].into_iter().cycle()) {
         let size = Size::DEFAULT_SCREEN;

@@ -23,6 +23,7 @@ pub use codes::Event;
 pub use debounce::{Contact, Debouncer};
 pub use decoder::{Decoder, Settings, Stream};
 pub use description::{Axis, Description};
+pub use mouse::is_mouse;
 pub use recording::Recording;
 pub use screen::{Layout, ScreenReport};
 pub use touch::FINGERS;

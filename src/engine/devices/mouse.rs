@@ -1,8 +1,17 @@
 //! A plain mouse, whose left button is a finger.
 
 use super::codes::*;
+use super::touch::FINGERS;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::input::{Input, Phase};
+
+/// The last block of finger numbers is the mice's, one each.
+const FIRST_MOUSE: u8 = u8::MAX - FINGERS + 1;
+
+/// A mouse is always where it says, so no calibration applies to it.
+pub fn is_mouse(finger: u8) -> bool {
+    finger >= FIRST_MOUSE
+}
 
 #[derive(Default)]
 pub struct Mouse {
@@ -16,8 +25,8 @@ pub struct Mouse {
 }
 
 impl Mouse {
-    pub fn new(finger: u8) -> Self {
-        Self { finger, ..Self::default() }
+    pub fn new(first_finger: u8) -> Self {
+        Self { finger: FIRST_MOUSE + first_finger / FINGERS, ..Self::default() }
     }
 
     /// Many keyboards and receivers declare a mouse that is not there.

@@ -81,7 +81,14 @@ impl ScreenReport {
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::Settings;
+    use super::super::contacts::Spot;
+    use super::super::touch::on_picture;
     use super::*;
+    use crate::engine::colour::Colour;
+    use crate::engine::geometry::Rect;
+    use crate::engine::render::Renderer;
+    use crate::engine::scene::Scene;
 
     const PADDED: ScreenReport = ScreenReport {
         width: 1366,
@@ -103,6 +110,73 @@ mod tests {
     fn rows_and_colours_lie_where_the_driver_says() {
         let surface = layout(PADDED).unwrap().surface;
         assert_eq!((surface.stride, surface.format.red), (2752, Channel::new(0, 5)));
+    }
+
+    /// The layouts are those that real screens have been seen to report.
+    #[test]
+    fn in_every_layout_and_rotation_each_corner_is_drawn_where_a_finger_finds_it() {
+        let eights = |offsets: [u32; 3], alpha| {
+            let [red, green, blue] = offsets.map(|offset| Channel::new(offset, 8));
+            [red, green, blue, alpha]
+        };
+        let rgb565 = [(11, 5), (5, 6), (0, 5), (0, 0)].map(|(at, bits)| Channel::new(at, bits));
+        let xrgb = eights([16, 8, 0], Channel::ABSENT);
+        let [argb, abgr] = [[16, 8, 0], [0, 8, 16]].map(|at| eights(at, Channel::new(24, 8)));
+        for (width, height, bits_per_pixel, line_length, channels) in [
+            (1366, 768, 16, 2752, rgb565),
+            (1280, 720, 32, 7680, argb),
+            (1920, 1080, 32, 7680, xrgb),
+            (800, 480, 32, 3200, argb),
+            (800, 480, 24, 2400, xrgb),
+            (320, 240, 16, 640, rgb565),
+            (480, 800, 16, 1024, rgb565),
+            (1100, 790, 32, 4416, xrgb),
+            (1920, 1200, 16, 3840, rgb565),
+            (1080, 1280, 32, 4352, argb),
+            (800, 600, 16, 1600, rgb565),
+            (800, 600, 32, 3200, argb),
+            (480, 272, 32, 1920, xrgb),
+            (480, 272, 32, 1920, abgr),
+        ] {
+            let report = ScreenReport {
+                width,
+                height,
+                bits_per_pixel,
+                line_length,
+                channels,
+                memory: 0,
+                ..PADDED
+            };
+            [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters]
+                .into_iter()
+                .for_each(|rotation| assert_touch_finds_what_is_drawn(report, rotation));
+        }
+    }
+
+    /// Draws red, green and blue under a finger in three of the panel's corners.
+    fn assert_touch_finds_what_is_drawn(report: ScreenReport, rotation: Rotation) {
+        let surface = report.layout(rotation).unwrap().surface;
+        let settings =
+            Settings { picture: surface.upright_size(), rotation, ..Settings::default() };
+        let corners = [(0, 0, 0xff0000), (1, 0, 0x00ff00), (0, 1, 0x0000ff)];
+        let (mut scene, mut renderer) = (Scene::default(), Renderer::new(surface));
+        let mut pixels = vec![0; surface.length()];
+        scene.begin(settings.picture);
+        for (x, y, colour) in corners {
+            let at = on_picture(Spot { x: x.into(), y: y.into() }, &settings);
+            scene.fill(Rect::new(at.x, at.y, 1, 1), Colour::rgb(colour));
+        }
+        renderer.draw(&scene, &mut pixels);
+
+        let mask = |Channel { offset, bits }| ((1u32 << bits) - 1) << offset;
+        let bytes = report.bits_per_pixel / 8;
+        for ((x, y, _), channel) in corners.into_iter().zip(report.channels) {
+            let at = y * (report.height - 1) * report.line_length + x * (report.width - 1) * bytes;
+            let pixel = pixels[at as usize..][..bytes as usize].iter();
+            let value = pixel.rfold(0, |value, &byte| (value << 8) | u32::from(byte));
+            let lit = report.channels.iter().fold(0, |all, &channel| all | mask(channel)) & value;
+            assert_eq!(lit, mask(channel) | mask(report.channels[3]), "{report:?} {rotation:?}");
+        }
     }
 
     #[test]

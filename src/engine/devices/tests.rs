@@ -239,10 +239,10 @@ fn a_mouse_starts_in_the_middle_and_stops_at_the_edge() {
     let mut mouse = Plugged::new(&mouse());
     assert_eq!(mouse.frame(0, &[(EV_REL, REL_X, -30)]), [Input::Pointer(Point::new(470, 500))]);
     assert!(!mouse.decoder.equipment().touch);
-    assert_eq!(mouse.frame(9, &[key(BTN_LEFT, 1)]), [touch(0, Phase::Down, 470, 500)]);
-    assert_eq!(mouse.frame(19, &[(EV_REL, REL_Y, 9999)]), [touch(0, Phase::Move, 470, 999)]);
+    assert_eq!(mouse.frame(9, &[key(BTN_LEFT, 1)]), [touch(240, Phase::Down, 470, 500)]);
+    assert_eq!(mouse.frame(19, &[(EV_REL, REL_Y, 9999)]), [touch(240, Phase::Move, 470, 999)]);
     assert!(mouse.decoder.equipment().touch);
-    assert_eq!(mouse.unplug(), [touch(0, Phase::Up, 470, 999)]);
+    assert_eq!(mouse.unplug(), [touch(240, Phase::Up, 470, 999)]);
 }
 
 #[test]

@@ -169,7 +169,7 @@ impl Finger {
 }
 
 /// First mends how the sensor is mounted on the panel, then undoes the picture's rotation.
-fn on_picture(spot: Spot, settings: &Settings) -> Point {
+pub fn on_picture(spot: Spot, settings: &Settings) -> Point {
     let panel = settings.rotation.turn_size(settings.picture);
     let (x, y) = if settings.swap_xy { (spot.y, spot.x) } else { (spot.x, spot.y) };
     let pixel = |share: f64, inverted: bool, side: i32| {
