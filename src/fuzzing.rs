@@ -63,7 +63,7 @@ pub fn config(bytes: &[u8]) {
 /// A script, and a replay as the store gives it to attract mode.
 pub fn script(bytes: &[u8]) {
     /// Time that is played takes time, and finds nothing that less of it would not.
-    const LONGEST_WAIT: u64 = 300_000;
+    const LONGEST_WAIT: u64 = 30_000;
 
     let text = String::from_utf8_lossy(bytes);
     if let Some(replay) = Replay::parse(&text).ok().filter(|replay| replay.length < LONGEST_WAIT) {
@@ -76,16 +76,18 @@ pub fn script(bytes: &[u8]) {
         let asked = match verb {
             "wait" => parse_duration(rest.trim()).ok(),
             "end" => rest.split_whitespace().next().and_then(|time| time.parse().ok()),
+            // A screen that never comes is awaited for an hour.
+            "until" if rest.trim() != script.arcade().state().screen => continue,
             _ => None,
         };
-        if asked.unwrap_or(0).max(played) > LONGEST_WAIT {
-            break;
+        if played + asked.unwrap_or(0).min(LONGEST_WAIT) >= LONGEST_WAIT {
+            continue;
         }
         let before = script.arcade().now();
         drop(script.play(line, &mut drop));
         played += if verb == "jump" { 0 } else { script.arcade().now().saturating_sub(before) };
-        script.arcade().draw(&mut Scene::default());
     }
+    look_at(script.arcade());
     drop(script.finish());
 }
 

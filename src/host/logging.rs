@@ -69,9 +69,12 @@ struct Queue {
     sources: Mutex<Sources>,
 }
 
-/// By file and line: what each may still write, and how many of its lines have been left out.
+/// A file and a line of the code.
+type Source = (Option<&'static str>, Option<u32>);
+
+/// What each may still write, and how many of its lines have been left out.
 #[derive(Default)]
-struct Sources(BTreeMap<(Option<&'static str>, Option<u32>), (Allowance, u64)>);
+struct Sources(BTreeMap<Source, (Allowance, u64)>);
 
 impl Sources {
     /// The text to write for a record, unless its source has said too much of late.

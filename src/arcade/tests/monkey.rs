@@ -141,7 +141,7 @@ pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {
 }
 
 fn meddle(random: &mut Random, arcade: &mut Arcade) {
-    match random.below(12) {
+    match random.below(13) {
         0 => arcade.set_config(any_config(random)),
         1 => arcade.set_size(any_size(random)),
         2 => arcade.set_equipment(any_equipment(random)),
@@ -151,6 +151,10 @@ fn meddle(random: &mut Random, arcade: &mut Arcade) {
         6 => arcade.set_date(EPOCH + jiff::Span::new().hours(random.below(20_000) as i64 - 9000)),
         7 => arcade.set_clock_trusted(random.chance(500)),
         8 => arcade.edit_scores(&ScoreEdit::Reset { game: Some("moles".into()) }).unwrap(),
+        9 => {
+            let mut frames = 0..random.below(40);
+            arcade.clone().rehearse(|_| frames.next().is_some());
+        }
         _ => arcade.house.stand_in = Some(pick(random, &Skill::PLAYERS)),
     }
 }
@@ -191,6 +195,9 @@ fn monkey(inputs: u64, largest_rendered: usize) -> BTreeMap<&'static str, u32> {
             }
             if random.chance(500) {
                 arcade.draw(&mut scene);
+                if random.chance(10) {
+                    assert!(arcade.still_until(&scene, &mut Scene::default()) > arcade.now());
+                }
                 if random.below(2000) == 0 && scene.size().area() <= largest_rendered {
                     render(random, &scene);
                 }

@@ -54,13 +54,13 @@ impl Soak {
         let mut is_deserted = false;
         for time in (0..SLICE).step_by(STEP as usize) {
             self.arcade.advance_to(day * DAY + time);
-            if time < SLICE * 6 / 10 {
+            let is_open = time < SLICE * 6 / 10;
+            if is_open {
                 self.play();
-            } else {
-                is_deserted |= self.arcade.place.is_attract();
             }
             let saves = self.save();
             assert!(saves == 0 || !is_deserted, "it saved with nobody there on day {day}");
+            is_deserted |= !is_open && self.arcade.place.is_attract();
             self.arcade.draw(&mut self.scene);
             if time % 20_000 == 0 {
                 self.renderer.draw(&self.scene, &mut self.pixels);

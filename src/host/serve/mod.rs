@@ -96,6 +96,15 @@ fn unless_unwritable<T>(claim: anyhow::Result<T>, loss: &str) -> anyhow::Result<
     }
 }
 
+/// Lets a test see what a bug on one screen would do.
+#[cfg(debug_assertions)]
+fn panic_if_asked(arcade: &Arcade) {
+    static SCREEN: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
+    if let Some(screen) = SCREEN.get_or_init(|| std::env::var("CABINET_PANIC_ON").ok()) {
+        assert!(arcade.state().screen != screen, "CABINET_PANIC_ON names this screen");
+    }
+}
+
 /// The config's, at the volume that the service menu may have changed.
 fn sound_settings(config: &Config, outputs: Outputs) -> Sound {
     Sound { volume: outputs.volume, ..config.sound.clone() }
@@ -204,7 +213,12 @@ impl<R: Rig> Cabinet<R> {
                 Some(Signal::Reload) => self.settings.reload(None),
                 None => {}
             }
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.turn(&ready, orders))) {
+            let turn = || {
+                self.turn(&ready, orders);
+                #[cfg(debug_assertions)]
+                panic_if_asked(&self.arcade);
+            };
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(turn)) {
                 log::error!("{}", self.arcade.recover(panic));
                 self.stage.start_afresh();
             }
