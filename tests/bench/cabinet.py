@@ -16,7 +16,8 @@ CONFIG = "/etc/cabinet/cabinet.toml"
 PINS = {"up": 12, "down": 13, "left": 23, "right": 27, "start": 17, "back": 22}
 SWITCH_PINS = [5, 6, 16, 26]
 STEPS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
-PATIENCE = 60
+PATIENCE = 120
+QUIT_GUARD_MS = 500
 
 # Emulation is slow and uneven, so nothing times out or hurries unless a test asks it to.
 UNHURRIED: dict[str, object] = {
@@ -45,7 +46,7 @@ def until(look: Callable[[], T], holds: Callable[[T], object] = bool) -> T:
     while not holds(seen := look()):
         if time.monotonic() > deadline:
             raise AssertionError(f"it never came true; last seen: {seen}")
-        time.sleep(0.05)
+        time.sleep(0.1)
     return seen
 
 
@@ -56,14 +57,14 @@ class Cabinet:
 
     def write_config(self, settings: dict[str, object]) -> None:
         lines = [f"{key} = {json.dumps(value)}\n" for key, value in (UNHURRIED | settings).items()]
-        (self.machine.shared / "cabinet.toml").write_text("".join(lines))
-        self.machine.sh(f"cp /host/cabinet.toml {CONFIG}")
+        self.machine.write(CONFIG, "".join(lines))
         self.rotation = int(str(settings.get("display.rotation", 0)))
 
     def configure(self, settings: dict[str, object]) -> None:
         """Puts these settings in force, in place of any given before."""
         self.write_config(settings)
-        self.machine.sh("systemctl reload cabinet")
+        answer = self.machine.ask({"request": "reload"})
+        assert "ok" in answer, answer
 
     def restart(self) -> None:
         self.machine.sh("systemctl restart cabinet")
@@ -71,8 +72,8 @@ class Cabinet:
 
     def state(self) -> State:
         """Empty while no cabinet answers."""
-        status, output = self.machine.run("cabinet status --json")
-        return {} if status else dict(json.loads(output))
+        answer = self.machine.ask({"request": "status"})
+        return dict(answer["ok"]) if answer else {}
 
     def wait_for(self, holds: Callable[[State], object]) -> State:
         return until(self.state, lambda state: state and holds(state))
@@ -179,9 +180,15 @@ class Cabinet:
 
     def whack(self, strike: Callable[[int, State], None]) -> None:
         """Waits for a mole, has `strike` hit the hole of that number, and sees it count."""
+        began = self.state()["time_ms"]
         moles = self.wait_for(lambda state: any(h["up"] for h in state["moles"]["holes"]))["moles"]
         strike(*next((n, hole) for n, hole in enumerate(moles["holes"]) if hole["up"]))
         self.wait_for(lambda state: state["moles"]["hits"] == moles["hits"] + 1)
+        # So that a button can end the game from here on.
+        self.wait_for(lambda state: state["time_ms"] > began + QUIT_GUARD_MS)
+
+    def key_hole(self, number: int, _: State) -> None:
+        self.machine.key(f"kp{'789456123'[number]}", hold=0)
 
     def touch_hole(self, _: int, hole: State) -> None:
         self.touch((hole["x"], hole["y"]))
@@ -197,7 +204,7 @@ class Listener:
     def __enter__(self) -> "Listener":
         command = "cabinet inputs --json >/run/heard 2>/run/heard.log & echo $!"
         self.process = self.machine.sh(f": >/run/heard.log; {command}").strip()
-        until(lambda: "Listening" in self.machine.sh("cat /run/heard.log"))
+        until(lambda: "Listening" in self.machine.read("/run/heard.log"))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -206,7 +213,7 @@ class Listener:
     def take(self, count: int) -> list[State]:
         """Waits for that many more inputs, and returns all that are new, without their times."""
         lines = until(
-            lambda: self.machine.sh("cat /run/heard").splitlines()[self.taken :],
+            lambda: self.machine.read("/run/heard").split("\n")[self.taken : -1],
             lambda lines: len(lines) >= count,
         )
         self.taken += len(lines)

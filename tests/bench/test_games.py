@@ -64,7 +64,7 @@ def test_a_maze_is_solved(cabinet, by):
 def test_moles_are_whacked_and_a_button_quits(cabinet, machine, by):
     strikes = {
         "touch": cabinet.touch_hole,
-        "keys": lambda hole, _: machine.key(f"kp{'789456123'[hole]}"),
+        "keys": cabinet.key_hole,
         "buttons": lambda hole, _: machine.press(HOLE_PINS[hole]),
     }
     cabinet.configure({"gpio.holes": HOLE_PINS})
@@ -113,7 +113,7 @@ def test_sound_recorded_from_the_loopback_card_holds_the_cue(cabinet, machine, a
     assert share_heard("mole-hit") == 0
 
 
-def test_play_goes_on_without_the_sound_card_and_sound_returns_with_it(cabinet, afterwards):
+def test_play_goes_on_without_the_sound_card_and_it_may_return_as_another(cabinet, afterwards):
     def sound_after_a_press():
         cabinet.press("right")
         return cabinet.state()["sound"]
@@ -124,5 +124,8 @@ def test_play_goes_on_without_the_sound_card_and_sound_returns_with_it(cabinet, 
     until(sound_after_a_press, lambda sound: sound["device"])
     cabinet.machine.sh(f"echo snd_aloop.0 >{driver}/unbind")
     assert until(sound_after_a_press, lambda sound: sound["error"])["device"] is None
+    number = cabinet.machine.sh("readlink /proc/asound/Dummy")
+    cabinet.machine.sh(f"cd {driver}; echo snd_aloop.1 >unbind; echo snd_aloop.1 >bind")
     cabinet.machine.sh(f"echo snd_aloop.0 >{driver}/bind")
-    until(sound_after_a_press, lambda sound: sound["device"])
+    assert cabinet.machine.sh("readlink /proc/asound/Loopback") == number
+    assert "Loopback" in until(sound_after_a_press, lambda sound: sound["device"])["device"]
