@@ -17,6 +17,8 @@ const LONGEST_REST: Millis = 500;
 const LOOKS: [(u32, Millis); 2] = [(8, 60), (30, 110)];
 /// The present is then followed further, though no further than into the next level.
 const LONG_LOOK: (u32, Millis) = (500, 230);
+/// A screen may take a quicker tap for a stray one that was meant for the screen before.
+const PAUSE_FOR_THOUGHT: Millis = 1000;
 /// A bot is given this long to earn a score worth a place in the tables.
 const SCORING_TIME: Millis = 20_000;
 
@@ -134,12 +136,11 @@ impl<F: FnMut(&Scene) -> bool> Rehearsal<F> {
         }
         let mut buttons = present.chooser.buttons().to_vec();
         buttons.sort_by_key(|button| button.name != present.chooser.focus());
+        let lockout = present.house.config.timings.game_over_lockout;
+        let pause = if present.is_locked_out() { lockout } else { PAUSE_FOR_THOUGHT };
         for button in buttons {
             let touch = |phase| Input::Touch { finger: 0, phase, at: button.rect.centre() };
-            let mut future = present.clone();
-            if future.is_locked_out() {
-                future.wait(future.house.config.timings.game_over_lockout);
-            }
+            let mut future = present.with(|future| future.wait(pause));
             future.input(touch(Phase::Down));
             self.glance(&future)?;
             future.input(touch(Phase::Up));

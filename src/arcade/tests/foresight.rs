@@ -65,9 +65,10 @@ fn a_rehearsal_shows_all_but_the_small_art_of_the_next_screen() {
         "until snake.menu",
         "tap continue",
         "tap pink",
-        "tap start",
+        "bot child; tap start",
         "until snake.over; wait 1.5s",
         "tap back",
+        "wait 2s; tap done",
         "tap labyrinth",
         "bot casual; tap start",
     ] {
