@@ -293,6 +293,7 @@ impl<R: Rig> Cabinet<R> {
         }
 
         // Whatever remains is for clients and systemd, who can wait for the picture.
+        self.settings.answer_askers();
         self.answer_questions();
         self.stage.serve_viewers(&self.arcade, self.settings.config(), self.switches);
         self.systemd.say(self.settings.problem().unwrap_or(self.stage.summary()));

@@ -21,6 +21,7 @@ pub struct Settings {
     watcher: Watcher,
     /// Clients that asked for a reload, each with the number of its request.
     askers: Vec<(u64, Reply<Changes>)>,
+    answers: Vec<(Reply<Changes>, Changes)>,
     checked_size: Option<Size>,
 }
 
@@ -50,7 +51,15 @@ impl Settings {
             },
         };
         let (path, config) = (path.into(), Arc::new(config));
-        Ok(Self { path, config, refusal, watcher, askers: Vec::new(), checked_size: None })
+        Ok(Self {
+            path,
+            config,
+            refusal,
+            watcher,
+            askers: Vec::new(),
+            answers: Vec::new(),
+            checked_size: None,
+        })
     }
 
     /// Ends the loading, once the screen is known if there is one. A file that was refused as too
@@ -109,12 +118,17 @@ impl Settings {
             self.askers.retain(|(request, asker)| {
                 let is_answered = *request <= verdict.answers;
                 if is_answered {
-                    let _ = asker.try_send(changes.clone());
+                    self.answers.push((asker.clone(), changes.clone()));
                 }
                 !is_answered
             });
         }
         (!Arc::ptr_eq(&before, &self.config)).then(|| self.config.clone())
+    }
+
+    /// To be called once the config is in force, pins and all: a client may rely on it at once.
+    pub fn answer_askers(&mut self) {
+        self.answers.drain(..).for_each(|(asker, changes)| drop(asker.try_send(changes)));
     }
 
     fn judge(&mut self, outcome: Outcome, screen: Option<Size>, store: &mut Store) -> Changes {
