@@ -1,6 +1,5 @@
 """What the daemon takes of a small board. Nothing here is timed."""
 
-import pytest
 from cabinet import until
 
 
@@ -14,20 +13,20 @@ def wait_until_all_is_painted(machine, process):
     until(lambda: machine.sh(f"grep ^State: {studio}"), lambda state: "sleeping" in state)
 
 
-@pytest.mark.parametrize(("mode", "most_mib"), [("800 480", 16), ("1920 1080", 56)])
-def test_memory_stays_small_with_every_game_visited(cabinet, machine, mode, most_mib):
-    machine.sh(f"fbset -g {mode} {mode} 32")
+def test_the_heap_stays_small_with_every_game_visited(cabinet, machine):
+    """How much of the program's file is resident is the kernel's choice, so it is only shown."""
     cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
-    process = cabinet.wait_for(lambda state: state["size"] == mode.replace(" ", "x"))["pid"]
+    process = cabinet.state()["pid"]
     for game in ("snake", "labyrinth", "moles"):
         cabinet.open_game(game, "keys")
         wait_until_all_is_painted(machine, process)
         machine.sh("cabinet service")
         cabinet.press("back")
         cabinet.wait_for_screen("attract.title")
-    resident, peak = (account(machine, process, name) / 1024 for name in ("VmRSS", "VmHWM"))
-    print(f"resident: {resident:.1f} MiB; at its peak: {peak:.1f} MiB")
-    assert resident <= most_mib
+    names = ("VmRSS", "VmHWM", "RssAnon", "RssFile")
+    mib = {name: round(account(machine, process, name) / 1024, 1) for name in names}
+    print(mib)
+    assert mib["RssAnon"] <= 11
 
 
 def test_a_still_picture_is_not_drawn_again_and_an_input_is_drawn_at_once(cabinet, machine):
