@@ -143,7 +143,7 @@ fn reported_devices(status: &Value) -> Option<Vec<Finding>> {
 fn tried_devices(config: &Config) -> Vec<Finding> {
     let mut devices = Devices::new(Tenancy::Visit);
     devices.configure(config);
-    devices.service(clock::now(), &mut Vec::new());
+    devices.service(clock::now(), &mut Default::default());
     devices.findings()
 }
 

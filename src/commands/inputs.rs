@@ -1,3 +1,4 @@
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -103,7 +104,7 @@ fn listen_to_devices(
     show: &mut impl FnMut(u64, Input) -> io::Result<()>,
 ) -> anyhow::Result<()> {
     let (mut devices, mut reports, start) =
-        (Devices::new(Tenancy::Visit), Vec::new(), clock::now());
+        (Devices::new(Tenancy::Visit), VecDeque::new(), clock::now());
     devices.configure(config);
     devices.service(start, &mut reports);
     devices.findings().iter().for_each(|finding| eprintln!("{finding}"));

@@ -1,5 +1,6 @@
 //! `cabinet sim`: the cabinet with a screen in memory, shown by the same means as `cabinet view`.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
 use std::net::Ipv4Addr;
 use std::os::fd::BorrowedFd;
@@ -83,13 +84,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 struct Simulated {
     surface: Surface,
     pixels: Vec<u8>,
-    news: Vec<Report>,
+    news: VecDeque<Report>,
 }
 
 impl Simulated {
     fn new(size: Size, equipment: Equipment) -> Self {
         let surface = Surface::packed(size, PixelFormat::XRGB8888);
-        let news = vec![Report::Screen(surface), Report::Equipment(equipment)];
+        let news = [Report::Screen(surface), Report::Equipment(equipment)].into();
         Self { surface, pixels: vec![0; surface.length()], news }
     }
 }
@@ -103,14 +104,14 @@ impl Rig for Simulated {
         (!self.news.is_empty()).then_some(0)
     }
 
-    fn service(&mut self, _: Millis, reports: &mut Vec<Report>) {
+    fn service(&mut self, _: Millis, reports: &mut VecDeque<Report>) {
         reports.append(&mut self.news);
     }
 
     fn set_outputs(&mut self, _: Outputs) {}
 
     fn find_address(&mut self, _: Millis) {
-        self.news.push(Report::Address(Ipv4Addr::LOCALHOST.to_string()));
+        self.news.push_back(Report::Address(Ipv4Addr::LOCALHOST.to_string()));
     }
 
     fn shut_down(&mut self, _: Millis) {

@@ -4,6 +4,7 @@
 //! for and the kernel offers, and mends the difference. Starting up, reloading, plugging and
 //! unplugging are therefore one path.
 
+use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd};
 
 use log::{Level, log};
@@ -98,7 +99,7 @@ impl Devices {
         [self.board.clone(), screen].into_iter().chain(faults).chain(controls).collect()
     }
 
-    fn survey(&mut self, now: Millis, reports: &mut Vec<Report>) {
+    fn survey(&mut self, now: Millis, reports: &mut VecDeque<Report>) {
         let is_new = self.find_screen();
         let was_scribbled_on = self.hold_console();
         if let (Ok(screen), true) = (&self.screen, is_new || was_scribbled_on) {
@@ -107,7 +108,7 @@ impl Devices {
                 self.backlights.set(self.is_awake);
             }
             self.picture = screen.surface().upright_size();
-            reports.push(Report::Screen(screen.surface()));
+            reports.push_back(Report::Screen(screen.surface()));
         }
         // udev hands a new backlight over only some time after its panel has appeared.
         if self.backlights.fault().is_some() {
@@ -182,7 +183,7 @@ impl Rig for Devices {
         deadlines.into_iter().flatten().chain([self.next_survey]).min()
     }
 
-    fn service(&mut self, now: Millis, reports: &mut Vec<Report>) {
+    fn service(&mut self, now: Millis, reports: &mut VecDeque<Report>) {
         let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_news);
         // Reading comes first, because it finds out what has gone, whose name may be in new hands.
         self.inputs.read(now, &mut self.decoded);
@@ -198,12 +199,12 @@ impl Rig for Devices {
         }
         let equipment = self.pins.add_to(self.inputs.equipment());
         if self.equipment.replace(equipment) != Some(equipment) {
-            reports.push(Report::Equipment(equipment));
+            reports.push_back(Report::Equipment(equipment));
         }
         reports.extend(self.decoded.drain(..).map(Report::Input));
         if let Some(answer) = self.address.finish(now) {
             let addresses: Vec<_> = answer.split_whitespace().take(MOST_ADDRESSES).collect();
-            reports.push(Report::Address(addresses.join("\n")));
+            reports.push_back(Report::Address(addresses.join("\n")));
         }
         self.power_off.finish(now);
     }

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::{FileTypeExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{self, Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, ensure};
 use rustix::fs::{FlockOperation, flock};
@@ -77,6 +78,27 @@ impl DataClaim {
         let _ =
             File::create_new(&note).and_then(|mut file| io::Write::write_all(&mut file, &owner?));
         Ok(Self { _lock: lock, note })
+    }
+}
+
+/// A claim that is tried again whenever it is needed, until it holds.
+pub struct StandingClaim {
+    folder: PathBuf,
+    socket: PathBuf,
+    held: Mutex<Option<DataClaim>>,
+}
+
+impl StandingClaim {
+    pub fn new(folder: &Path, socket: &Path) -> Self {
+        Self { folder: folder.into(), socket: socket.into(), held: Mutex::default() }
+    }
+
+    pub fn take(&self) -> anyhow::Result<()> {
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        if held.is_none() {
+            *held = Some(DataClaim::take(&self.folder, Some(&self.socket))?);
+        }
+        Ok(())
     }
 }
 

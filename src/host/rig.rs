@@ -1,13 +1,17 @@
 //! The seam between the main loop and whatever it is wired to: real devices, or none.
 
+use std::collections::VecDeque;
 use std::os::fd::BorrowedFd;
 
 use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
-use crate::engine::input::{Equipment, Input};
+use crate::engine::input::{Equipment, Input, Phase};
 use crate::engine::render::Surface;
+
+/// A mouse may report its place a thousand times a second, which no screen can show.
+const SHORTEST_MOVE: Millis = 7;
 
 /// What a rig has to tell the loop.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,6 +23,17 @@ pub enum Report {
     Screen(Surface),
     /// The machine's network addresses, one a line.
     Address(String),
+}
+
+/// When waiting reports are worth a frame: at once, unless they are only more movement.
+pub fn reports_due(reports: &VecDeque<Report>, last_input: Millis) -> Option<Millis> {
+    let due = |report: &Report| match report {
+        Report::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
+            last_input + SHORTEST_MOVE
+        }
+        _ => 0,
+    };
+    reports.iter().map(due).min()
 }
 
 /// No method may block.
@@ -33,7 +48,7 @@ pub trait Rig {
     fn next_deadline(&self) -> Option<Millis>;
 
     /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
-    fn service(&mut self, now: Millis, reports: &mut Vec<Report>);
+    fn service(&mut self, now: Millis, reports: &mut VecDeque<Report>);
 
     /// Sets the lamps and the backlight, at the start and after each change.
     fn set_outputs(&mut self, outputs: Outputs);
@@ -57,4 +72,21 @@ pub trait Rig {
 
     /// What `cabinet status` says under `devices`.
     fn status(&self) -> serde_json::Value;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::geometry::Point;
+
+    #[test]
+    fn a_stream_of_movement_is_drawn_in_batches_and_anything_else_at_once() {
+        let touch = |phase| Report::Input(Input::Touch { finger: 0, phase, at: Point::default() });
+        let mut reports = VecDeque::new();
+        assert_eq!(reports_due(&reports, 100), None);
+        reports.extend([touch(Phase::Move), Report::Input(Input::Pointer(Point::default()))]);
+        assert_eq!(reports_due(&reports, 100), Some(107));
+        reports.push_back(touch(Phase::Up));
+        assert_eq!(reports_due(&reports, 100), Some(0));
+    }
 }

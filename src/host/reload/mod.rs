@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::net::UnixStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::thread;
@@ -125,7 +126,15 @@ struct Lookout {
 }
 
 impl Lookout {
+    /// A bug that some file brings out must cost that file, and not this thread or the cabinet.
     fn interpret(&mut self) -> Result<Config, Problems> {
+        catch_unwind(AssertUnwindSafe(|| self.parse())).unwrap_or_else(|_| {
+            let cause = format!("{} brings out a bug in the cabinet", self.path.display());
+            Err(Problems::of(cause, "undo the last change, and report the bug with the file"))
+        })
+    }
+
+    fn parse(&mut self) -> Result<Config, Problems> {
         let bytes = self.last.as_ref().map_err(Problems::clone).map(Option::as_deref);
         let name = self.path.to_string_lossy();
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));

@@ -7,9 +7,12 @@ mod settings;
 mod stage;
 mod systemd;
 
+use std::collections::VecDeque;
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixListener;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
@@ -21,14 +24,14 @@ use self::stage::Stage;
 use self::systemd::Systemd;
 use super::audio::{Audio, Sink};
 use super::calendar::TimeSource;
-use super::claim::{self, DataClaim, SocketClaim};
+use super::claim::{self, SocketClaim, StandingClaim};
 use super::clock;
 use super::control::server::{Listener, Order, Orders, Reply};
 use super::places::Places;
-use super::rig::{Report, Rig};
+use super::rig::{self, Report, Rig};
 use super::signals::{Signal, Signals};
 use super::store::Store;
-use crate::arcade::{Arcade, Effect, Outputs, Setup};
+use crate::arcade::{Arcade, Effect, Outputs, Saved, Setup};
 use crate::config::{Config, Sound};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
@@ -54,7 +57,7 @@ pub struct Premises {
     signals: Signals,
     listener: Option<UnixListener>,
     _socket: Option<SocketClaim>,
-    _data: Option<DataClaim>,
+    data: Arc<StandingClaim>,
 }
 
 impl Premises {
@@ -62,10 +65,11 @@ impl Premises {
     pub fn claim(options: Options) -> anyhow::Result<Self> {
         let Places { data, socket, .. } = &options.places;
         let signals = Signals::catch().context("cannot catch signals")?;
-        let data = unless_unwritable(DataClaim::take(data, Some(socket)), "nothing will be kept")?;
+        let data = Arc::new(StandingClaim::new(data, socket));
+        unless_unwritable(data.take(), "nothing is kept until that is mended")?;
         let socket = unless_unwritable(SocketClaim::take(socket), "commands cannot reach it")?;
         let (socket, listener) = socket.unzip();
-        Ok(Self { options, signals, listener, _socket: socket, _data: data })
+        Ok(Self { options, signals, listener, _socket: socket, data })
     }
 
     pub fn has_socket(&self) -> bool {
@@ -74,9 +78,15 @@ impl Premises {
 
     /// Runs the cabinet until a signal stops it.
     pub fn serve(mut self, rig: impl Rig, sink: impl Sink) -> anyhow::Result<()> {
+        log::info!("cabinet {} is starting", env!("CARGO_PKG_VERSION"));
         super::memory::return_large_blocks();
         let orders = Orders::open(self.listener.take())?;
-        Cabinet::start(&self.options, rig, sink)?.run(&mut self.signals, &orders)
+        let data = Arc::clone(&self.data);
+        let claim =
+            move || data.take().map_err(|error| error.downcast().unwrap_or_else(io::Error::other));
+        let store = Store::open_unclaimed(&self.options.places.data, Arc::new(claim));
+        let store = store.context("cannot start the store")?;
+        Cabinet::start(&self.options, store, rig, sink)?.run(&mut self.signals, &orders)
     }
 }
 
@@ -137,25 +147,25 @@ struct Cabinet<R> {
     /// The moment of this turn, on the monotonic clock like every other time here.
     now: Millis,
     next_date: Millis,
+    last_input: Millis,
     listeners: Vec<Listener>,
     awaiting_disk: Vec<Reply<Result<(), String>>>,
-    /// Kept between turns for their memory.
-    reports: Vec<Report>,
+    /// Each is taken out before it is acted on, so that a panic neither loses nor repeats the rest.
+    reports: VecDeque<Report>,
     orders: Vec<Order>,
 }
 
 impl<R: Rig> Cabinet<R> {
     fn start(
         Options { places, seed }: &Options,
+        (mut store, saved): (Store, Saved),
         mut rig: R,
         sink: impl Sink,
     ) -> anyhow::Result<Self> {
-        log::info!("cabinet {} is starting", env!("CARGO_PKG_VERSION"));
-        let (mut store, saved) = Store::open(&places.data).context("cannot start the store")?;
         let mut settings = Settings::load(&places.config, &store)?;
 
         // The first turn acts on these reports; the arcade is only spared a wrong beginning.
-        let mut reports = Vec::with_capacity(64);
+        let mut reports = VecDeque::with_capacity(64);
         rig.configure(settings.config());
         rig.service(clock::now(), &mut reports);
         let (mut size, mut equipment) = (None, Equipment::default());
@@ -196,6 +206,7 @@ impl<R: Rig> Cabinet<R> {
             epoch: now,
             now,
             next_date: now,
+            last_input: 0,
             listeners: Vec::new(),
             awaiting_disk: Vec::new(),
             reports,
@@ -250,8 +261,14 @@ impl<R: Rig> Cabinet<R> {
         let rest = if self.stage.is_seen() { 0 } else { UNSEEN_PERIOD };
         let frame = self.next_frame().max(self.now + rest);
         let disk = (!self.awaiting_disk.is_empty()).then_some(self.now + DISK_PERIOD);
-        let others =
-            [Some(self.next_date), self.rig.next_deadline(), self.systemd.next_ping(), disk];
+        let reports = rig::reports_due(&self.reports, self.last_input);
+        let others = [
+            Some(self.next_date),
+            reports,
+            self.rig.next_deadline(),
+            self.systemd.next_ping(),
+            disk,
+        ];
         others.into_iter().flatten().fold(frame, Millis::min)
     }
 
@@ -273,7 +290,7 @@ impl<R: Rig> Cabinet<R> {
         let is_eventful = due.is_some()
             || ready.settings
             || self.now >= self.next_date
-            || !self.reports.is_empty()
+            || rig::reports_due(&self.reports, self.last_input).is_some_and(|due| due <= self.now)
             || self.orders.iter().any(orders::needs_the_present);
         if is_eventful {
             self.arcade.advance_to(self.now - self.epoch);
@@ -323,11 +340,10 @@ impl<R: Rig> Cabinet<R> {
     /// Returns whether a player did anything.
     fn take_reports(&mut self) -> bool {
         let mut had_input = false;
-        let mut reports = std::mem::take(&mut self.reports);
-        for report in reports.drain(..) {
+        while let Some(report) = self.reports.pop_front() {
             match report {
                 Report::Input(input) => {
-                    had_input = true;
+                    (had_input, self.last_input) = (true, self.now);
                     self.note_switches(input);
                     self.arcade.panel_input(input);
                     self.listeners.retain(|listener| listener.tell(self.now, input));
@@ -344,7 +360,6 @@ impl<R: Rig> Cabinet<R> {
                 }
             }
         }
-        self.reports = reports;
         had_input
     }
 

@@ -15,9 +15,10 @@ impl<R: Rig> Cabinet<R> {
     /// Returns whether a player did anything.
     pub(super) fn take_changes(&mut self) -> bool {
         let mut had_input = false;
-        for index in 0..self.orders.len() {
-            match &self.orders[index] {
-                &Order::Act(input) => {
+        // Each is taken out first, so that a panic later in the turn cannot have it done twice.
+        while let Some(index) = self.orders.iter().position(needs_the_present) {
+            match self.orders.remove(index) {
+                Order::Act(input) => {
                     had_input = true;
                     self.note_switches(input);
                     if self.rig.has_panel() {
@@ -26,10 +27,10 @@ impl<R: Rig> Cabinet<R> {
                         self.arcade.input(input);
                     }
                 }
-                Order::EditScores(edit, reply) => match self.arcade.edit_scores(edit) {
+                Order::EditScores(edit, reply) => match self.arcade.edit_scores(&edit) {
                     Ok(()) => {
                         log::info!("the owner has edited the high scores");
-                        self.awaiting_disk.push(reply.clone());
+                        self.awaiting_disk.push(reply);
                     }
                     refusal => drop(reply.try_send(refusal)),
                 },

@@ -11,9 +11,10 @@
 //! | `replays/` | a script for each record |
 //! | `damaged/` | files that failed their check |
 //!
-//! Whoever opens a [`Store`] must have claimed its folder. [`read`] needs no claim.
+//! Whoever opens a [`Store`] must have claimed its folder, or say how to. [`read`] needs no claim.
 
 pub mod disk;
+mod keeper;
 pub mod record;
 mod writer;
 
@@ -21,12 +22,13 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::keeper::{Claim, Keeper};
 use self::record::Record;
 use self::writer::{Turn, Writer};
 use crate::arcade::{Adjustments, Days, Effect, Ledger, Saved, Scores};
@@ -47,8 +49,8 @@ const LARGEST_REPLAYS: usize = 16 << 20;
 pub struct Store {
     folder: PathBuf,
     writer: Writer,
-    /// The records that may be written, each with the damaged files that must first be moved.
-    writable: BTreeMap<&'static str, Arc<Mutex<Vec<PathBuf>>>>,
+    keepers: BTreeMap<&'static str, Arc<Keeper>>,
+    claim: Claim,
     last_good: Option<String>,
     notes: Vec<String>,
 }
@@ -59,7 +61,7 @@ pub struct Status {
     pub unsaved: usize,
     /// Why saving fails, and the cure. It is tried again every ten seconds.
     pub error: Option<String>,
-    /// Damaged and newer files that were found at the start.
+    /// Damaged, newer and forbidden files that were found at the start.
     pub notes: Vec<String>,
 }
 
@@ -90,14 +92,20 @@ impl Store {
     /// Reads the folder, and starts to mend it. A folder that is missing or cannot be written is
     /// no error: play goes on, and [`Self::status`] tells.
     pub fn open(folder: &Path) -> io::Result<(Self, Saved)> {
-        Self::retrying_after(RETRY, folder)
+        Self::open_unclaimed(folder, Arc::new(|| Ok(())))
     }
 
-    fn retrying_after(retry: Duration, folder: &Path) -> io::Result<(Self, Saved)> {
+    /// Nothing is written until `claim` succeeds.
+    pub fn open_unclaimed(folder: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
+        Self::retrying_after(RETRY, folder, claim)
+    }
+
+    fn retrying_after(retry: Duration, folder: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
         let mut store = Self {
             folder: folder.into(),
             writer: Writer::start(folder.display().to_string(), retry)?,
-            writable: BTreeMap::new(),
+            keepers: BTreeMap::new(),
+            claim,
             last_good: None,
             notes: Vec::new(),
         };
@@ -109,7 +117,7 @@ impl Store {
             adjustments: store.adopt(ADJUSTMENTS, from_json).unwrap_or_default(),
             replays: replays(folder).into(),
         };
-        if store.may_touch_replays() {
+        if !store.keeper(SCORES).is_newer {
             disk::remove_drafts(&replay_path(folder, ""));
         }
         store.notes.iter().for_each(|note| log::warn!("{note}"));
@@ -119,16 +127,13 @@ impl Store {
     fn adopt<T>(&mut self, record: Record, decode: impl Fn(&str) -> io::Result<T>) -> Option<T> {
         let found = record.read(&self.folder, decode);
         self.notes.extend(found.notes(&self.folder));
-        if found.newer.is_none() {
-            let damaged: Vec<_> = found.damaged.into_iter().map(|(path, _)| path).collect();
-            let is_damaged = !damaged.is_empty();
-            let damaged = Arc::new(Mutex::new(damaged));
-            self.writable.insert(record.file, Arc::clone(&damaged));
-            if let Some(text) = found.repair {
-                self.save(record, move || Ok(text.clone()));
-            } else if is_damaged {
-                self.writer.queue(record.file, Turn::Middle, move || set_aside(&damaged));
-            }
+        let keeper = Arc::new(Keeper::new(record, &self.folder, Arc::clone(&self.claim), &found));
+        self.keepers.insert(record.file, Arc::clone(&keeper));
+        match found.repair {
+            _ if keeper.is_newer => {}
+            Some(text) => self.save(record, move || Ok(text.clone())),
+            None if found.damaged.is_empty() => {}
+            None => self.writer.queue(record.file, Turn::Middle, move || keeper.clear_the_way()),
         }
         found.value
     }
@@ -143,11 +148,12 @@ impl Store {
                 self.save(ADJUSTMENTS, move || to_json(&adjustments))
             }
             Effect::SaveReplay { name, script } if script.len() <= LARGEST_REPLAY => {
-                self.queue_replay(&name, Turn::Early, move |path| {
+                self.queue_replay(&name, Turn::Early, move |scores, path| {
+                    scores.clear_the_way()?;
                     disk::save(path, script.as_bytes())
                 });
             }
-            Effect::DropReplay { name } => self.queue_replay(&name, Turn::Late, disk::remove),
+            Effect::DropReplay { name } => self.queue_replay(&name, Turn::Late, drop_replay),
             _ => {}
         }
     }
@@ -180,34 +186,35 @@ impl Store {
         record: Record,
         encode: impl Fn() -> io::Result<String> + Send + Sync + 'static,
     ) {
-        let (folder, damaged) = (self.folder.clone(), self.writable.get(record.file).cloned());
-        if damaged.is_none() && record.file == LAST_GOOD.file {
+        let (keeper, days) = (self.keeper(record), self.keepers.get(DAYS.file).cloned());
+        if keeper.is_newer && record.file == LAST_GOOD.file {
             return;
         }
         // A page must be among the days before the ledger lets go of it.
         let turn = if record.file == DAYS.file { Turn::Early } else { Turn::Middle };
+        let awaited = days.filter(|_| record.file == LEDGER.file);
         self.writer.queue(record.file, turn, move || {
-            let newer = || io::Error::other(format!("{} is from a newer release", record.file));
-            set_aside(damaged.as_ref().ok_or_else(newer)?)?;
-            record.write(&folder, &encode()?)
+            awaited.as_deref().map_or(Ok(()), wait_for)?;
+            keeper.write(&encode()?)
         });
     }
 
-    /// They belong to the scores, so those of a newer release stay as they are.
-    fn may_touch_replays(&self) -> bool {
-        self.writable.contains_key(SCORES.file)
+    fn keeper(&self, record: Record) -> Arc<Keeper> {
+        Arc::clone(&self.keepers[record.file])
     }
 
+    /// Replays belong to the scores, whose keeper `work` is given.
     fn queue_replay(
         &self,
         name: &str,
         turn: Turn,
-        work: impl Fn(&Path) -> io::Result<()> + Send + Sync + 'static,
+        work: impl Fn(&Keeper, &Path) -> io::Result<()> + Send + Sync + 'static,
     ) {
+        let scores = self.keeper(SCORES);
         // Names come back out of the score file, and none may lead out of the folder.
-        if is_replay_name(name) && self.may_touch_replays() {
+        if is_replay_name(name) && !scores.is_newer {
             let path = replay_path(&self.folder, name);
-            self.writer.queue(&format!("replays/{name}"), turn, move || work(&path));
+            self.writer.queue(&format!("replays/{name}"), turn, move || work(&scores, &path));
         }
     }
 }
@@ -234,13 +241,18 @@ fn replays(folder: &Path) -> BTreeMap<String, String> {
     fs::read_dir(folder.join("replays")).into_iter().flatten().filter_map(replay).collect()
 }
 
-fn set_aside(damaged: &Mutex<Vec<PathBuf>>) -> io::Result<()> {
-    let mut damaged = damaged.lock().unwrap_or_else(PoisonError::into_inner);
-    while let Some(path) = damaged.last() {
-        disk::set_aside(path)?;
-        damaged.pop();
+/// The scores on the disk may still name it.
+fn drop_replay(scores: &Keeper, path: &Path) -> io::Result<()> {
+    if !scores.is_ours() || !path.exists() {
+        return Ok(());
     }
-    Ok(())
+    wait_for(scores)?;
+    disk::remove(path)
+}
+
+/// The record's own failure came first, and is the one that the owner is told of.
+fn wait_for(record: &Keeper) -> io::Result<()> {
+    if record.is_behind() { Err(io::Error::other("another file is unsaved")) } else { Ok(()) }
 }
 
 fn to_json(value: &impl Serialize) -> io::Result<String> {

@@ -27,6 +27,8 @@ pub struct Found<T> {
     pub repair: Option<String>,
     /// The copies that must be set aside before the record is next written, and what ails each.
     pub damaged: Vec<(PathBuf, io::Error)>,
+    /// A copy could not be opened for want of permission. That says nothing of what it holds.
+    is_forbidden: bool,
     /// The version of a copy that a later release wrote. Neither copy may then be touched.
     pub newer: Option<u32>,
 }
@@ -52,19 +54,33 @@ impl<T> Found<T> {
                 folder.join(self.file).display()
             )
         });
-        damaged.chain(newer).collect()
+        let forbidden = (self.is_forbidden && self.value.is_none()).then(|| {
+            format!(
+                "{} may not be read, so it is left untouched; give it and its folder to the user \
+                 that the cabinet runs as, and restart the cabinet",
+                folder.join(self.file).display()
+            )
+        });
+        damaged.chain(newer).chain(forbidden).collect()
     }
 }
 
 pub enum Fault {
     Missing,
+    Forbidden,
     Damaged(io::Error),
-    Newer(u32),
+    /// With whatever follows the header.
+    Newer(u32, String),
 }
 
 impl Record {
     fn copies(self, folder: &Path) -> [PathBuf; 2] {
         [folder.join(self.file), folder.join(format!("{}.copy", self.file))]
+    }
+
+    pub fn exists(self, folder: &Path) -> io::Result<bool> {
+        let [first, second] = self.copies(folder);
+        Ok(first.try_exists()? || second.try_exists()?)
     }
 
     /// The first copy is written first, so it is never the older.
@@ -80,9 +96,15 @@ impl Record {
 
     /// Changes nothing on disk.
     pub fn read<T>(self, folder: &Path, decode: impl Fn(&str) -> io::Result<T>) -> Found<T> {
-        let mut found =
-            Found { file: self.file, value: None, repair: None, damaged: Vec::new(), newer: None };
-        let mut texts = Vec::new();
+        let mut found = Found {
+            file: self.file,
+            value: None,
+            repair: None,
+            damaged: Vec::new(),
+            is_forbidden: false,
+            newer: None,
+        };
+        let (mut texts, mut newer) = (Vec::new(), None);
         for path in self.copies(folder) {
             match self.open(&path) {
                 Ok(text) if texts.contains(&text) => texts.push(text),
@@ -95,8 +117,16 @@ impl Record {
                 },
                 Err(Fault::Missing) => {}
                 Err(Fault::Damaged(error)) => found.damaged.push((path, error)),
-                Err(Fault::Newer(version)) => found.newer = Some(version),
+                Err(Fault::Forbidden) => found.is_forbidden = true,
+                Err(Fault::Newer(version, text)) => newer = Some((path, version, text)),
             }
+        }
+        match newer {
+            // The checksum does not cover the version, so its twin has to give a wrong one away.
+            Some((path, _, text)) if texts.contains(&text) => {
+                found.damaged.push((path, io::Error::other("its version is wrong")));
+            }
+            newer => found.newer = newer.map(|(_, version, _)| version),
         }
         if texts.first() != texts.get(1) {
             found.repair = texts.into_iter().next();
@@ -107,6 +137,7 @@ impl Record {
     fn open(self, path: &Path) -> Result<String, Fault> {
         let bytes = disk::read(path, LARGEST).map_err(|error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+            ErrorKind::PermissionDenied => Fault::Forbidden,
             _ => Fault::Damaged(error),
         })?;
         self.unseal(&bytes)
@@ -127,7 +158,7 @@ impl Record {
         let checksum = words.nth(1).and_then(|digits| u32::from_str_radix(digits, 16).ok());
         match version {
             None => Err(damaged("its first line is not a header")),
-            Some(version) if version > self.version => Err(Fault::Newer(version)),
+            Some(version) if version > self.version => Err(Fault::Newer(version, text.into())),
             Some(_) if checksum == Some(crc32fast::hash(text.as_bytes())) => Ok(text.into()),
             Some(_) => Err(damaged("its checksum is wrong")),
         }

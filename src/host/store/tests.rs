@@ -74,13 +74,14 @@ fn a_start_with_nothing_new_writes_nothing() {
 fn no_cut_or_flipped_bit_passes_for_other_data() {
     let folder = folder_with(5);
     let path = folder.path().join(LAST_GOOD.file);
-    let good = fs::read(&path).unwrap();
-    for at in 0..good.len() {
+    let (good, text) = (fs::read(&path).unwrap(), config(5).text().to_owned());
+    for bit in 0..8 * good.len() {
         let mut flipped = good.clone();
-        flipped[at] ^= 1;
-        for bytes in [&good[..at], &flipped] {
+        flipped[bit / 8] ^= 1 << (bit % 8);
+        for bytes in [&good[..bit / 8], &flipped] {
             fs::write(&path, bytes).unwrap();
-            assert_eq!(stored_volume(folder.path()), Some(5));
+            let found = LAST_GOOD.read(folder.path(), |text| Ok(text.to_owned()));
+            assert_eq!((found.value.as_deref(), found.newer), (Some(text.as_str()), None));
         }
     }
     assert!(damaged_files(&folder).is_empty(), "reading alone must move nothing");
@@ -131,7 +132,8 @@ fn a_failing_disk_is_reported_and_saving_resumes_by_itself() {
     let outer = TempDir::new().unwrap();
     let folder = outer.path().join("data");
     fs::write(&folder, "").unwrap();
-    let (mut store, _) = Store::retrying_after(Duration::from_millis(10), &folder).unwrap();
+    let (mut store, _) =
+        Store::retrying_after(Duration::from_millis(10), &folder, Arc::new(|| Ok(()))).unwrap();
     for volume in 1..=9 {
         store.keep_config(&config(volume));
     }
@@ -193,4 +195,58 @@ fn a_half_written_replay_is_cleared_away_at_the_next_start() {
     fs::write(replay_path(folder.path(), ".cut.new"), "se").unwrap();
     Store::open(folder.path()).unwrap();
     assert_eq!(fs::read_dir(replay_path(folder.path(), "")).unwrap().count(), 1);
+}
+
+#[test]
+fn data_that_turns_up_after_the_start_is_not_overwritten() {
+    let (outer, real) = (TempDir::new().unwrap(), folder_with(5));
+    {
+        let (store, saved) = Store::open(real.path()).unwrap();
+        store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
+        store.apply(replay("first"));
+    }
+    let folder = outer.path().join("mounted-late");
+    let (mut store, saved) = Store::open(&folder).unwrap();
+    std::os::unix::fs::symlink(real.path(), &folder).unwrap();
+    store.keep_config(&config(6));
+    store.apply(Effect::SaveLedger(saved.ledger));
+    store.apply(Effect::SaveReplay { name: "first".into(), script: "seed 8\n".into() });
+    assert!(store.flush().unwrap_err().to_string().contains("until a restart"));
+    store.apply(Effect::DropReplay { name: "first".into() });
+    drop(store);
+    assert_eq!((stored_volume(&folder), &*replays(&folder)["first"]), (Some(5), "seed 7\n"));
+    assert!(folder.join(LEDGER.file).exists() && damaged_files(&real).is_empty());
+}
+
+#[test]
+fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
+    let folder = TempDir::new().unwrap();
+    let claim = Arc::new(|| Err(io::Error::other("another has it")));
+    let (mut store, _) = Store::open_unclaimed(folder.path(), claim).unwrap();
+    store.keep_config(&config(6));
+    store.apply(replay("ours"));
+    assert!(store.flush().unwrap_err().to_string().contains("another has it"));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn what_must_follow_a_save_waits_while_that_save_fails() {
+    let folder = TempDir::new().unwrap();
+    let (store, saved) = Store::open(folder.path()).unwrap();
+    store.apply(replay("named"));
+    store.flush().unwrap();
+    // A folder in the place of a draft stops that one file.
+    let obstacles = [".scores.dat.new", ".days.dat.new"].map(|name| folder.path().join(name));
+    obstacles.iter().for_each(|obstacle| fs::create_dir(obstacle).unwrap());
+    store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
+    store.apply(Effect::DropReplay { name: "named".into() });
+    store.apply(Effect::SaveDays(Days::clone(&saved.days)));
+    store.apply(Effect::SaveLedger(saved.ledger));
+    let on_disk = || ["replays/named", LEDGER.file].map(|name| folder.path().join(name).exists());
+    assert!(store.flush().is_err());
+    assert_eq!(on_disk(), [true, false]);
+
+    obstacles.iter().for_each(|obstacle| fs::remove_dir(obstacle).unwrap());
+    store.flush().unwrap();
+    assert_eq!(on_disk(), [false, true]);
 }
