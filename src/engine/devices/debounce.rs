@@ -48,9 +48,7 @@ impl Debouncer {
     /// Takes an edge with the kernel's time stamp, so a press that began and ended while the
     /// loop was busy still counts.
     pub fn edge(&mut self, at: Millis, closed: bool, report: &mut impl FnMut(bool)) {
-        if self.at_rest_from.is_some_and(|rest| at >= rest) {
-            self.rest(self.last_edge, report);
-        }
+        self.advance_to(at, report);
         if self.at_rest_from.is_none() && self.contact != Contact::Switch {
             self.change_to(closed, report);
         }
@@ -64,14 +62,16 @@ impl Debouncer {
             // The edges misled us, so whatever bounce they began is not over.
             self.at_rest_from = self.at_rest_from.map(|_| now + self.contact.quiet());
             self.edge(now, closed, report);
-        } else if self.at_rest_from.is_some_and(|rest| now >= rest) {
-            self.rest(closed, report);
+        } else {
+            self.advance_to(now, report);
         }
     }
 
-    fn rest(&mut self, closed: bool, report: &mut impl FnMut(bool)) {
-        self.at_rest_from = None;
-        self.change_to(closed, report);
+    /// Once the bouncing is over, believes the last edge.
+    pub fn advance_to(&mut self, now: Millis, report: &mut impl FnMut(bool)) {
+        if self.at_rest_from.take_if(|rest| now >= *rest).is_some() {
+            self.change_to(self.last_edge, report);
+        }
     }
 
     fn change_to(&mut self, closed: bool, report: &mut impl FnMut(bool)) {

@@ -4,6 +4,7 @@ use super::codes::*;
 use super::description::Description;
 use super::keys::{Held, Keymap, Meaning};
 use super::mouse::Mouse;
+use super::steadier::Steadier;
 use super::stick::StickAxis;
 use super::touch::Touchscreen;
 use crate::engine::Millis;
@@ -55,6 +56,7 @@ pub struct Decoder {
     stick: Vec<StickAxis>,
     keymap: Keymap,
     held: Held,
+    steadier: Option<Steadier>,
     in_torn_frame: bool,
 }
 
@@ -77,6 +79,8 @@ impl Decoder {
             stick: if steers { StickAxis::all_of(device) } else { Vec::new() },
             keymap: Keymap::of(device),
             held: Held::default(),
+            // A keyboard debounces for itself, but cheap encoders pass on what their switches do.
+            steadier: (!device.is_keyboard()).then(Steadier::default),
             in_torn_frame: false,
         }
     }
@@ -89,7 +93,9 @@ impl Decoder {
     /// Learns where the axes stand, since the kernel will send only changes. Whatever is already
     /// down when a device is opened is no player's doing, and is left out.
     pub fn start_from(&mut self, state: &[Event]) {
-        let is_position = |event: &&Event| event.kind == EV_ABS && event.code != ABS_MT_TRACKING_ID;
+        let is_position = |event: &&Event| {
+            event.kind == EV_ABS && ![ABS_MT_TRACKING_ID, ABS_PRESSURE].contains(&event.code)
+        };
         for &event in state.iter().filter(is_position) {
             self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.feed(event));
             let axes = self.stick.iter_mut().filter(|axis| axis.code == event.code);
@@ -114,31 +120,43 @@ impl Decoder {
             Some(mouse) => mouse.feed(event),
             None => {}
         }
+        let mut change = |meaning: Meaning, pressed| match &mut self.steadier {
+            Some(steadier) => steadier.edge(at, meaning, pressed, inputs),
+            None => inputs.push(meaning.input(pressed)),
+        };
         if kind == EV_KEY && value != AUTO_REPEAT {
             let meaning = self.keymap.meaning(code, &settings.remapped).filter(|_| value != 0);
-            self.held.set((kind, code), meaning, inputs);
+            self.held.set((kind, code), meaning, &mut change);
         }
         for axis in self.stick.iter_mut().filter(|axis| (EV_ABS, axis.code) == (kind, code)) {
-            self.held.set((kind, code), axis.moved_to(value).map(Meaning::Control), inputs);
+            self.held.set((kind, code), axis.moved_to(value).map(Meaning::Control), &mut change);
         }
         Stream::Whole
     }
 
     /// When `advance_to` must be called even if the device stays silent.
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.touchscreen.as_ref()?.next_deadline()
+        let touch = self.touchscreen.as_ref().and_then(Touchscreen::next_deadline);
+        touch.into_iter().chain(self.steadier.as_ref().and_then(Steadier::next_deadline)).min()
     }
 
     pub fn advance_to(&mut self, now: Millis, settings: &Settings, inputs: &mut Vec<Input>) {
         if let Some(touchscreen) = &mut self.touchscreen {
             touchscreen.advance_to(now, settings, inputs);
         }
+        self.steadier.iter_mut().for_each(|steadier| steadier.advance_to(now, inputs));
     }
 
     /// Lets go of every finger, key and direction.
     pub fn release_all(&mut self, inputs: &mut Vec<Input>) {
         self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.release_all(inputs));
         self.mouse.iter_mut().for_each(|mouse| mouse.release(inputs));
-        self.held.release_all(inputs);
+        match &mut self.steadier {
+            Some(steadier) => {
+                self.held = Held::default();
+                steadier.release_all(inputs);
+            }
+            None => self.held.release_all(&mut |meaning, down| inputs.push(meaning.input(down))),
+        }
     }
 }

@@ -10,6 +10,12 @@ const KEYBOARD_KEYS: Range<u16> = 1..0x100;
 const TYPING_KEYS: Range<u16> = 1..112;
 const LETTER_ROWS: [Range<u16>; 3] = [16..26, 30..39, 44..51];
 const GAMEPAD_BUTTONS: Range<u16> = 0x120..0x140;
+/// `BTN_0` to `BTN_9`, which are a gamepad's only beside a stick.
+const NUMBERED_BUTTONS: Range<u16> = 0x100..0x10a;
+/// Home, power, menu, wake, back, home page and search: the keys in the rim of a touchscreen.
+const RIM_KEYS: [u16; 7] = [102, 116, 139, 143, 158, 172, 217];
+/// No axis has this code. A device that claims it has numbered others on into the multitouch codes.
+const ABS_RESERVED: u16 = 0x2e;
 
 const BUS_USB: u16 = 3;
 const BUS_BLUETOOTH: u16 = 5;
@@ -48,8 +54,11 @@ impl Description {
     pub fn is_touchscreen(&self) -> bool {
         let is_touchpad =
             self.properties.contains(&INPUT_PROP_POINTER) || self.keys.contains(&BTN_TOOL_FINGER);
-        let has_other_keys = self.has_key_in(KEYBOARD_KEYS) || self.is_gamepad();
-        let can_touch = self.keys.contains(&BTN_TOUCH) || self.keys.contains(&BTN_LEFT);
+        let has_other_keys =
+            self.keys.range(KEYBOARD_KEYS).any(|key| !RIM_KEYS.contains(key)) || self.is_gamepad();
+        let can_touch = self.has_touch_button()
+            || (!self.axes.contains_key(&ABS_RESERVED)
+                && (self.is_multitouch() || self.axes.contains_key(&ABS_PRESSURE)));
         (self.is_multitouch() || self.has_axes(ABS_X, ABS_Y))
             && (self.is_direct() || (can_touch && !is_touchpad && !has_other_keys))
     }
@@ -69,11 +78,14 @@ impl Description {
     }
 
     pub fn is_gamepad(&self) -> bool {
-        self.has_key_in(GAMEPAD_BUTTONS)
+        self.gamepad_buttons().next().is_some()
     }
 
     pub fn gamepad_buttons(&self) -> impl Iterator<Item = u16> {
-        self.keys.range(GAMEPAD_BUTTONS).copied()
+        let has_stick = self.has_axes(ABS_X, ABS_Y) || self.has_axes(ABS_HAT0X, ABS_HAT0Y);
+        let points = self.has_touch_button() || self.is_direct();
+        let is_numbered = has_stick && !points && !self.has_key_in(GAMEPAD_BUTTONS);
+        self.keys.range(if is_numbered { NUMBERED_BUTTONS } else { GAMEPAD_BUTTONS }).copied()
     }
 
     pub fn is_keyboard(&self) -> bool {
@@ -85,7 +97,7 @@ impl Description {
 
     /// Arcade controls that pose as keys.
     pub fn is_encoder(&self) -> bool {
-        self.has_key_in(TYPING_KEYS) && !self.is_keyboard()
+        self.has_key_in(TYPING_KEYS) && !self.is_keyboard() && !self.is_touchscreen()
     }
 
     /// Whether it has keys and hangs on a cable or a radio. A keyboard's power and sleep keys
@@ -119,6 +131,10 @@ impl Description {
 
     pub(super) fn has_axes(&self, x: u16, y: u16) -> bool {
         self.axes.contains_key(&x) && self.axes.contains_key(&y)
+    }
+
+    pub(super) fn has_touch_button(&self) -> bool {
+        self.keys.contains(&BTN_TOUCH) || self.keys.contains(&BTN_LEFT)
     }
 
     fn is_direct(&self) -> bool {

@@ -17,7 +17,7 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    fn input(self, pressed: bool) -> Input {
+    pub fn input(self, pressed: bool) -> Input {
         match self {
             Self::Control(control) => Input::Button { control, pressed },
             Self::Key(key) => Input::Key { key, pressed },
@@ -107,31 +107,36 @@ pub type Source = (u16, u16);
 pub struct Held(Vec<(Source, Meaning)>);
 
 impl Held {
-    pub fn set(&mut self, source: Source, meaning: Option<Meaning>, inputs: &mut Vec<Input>) {
+    pub fn set(
+        &mut self,
+        source: Source,
+        meaning: Option<Meaning>,
+        change: &mut impl FnMut(Meaning, bool),
+    ) {
         if let Some(index) = self.0.iter().position(|(held, _)| *held == source) {
             if Some(self.0[index].1) == meaning {
                 return;
             }
-            self.release(index, inputs);
+            self.release(index, change);
         }
         if let Some(meaning) = meaning {
             if !self.holds(meaning) {
-                inputs.push(meaning.input(true));
+                change(meaning, true);
             }
             self.0.push((source, meaning));
         }
     }
 
-    pub fn release_all(&mut self, inputs: &mut Vec<Input>) {
+    pub fn release_all(&mut self, change: &mut impl FnMut(Meaning, bool)) {
         while !self.0.is_empty() {
-            self.release(0, inputs);
+            self.release(0, change);
         }
     }
 
-    fn release(&mut self, index: usize, inputs: &mut Vec<Input>) {
+    fn release(&mut self, index: usize, change: &mut impl FnMut(Meaning, bool)) {
         let (_, meaning) = self.0.remove(index);
         if !self.holds(meaning) {
-            inputs.push(meaning.input(false));
+            change(meaning, false);
         }
     }
 

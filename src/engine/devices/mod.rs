@@ -13,6 +13,7 @@ mod mouse;
 mod phantom;
 mod recording;
 mod screen;
+mod steadier;
 mod stick;
 mod touch;
 

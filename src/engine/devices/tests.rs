@@ -104,6 +104,8 @@ impl Plugged {
 #[test]
 fn devices_are_known_by_what_they_can_do() {
     let pointer = Description { properties: [INPUT_PROP_POINTER].into(), ..slotted() };
+    let direct_with_function_keys =
+        Description { properties: [INPUT_PROP_DIRECT].into(), ..device(59..65, &[ABS_X, ABS_Y]) };
     for (description, roles) in [
         (slotted(), &["multitouch screen"][..]),
         (resistive(), &["resistive touchscreen"]),
@@ -112,6 +114,12 @@ fn devices_are_known_by_what_they_can_do() {
         (Description { name: "Ultimarc I-PAC 2".into(), ..keyboard() }, &["encoder"]),
         (device([1, 23, 24, 28, 103, 116], &[]), &["encoder"]),
         (gamepad(), &["gamepad"]),
+        (device(0x100..0x108, &[ABS_X, ABS_Y]), &["gamepad"]),
+        (device([], &[ABS_MT_POSITION_X, ABS_MT_POSITION_Y]), &["multitouch screen"]),
+        (device([158, 102, BTN_TOUCH], &[ABS_X, ABS_Y]), &["touchscreen"]),
+        (direct_with_function_keys, &["touchscreen"]),
+        (device([], &(0..0x40).collect::<Vec<_>>()), &[]),
+        (device([], &[ABS_X, ABS_Y, ABS_Z]), &[]),
         (mouse(), &["mouse"]),
         (pointer, &[]),
         (device([BTN_TOUCH, BTN_TOOL_FINGER], &[ABS_X, ABS_Y]), &[]),
@@ -161,6 +169,33 @@ fn a_panel_that_clicks_like_a_mouse_taps_where_it_says() {
 }
 
 #[test]
+fn every_way_of_saying_down_and_up_gives_one_tap_each_time() {
+    let many = [abs(ABS_MT_POSITION_X, 250), abs(ABS_MT_POSITION_Y, 750)];
+    let one = [abs(ABS_X, 250), abs(ABS_Y, 750)];
+    let both = [ABS_X, ABS_Y, ABS_MT_SLOT, ABS_MT_POSITION_X, ABS_MT_POSITION_Y];
+    for (description, place, (kind, code), lifted) in [
+        (anonymous(), many, (EV_ABS, ABS_MT_TOUCH_MAJOR), 0),
+        (anonymous(), many, (EV_ABS, ABS_MT_PRESSURE), 0),
+        (anonymous(), many, (EV_ABS, ABS_MT_TRACKING_ID), -1),
+        (anonymous(), many, (EV_KEY, BTN_TOUCH), 0),
+        (device([BTN_TOUCH, BTN_LEFT], &[ABS_X, ABS_Y]), one, (EV_KEY, BTN_LEFT), 0),
+        (device([BTN_TOUCH, BTN_LEFT], &[ABS_X, ABS_Y]), one, (EV_KEY, BTN_TOUCH), 0),
+        (device([], &[ABS_X, ABS_Y, ABS_PRESSURE]), one, (EV_ABS, ABS_PRESSURE), 0),
+        (device([BTN_TOUCH], &both), one, (EV_KEY, BTN_TOUCH), 0),
+    ] {
+        let mut panel = Plugged::new(&description);
+        let say = |value| [place[0], place[1], (kind, code, value), NEXT_CONTACT];
+        for at in [0, 1000] {
+            assert_eq!(
+                [panel.frame(at, &say(1)), panel.frame(at + 200, &say(lifted))].concat(),
+                [touch(0, Phase::Down, 250, 750), touch(0, Phase::Up, 250, 750)],
+                "{code:#x} on {description:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_position_sent_on_the_wrong_axes_is_found() {
     let mut panel = Plugged::new(&device([BTN_TOUCH], &[ABS_X, ABS_Y, ABS_Z, ABS_RX]));
     let inputs = panel.frame(0, &[key(BTN_TOUCH, 1), abs(ABS_Z, 250), abs(ABS_RX, 750)]);
@@ -190,23 +225,22 @@ fn a_resistive_tap_too_quick_to_settle_still_counts() {
 
 #[test]
 fn touch_follows_the_picture_at_every_rotation_and_mounting() {
-    let (top_left, top_right) = (Point::new(0, 0), Point::new(799, 0));
-    let (bottom_left, bottom_right) = (Point::new(0, 479), Point::new(799, 479));
-    let plain = Settings::default;
-    // Where the sensor's top right corner is in the picture.
-    for (settings, corner) in [
-        (plain(), top_right),
-        (Settings { rotation: Rotation::Quarter, ..plain() }, top_left),
-        (Settings { rotation: Rotation::Half, ..plain() }, bottom_left),
-        (Settings { rotation: Rotation::ThreeQuarters, ..plain() }, bottom_right),
-        (Settings { invert_x: true, ..plain() }, top_left),
-        (Settings { invert_y: true, ..plain() }, bottom_right),
-        (Settings { swap_xy: true, ..plain() }, bottom_left),
-        (Settings { swap_xy: true, invert_x: true, ..plain() }, bottom_right),
-    ] {
-        let mut panel = Plugged { settings, ..Plugged::new(&slotted()) };
-        let expected = touch(0, Phase::Down, corner.x, corner.y);
-        assert_eq!(panel.frame(0, &landing(1, 1000, 0)), [expected], "{:?}", panel.settings);
+    let rotations = [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
+    // Clockwise, so that each quarter turn of the picture is one step along.
+    let corners = [(0, 0), (1, 0), (1, 1), (0, 1)];
+    for (turns, rotation) in rotations.into_iter().enumerate() {
+        for (mounting, corner) in (0..8).flat_map(|way| (0..4).map(move |corner| (way, corner))) {
+            let [swap_xy, invert_x, invert_y] = [1, 2, 4].map(|bit| mounting & bit != 0);
+            let settings =
+                Settings { rotation, swap_xy, invert_x, invert_y, ..Settings::default() };
+            let (x, y) = corners[(corner + turns) % 4];
+            let (x, y) = (x ^ i32::from(invert_x), y ^ i32::from(invert_y));
+            let (x, y) = if swap_xy { (y, x) } else { (x, y) };
+            let mut panel = Plugged { settings, ..Plugged::new(&slotted()) };
+            let expected = touch(0, Phase::Down, 799 * corners[corner].0, 479 * corners[corner].1);
+            let heard = panel.frame(0, &landing(1, 1000 * x, 1000 * y));
+            assert_eq!(heard, [expected], "{:?}", panel.settings);
+        }
     }
 }
 
@@ -279,7 +313,7 @@ fn a_remapped_key_works_its_control_instead() {
     keyboard.settings.remapped = vec![(44, Control::Coin)];
     assert_eq!(keyboard.frame(0, &[key(44, 1)]), [button(Control::Coin, true)]);
     keyboard.settings.remapped.clear();
-    assert_eq!(keyboard.frame(9, &[key(44, 0)]), [button(Control::Coin, false)]);
+    assert_eq!(keyboard.frame(99, &[key(44, 0)]), [button(Control::Coin, false)]);
 }
 
 #[test]
@@ -289,7 +323,7 @@ fn a_stick_steers_once_however_it_trembles() {
     let pushed = [abs(ABS_X, 760), abs(ABS_X, 740), abs(ABS_X, 760), abs(ABS_HAT0X, 1000)];
     assert_eq!(pad.frame(9, &pushed), [button(Control::Right, true)]);
     assert_eq!(
-        pad.frame(19, &[abs(ABS_HAT0X, 500), abs(ABS_X, 0), key(288, 1), key(289, 1)]),
+        pad.frame(99, &[abs(ABS_HAT0X, 500), abs(ABS_X, 0), key(288, 1), key(289, 1)]),
         [
             button(Control::Right, false),
             button(Control::Left, true),
@@ -297,6 +331,25 @@ fn a_stick_steers_once_however_it_trembles() {
             button(Control::Back, true)
         ]
     );
+}
+
+#[test]
+fn an_encoders_bouncing_switch_is_one_press_from_its_first_edge() {
+    let ipac = Description { vendor: 0xd209, ..keyboard() };
+    for (description, [open, closed], control) in [
+        (gamepad(), [key(288, 0), key(288, 1)], Control::Start),
+        (gamepad(), [abs(ABS_X, 500), abs(ABS_X, 0)], Control::Left),
+        (ipac, [key(6, 0), key(6, 1)], Control::Coin),
+    ] {
+        let mut encoder = Plugged::new(&description);
+        for (from, pressed) in [(0, true), (30, false), (60, true), (90, false)] {
+            let edge = |nth: Millis| [if (nth % 2 == 0) == pressed { closed } else { open }];
+            assert_eq!(encoder.frame(from, &edge(0)), [button(control, pressed)]);
+            (1..5).for_each(|nth| assert_eq!(encoder.frame(from + 2 * nth, &edge(nth)), []));
+        }
+        assert_eq!(encoder.frame(200, &[closed, open]), [button(control, true)]);
+        assert_eq!(encoder.wait(), [button(control, false)]);
+    }
 }
 
 #[test]
@@ -309,7 +362,7 @@ fn the_rest_of_a_frame_after_dropped_events_is_not_believed() {
 }
 
 fn any_change() -> impl Strategy<Value = Change> {
-    let codes = vec![0, 1, 2, 3, 16, 24, 28, 47, 53, 54, 57, 103, BTN_LEFT, 288, BTN_TOUCH];
+    let codes = vec![0, 1, 2, 3, 16, 24, 28, 47, 48, 53, 54, 57, 103, BTN_LEFT, 288, BTN_TOUCH];
     (0..4u16, prop::sample::select(codes), prop_oneof![-1..3, 0..1000, any::<i32>()])
 }
 
@@ -323,7 +376,8 @@ proptest! {
     fn whatever_a_device_sends_stays_on_screen_and_is_released_when_it_goes(
         frames in prop::collection::vec(prop::collection::vec(any_change(), 0..30), 0..30),
     ) {
-        for device in [slotted(), anonymous(), resistive(), keyboard(), gamepad(), mouse()] {
+        let dual = device([BTN_TOUCH], &[ABS_X, ABS_Y, ABS_MT_POSITION_X, ABS_MT_POSITION_Y]);
+        for device in [slotted(), anonymous(), dual, resistive(), keyboard(), gamepad(), mouse()] {
             let mut plugged = Plugged::new(&device);
             let mut inputs = Vec::new();
             for (n, frame) in (0..).zip(&frames) {
