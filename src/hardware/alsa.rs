@@ -19,6 +19,8 @@ const WANTED_BUFFER_MS: u32 = 25;
 const LONGEST_BUFFER_MS: u32 = 30;
 /// A card that takes no samples for this long has failed.
 const PATIENCE: Duration = Duration::from_secs(2);
+/// For so long `auto` tries a card last, once it has opened and then played less than a second.
+const DISGRACE: Duration = Duration::from_secs(600);
 
 const STREAM_PLAYBACK: c_int = 0;
 const MODE_NONBLOCK: c_int = 1;
@@ -31,15 +33,43 @@ const NO_HDMI_AUDIO: c_int = 524;
 #[derive(Default)]
 pub struct Speaker {
     pcm: Option<Pcm>,
+    /// The card that `auto` chose, and the frames that it has taken.
+    trial: Option<(String, usize)>,
+    /// When each card last failed its trial.
+    duds: Vec<(String, Instant)>,
+}
+
+impl Speaker {
+    fn note_write(&mut self, frames: usize, has_worked: bool) {
+        let Some((id, played)) = self.trial.take() else { return };
+        if !has_worked {
+            self.duds.retain(|(dud, _)| *dud != id);
+            self.duds.push((id, Instant::now()));
+        } else if played < RATE as usize {
+            self.trial = Some((id, played + frames));
+        }
+    }
+
+    fn put_duds_last(&mut self, cards: &mut [Card]) {
+        self.duds.retain(|(_, failed)| failed.elapsed() < DISGRACE);
+        for (dud, _) in &self.duds {
+            if let Some(place) = cards.iter().position(|card| card.id == *dud) {
+                cards[place..].rotate_left(1);
+            }
+        }
+    }
 }
 
 impl Sink for Speaker {
     fn open(&mut self, device: &str) -> Result<Output> {
-        self.pcm = None;
+        (self.pcm, self.trial) = (None, None);
         let alsa = Alsa::get()?;
-        let cards = cards();
+        let mut cards = cards();
         let pcm = if device == "auto" {
-            open_any(alsa, &cards)?
+            self.put_duds_last(&mut cards);
+            let (pcm, card) = open_any(alsa, &cards)?;
+            self.trial = card.map(|card| (card.id.clone(), 0));
+            pcm
         } else if let Some(card) = cards.iter().find(|card| card.id.eq_ignore_ascii_case(device)) {
             open_card(alsa, &card.id).map_err(|error| explain(error, &card.id, &cards))?
         } else {
@@ -52,7 +82,9 @@ impl Sink for Speaker {
 
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         let pcm = self.pcm.as_mut().context("the sound card is not open")?;
-        pcm.write(frames).with_context(|| format!("{} stopped playing", pcm.name))
+        let outcome = pcm.write(frames).with_context(|| format!("{} stopped playing", pcm.name));
+        self.note_write(frames.len(), outcome.is_ok());
+        outcome
     }
 
     fn close(&mut self) {
@@ -83,7 +115,7 @@ fn cards() -> Vec<Card> {
             plays.then_some(Card { id, number })
         })
         .collect();
-    cards.sort_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
+    cards.sort_unstable_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
     cards
 }
 
@@ -102,17 +134,17 @@ fn is_hdmi(id: &str) -> bool {
     id.to_ascii_lowercase().contains("hdmi")
 }
 
-fn open_any(alsa: &'static Alsa, cards: &[Card]) -> Result<Pcm> {
+fn open_any<'a>(alsa: &'static Alsa, cards: &'a [Card]) -> Result<(Pcm, Option<&'a Card>)> {
     // On a desktop the cards belong to the sound server, which "default" leads to.
     let on_desktop = env::var_os("XDG_RUNTIME_DIR")
         .is_some_and(|folder| Path::new(&folder).join("pulse/native").exists());
     if let Some(Ok(pcm)) = on_desktop.then(|| Pcm::open(alsa, "default")) {
-        return Ok(pcm);
+        return Ok((pcm, None));
     }
     let mut first_failure = None;
     for card in cards {
         match open_card(alsa, &card.id) {
-            Ok(pcm) => return Ok(pcm),
+            Ok(pcm) => return Ok((pcm, Some(card))),
             Err(error) => _ = first_failure.get_or_insert_with(|| explain(error, &card.id, cards)),
         }
     }
@@ -291,6 +323,19 @@ mod tests {
         let mut ids = ["Loopback", "Headphones", "vc4hdmi0", "sndrpihifiberry"];
         ids.sort_by_key(|id| rank(id));
         assert_eq!(ids, ["sndrpihifiberry", "vc4hdmi0", "Headphones", "Loopback"]);
+    }
+
+    #[test]
+    fn a_card_that_opens_but_never_plays_gives_way_to_the_next() {
+        let first_after = |good_writes| {
+            let mut speaker = Speaker { trial: Some(("USB".into(), 0)), ..Speaker::default() };
+            (0..good_writes).for_each(|_| speaker.note_write(RATE as usize / 10, true));
+            speaker.note_write(1, false);
+            let mut cards = ["USB", "Headphones"].map(|id| Card { id: id.into(), number: 0 });
+            speaker.put_duds_last(&mut cards);
+            cards[0].id.clone()
+        };
+        assert_eq!([first_after(1), first_after(20)], ["Headphones", "USB"]);
     }
 
     #[test]

@@ -10,6 +10,7 @@ use crate::config::{Gpio, GpioDriver};
 use crate::engine::Millis;
 use crate::engine::devices::{Contact, Debouncer};
 use crate::engine::input::{Control, Equipment, Input, Switches};
+use crate::host::clock;
 
 /// For lines without edges: short enough to catch a coin acceptor's pulse.
 const POLL_EVERY: Millis = 4;
@@ -120,15 +121,20 @@ impl Pins {
 
     fn update(&mut self, now: Millis, check_levels: bool, inputs: &mut Vec<Input>) {
         let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
-        self.next_poll =
-            now + if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
+        let is_poll_due = now >= self.next_poll;
         self.pins.retain_mut(|pin| {
-            let works = pin.read(now, check_levels, inputs).is_ok();
+            let check_level = check_levels || (is_poll_due && pin.line.edges().is_none());
+            let works = pin.read(now, check_level, inputs).is_ok();
             if !works {
                 pin.release(inputs);
             }
             works
         });
+        if is_poll_due {
+            // From the end of this pass, which takes milliseconds on an I2C expander.
+            let rest = if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
+            self.next_poll = clock::now() + rest;
+        }
         let mut switches = Switches::default();
         for pin in &self.pins {
             if let Job::Switch(place) = pin.job {
@@ -168,7 +174,7 @@ impl Pin {
             self.debouncer.edge(if at > now + 60_000 { now } else { at }, closed, &mut report);
         }
         let is_due = self.debouncer.next_deadline().is_some_and(|due| now >= due);
-        if is_due || check_level || self.line.edges().is_none() {
+        if is_due || check_level {
             self.debouncer.level(now, self.line.is_closed()?, &mut report);
         }
         Ok(())

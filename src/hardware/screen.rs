@@ -12,7 +12,7 @@ use super::finding::{Finding, Part};
 use super::ioctl::{self, Set};
 use super::nodes::{SCREENS, one_line};
 use crate::engine::devices::{Layout, ScreenReport};
-use crate::engine::geometry::{Rect, Rotation};
+use crate::engine::geometry::{Rect, Rotation, Size};
 use crate::engine::render::{Channel, Surface};
 
 const FRAMEBUFFER_MAJOR: u32 = 29;
@@ -123,7 +123,10 @@ impl Screen {
 pub fn choose(wanted: Option<&str>) -> Result<PathBuf, Finding> {
     let screens = screens();
     let chosen = match wanted {
-        None => screens.iter().min_by_key(|(_, driver)| rank(driver)).map(|(path, _)| &**path),
+        None => {
+            let best = screens.iter().min_by_key(|(path, driver)| (rank(path, driver), driver));
+            best.map(|(path, _)| &**path)
+        }
         Some(path) if path.contains('/') => Some(Path::new(path)).filter(|path| path.exists()),
         Some(name) => {
             screens.iter().find(|(_, d)| d.eq_ignore_ascii_case(name)).map(|(path, _)| &**path)
@@ -152,10 +155,16 @@ pub fn refuse_hopeless_screen(wanted: Option<&str>) -> Result<(), Finding> {
     }
 }
 
-/// An SPI panel is there only because someone set it up, so it beats the built-in outputs.
-fn rank(driver: &str) -> u8 {
+/// An SPI panel is there only because someone set it up, so it beats the built-in outputs, unless it
+/// is a mere status display.
+fn rank(path: &Path, driver: &str) -> u8 {
+    let number = |text: &str| text.trim().parse().unwrap_or(i32::MAX);
+    let fact = |name| sysfs_fact(path, name).unwrap_or_default();
+    let is_too_plain = number(&fact("bits_per_pixel")) < 16
+        || fact("virtual_size").split(',').any(|side| number(side) < *Size::SCREEN_SIDES.start());
     match driver {
-        spi if spi.starts_with("fb_") => 0,
+        _ if is_too_plain => 3,
+        _ if driver.starts_with("fb_") || fact("device/modalias").starts_with("spi:") => 0,
         boot if BOOT_DRIVERS.contains(&boot) => 2,
         _ => 1,
     }
@@ -166,12 +175,16 @@ fn screens() -> Vec<(PathBuf, String)> {
     SCREENS.nodes().into_iter().filter_map(named).collect()
 }
 
-/// `None` if it is no framebuffer. Nothing is opened to find out, since that can have effects.
 fn driver_of(path: &Path) -> Option<String> {
+    sysfs_fact(path, "name").map(|name| one_line(&name))
+}
+
+/// `None` if it is no framebuffer. Nothing is opened to find out, since that can have effects.
+fn sysfs_fact(path: &Path, name: &str) -> Option<String> {
     let number = fs::metadata(path).ok()?.rdev();
     (major(number) == FRAMEBUFFER_MAJOR).then(|| {
-        let name = fs::read_to_string(format!("/sys/class/graphics/fb{}/name", minor(number)));
-        one_line(&name.unwrap_or_default())
+        let file = format!("/sys/class/graphics/fb{}/{name}", minor(number));
+        fs::read_to_string(file).unwrap_or_default()
     })
 }
 
