@@ -20,6 +20,8 @@ use crate::engine::sound::Cue;
 use crate::engine::widgets::{Button, Chooser, Page, Response};
 use crate::games::{self, Game, Lobby, Next, Replay};
 
+const HAND_LANDS_WITHIN: Millis = 250;
+
 /// One player's stay in one game.
 #[derive(Clone)]
 pub struct Visit {
@@ -121,7 +123,7 @@ impl Arcade {
             _ => {}
         }
 
-        if self.is_locked_out() {
+        if self.is_rest_of_waking_hand(input) || self.is_locked_out() {
             return;
         }
         let house = &mut self.house;
@@ -164,6 +166,20 @@ impl Arcade {
                 }
             },
         }
+    }
+
+    /// A palm is several fingers, and none but the first would merely wake the cabinet.
+    fn is_rest_of_waking_hand(&mut self, input: Input) -> bool {
+        let Input::Touch { finger, phase, .. } = input else { return false };
+        let now = self.house.now;
+        self.waking_finger.take_if(|&mut (waking, landed)| {
+            (waking, phase) == (finger, Phase::Up) || now >= landed + HAND_LANDS_WITHIN
+        });
+        let is_rest = phase == Phase::Down && self.waking_finger.is_some();
+        if phase == Phase::Down && (self.place.is_attract() || matches!(self.place, Place::Sleep)) {
+            self.waking_finger.get_or_insert((finger, now));
+        }
+        is_rest
     }
 
     /// For a moment after a game, presses are taken for the tail of the game, and do nothing.

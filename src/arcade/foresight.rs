@@ -106,9 +106,11 @@ impl<F: FnMut(&Scene) -> bool> Rehearsal<F> {
 
         let mut present = futures.swap_remove(0);
         drop(futures);
+        if !matches!(present.place, Place::Play(..) | Place::Demo(_)) {
+            return Some(());
+        }
         let (revision, levels) = (present.revision, present.levels_cleared());
-        let is_in_round = matches!(present.place, Place::Play(..) | Place::Demo(_));
-        for _ in 0..if is_in_round { LONG_LOOK.0 } else { 0 } {
+        for _ in 0..LONG_LOOK.0 {
             if present.revision != revision || present.levels_cleared() != levels {
                 return self.follow(&mut present, LOOKS[1]);
             }
@@ -138,10 +140,10 @@ impl<F: FnMut(&Scene) -> bool> Rehearsal<F> {
         buttons.sort_by_key(|button| button.name != present.chooser.focus());
         let lockout = present.house.config.timings.game_over_lockout;
         let pause = if present.is_locked_out() { lockout } else { PAUSE_FOR_THOUGHT };
+        let ready = present.with(|future| future.wait(pause));
         for button in buttons {
             let touch = |phase| Input::Touch { finger: 0, phase, at: button.rect.centre() };
-            let mut future = present.with(|future| future.wait(pause));
-            future.input(touch(Phase::Down));
+            let mut future = ready.with(|future| future.input(touch(Phase::Down)));
             self.glance(&future)?;
             future.input(touch(Phase::Up));
             futures.push(future);

@@ -81,6 +81,8 @@ pub struct Arcade {
     refused_at: Option<Millis>,
     /// Where a mouse last moved to, and when.
     pointer: Option<(Point, Millis)>,
+    /// The finger that woke the cabinet, until it lifts, and when it landed.
+    waking_finger: Option<(u8, Millis)>,
     recovered_at: Option<Millis>,
 }
 
@@ -99,6 +101,7 @@ impl Arcade {
             paid_at: None,
             refused_at: None,
             pointer: None,
+            waking_finger: None,
             recovered_at: None,
         };
         arcade.enter(Place::Title);

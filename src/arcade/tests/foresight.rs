@@ -6,21 +6,13 @@ use super::Cabinet;
 use crate::arcade::{Arcade, Setup};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::engine::paint::Art;
 use crate::engine::render::{PixelFormat, Renderer, Surface};
-use crate::engine::scene::{Content, Scene};
+use crate::engine::scene::Scene;
 
 fn scene_of(arcade: &Arcade) -> Scene {
     let mut scene = Scene::default();
     arcade.draw(&mut scene);
     scene
-}
-
-fn arts(scene: &Scene) -> impl Iterator<Item = Art> {
-    scene.items().iter().filter_map(|item| match item.content {
-        Content::Sprite { art, .. } => Some(art),
-        Content::Fill(_) => None,
-    })
 }
 
 fn next_frame(arcade: &mut Arcade) {
@@ -75,13 +67,13 @@ fn a_rehearsal_shows_all_but_the_small_art_of_the_next_screen() {
         let (before, mut foreseen) = (cabinet.script.arcade().clone(), HashSet::new());
         let outlook = before.outlook();
         before.rehearse(|scene| {
-            foreseen.extend(arts(scene));
+            foreseen.extend(scene.arts());
             true
         });
         let arcade = cabinet.play(step).script.arcade();
         assert!(arcade.outlook() != outlook, "`{step}` called for no new rehearsal");
         let scene = scene_of(arcade);
-        let missed = arts(&scene).find(|art| art.size.area() > 80 * 80 && !foreseen.contains(art));
+        let missed = scene.arts().find(|art| art.size.area() > 80 * 80 && !foreseen.contains(art));
         assert_eq!(missed, None, "after `{step}`");
     }
 }
@@ -92,14 +84,14 @@ fn a_rehearsal_shows_the_next_maze_whoever_solves_this_one() {
     cabinet.play("bot child").start("labyrinth");
     let mut foreseen = HashSet::new();
     cabinet.script.arcade().clone().rehearse(|scene| {
-        foreseen.extend(arts(scene));
+        foreseen.extend(scene.arts());
         true
     });
     while cabinet.state()["labyrinth"]["level"] == 1 {
         cabinet.play("wait 1s");
     }
     let scene = scene_of(cabinet.script.arcade());
-    assert!(arts(&scene).filter(|art| art.size.width > 400).all(|art| foreseen.contains(&art)));
+    assert!(scene.arts().filter(|art| art.size.width > 400).all(|art| foreseen.contains(&art)));
 }
 
 /// A first pass over the same frames paints their art, and grows the working memory.

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Surface;
 use super::sprite::Sprite;
 use crate::engine::paint::{Art, Logo};
-use crate::engine::scene::{Content, Scene};
+use crate::engine::scene::Scene;
 
 /// The limit, which holds the busiest screen and those that can follow it, is this much for each
 /// pixel of the screen, plus `ALLOWANCE`, which matters on small screens.
@@ -129,12 +129,9 @@ impl Preparation<'_> {
         let Self { cache, began } = *self;
         // The rest is for what nobody foresaw.
         let limit = cache.limit - cache.limit / 32;
-        let arts = scene.items().iter().filter_map(|item| match item.content {
-            Content::Sprite { art, .. } => Some(art),
-            Content::Fill(_) => None,
-        });
         // What the scene has is claimed first, lest it be dropped to make room for the rest.
-        let lacking: Vec<_> = arts.filter(|art| cache.stock().touch(art).is_none()).collect();
+        let lacking: Vec<_> =
+            scene.arts().filter(|art| cache.stock().touch(art).is_none()).collect();
         lacking.into_iter().all(|art| {
             if cache.stock().touch(&art).is_some() {
                 return true;

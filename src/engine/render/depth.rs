@@ -14,7 +14,7 @@ pub trait Depth: Copy {
 
     fn lanes(self) -> impl Lanes;
     fn encode(self, pixels: &Lines<u32>) -> Tile;
-    /// An opaque tile whole, from what was kept of it.
+    /// An opaque tile whole, from what [`Encoding::kept`] left of it.
     fn whole(self, tile: &Tile) -> Tile;
     /// For an opaque tile.
     fn copy(self, place: &mut Place<Self::Pixel>, tile: &Tile);

@@ -62,6 +62,14 @@ impl Scene {
         &self.items
     }
 
+    /// The art of each sprite, as often as it is drawn.
+    pub fn arts(&self) -> impl Iterator<Item = Art> {
+        self.items.iter().filter_map(|item| match item.content {
+            Content::Sprite { art, .. } => Some(art),
+            Content::Fill(_) => None,
+        })
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {
         self.labels.iter().map(|(range, rect, colour)| Label {
             text: &self.words[range.clone()],
