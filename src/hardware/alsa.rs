@@ -261,11 +261,12 @@ impl Pcm {
     fn open(alsa: &'static Alsa, name: &str) -> io::Result<Self> {
         let c_name = CString::new(name)?;
         let mut handle = ptr::null_mut();
-        // SAFETY: both pointers outlive the call. ALSA counts references to its configuration,
-        // which it must read afresh to learn the routes of a card that came late.
+        // SAFETY: both pointers outlive the call, and ALSA counts references to its configuration.
+        // That is large, and must be read afresh to learn the routes of a card that came late.
         checked(unsafe {
+            let status = (alsa.open)(&mut handle, c_name.as_ptr(), STREAM_PLAYBACK, MODE_NONBLOCK);
             (alsa.forget_config)();
-            (alsa.open)(&mut handle, c_name.as_ptr(), STREAM_PLAYBACK, MODE_NONBLOCK)
+            status
         })?;
         let mut pcm = Self { alsa, handle, name: name.to_owned(), buffer_ms: 0 };
         let (channels, may_resample, latency_us) = (2, 1, WANTED_BUFFER_MS * 1000);

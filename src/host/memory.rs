@@ -10,3 +10,13 @@ pub fn return_large_blocks() {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 10);
     }
 }
+
+/// Gives back the pages between small blocks that are still in use, which dropped art leaves behind.
+pub fn return_free_pages() {
+    #[cfg(target_env = "gnu")]
+    #[allow(unsafe_code)]
+    // SAFETY: it takes a number, and may be called at any time.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

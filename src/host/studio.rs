@@ -76,6 +76,7 @@ impl Shared {
             let mut preparation = cache.prepare();
             let is_wanted = || !self.desk().has_news();
             arcade.rehearse(|scene| is_wanted() && preparation.add(scene));
+            super::memory::return_free_pages();
         }
     }
 

@@ -13,8 +13,7 @@ def wait_until_all_is_painted(machine, process):
     until(lambda: machine.sh(f"grep ^State: {studio}"), lambda state: "sleeping" in state)
 
 
-def test_the_heap_stays_small_with_every_game_visited(cabinet, machine):
-    """How much of the program's file is resident is the kernel's choice, so it is only shown."""
+def test_resident_memory_stays_within_16_mib_with_every_game_visited(cabinet, machine):
     cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
     process = cabinet.state()["pid"]
     for game in ("snake", "labyrinth", "moles"):
@@ -23,10 +22,11 @@ def test_the_heap_stays_small_with_every_game_visited(cabinet, machine):
         machine.sh("cabinet service")
         cabinet.press("back")
         cabinet.wait_for_screen("attract.title")
+    wait_until_all_is_painted(machine, process)
     names = ("VmRSS", "VmHWM", "RssAnon", "RssFile")
     mib = {name: round(account(machine, process, name) / 1024, 1) for name in names}
     print(mib)
-    assert mib["RssAnon"] <= 11
+    assert mib["VmRSS"] <= 16
 
 
 def test_a_still_picture_is_not_drawn_again_and_an_input_is_drawn_at_once(cabinet, machine):

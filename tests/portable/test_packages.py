@@ -114,6 +114,12 @@ def test_it_loads_with_a_pi_5s_pages_of_16_kib(packages, architecture):
     assert min(int(size, 16) for size in re.findall(r"(?m)LOAD .* (0x\w+)$", segments)) >= 16384
 
 
+def test_no_binary_is_over_10_mib(packages):
+    sizes = {name: package.binary.stat().st_size for name, package in packages.items()}
+    print(sizes)
+    assert max(sizes.values()) <= 10 << 20
+
+
 def test_lintian_finds_no_error(packages):
     files = [package.file for package in packages.values()]
     subprocess.run(["lintian", "--fail-on", "error", *files], check=True)

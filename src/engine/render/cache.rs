@@ -11,13 +11,16 @@ use rustc_hash::FxHashMap;
 
 use super::Surface;
 use super::sprite::Sprite;
+use super::tile::Encoding;
 use crate::engine::paint::{Art, Logo};
 use crate::engine::scene::Scene;
 
-/// The limit, which holds the busiest screen and those that can follow it, is this much for each
-/// pixel of the screen, plus `ALLOWANCE`, which matters on small screens.
-const BYTES_A_PIXEL: usize = 10;
-const ALLOWANCE: usize = 768 << 10;
+/// What the busiest screen and those that can follow it need. Small screens have larger art for
+/// their size, and 16-bit ones keep opaque art in half the room.
+fn limit_for(surface: Surface) -> usize {
+    let bytes_a_pixel = if Encoding::of(surface.format) == Encoding::Deep { 10 } else { 8 };
+    (bytes_a_pixel * surface.size.area()).max(2 << 20)
+}
 
 #[derive(Clone)]
 pub struct Cache {
@@ -41,8 +44,7 @@ struct Entry {
 
 impl Cache {
     pub fn new(surface: Surface) -> Self {
-        let limit = BYTES_A_PIXEL * surface.size.area() + ALLOWANCE;
-        Self { surface, limit, stock: Arc::default() }
+        Self { surface, limit: limit_for(surface), stock: Arc::default() }
     }
 
     pub(super) fn get(&self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
