@@ -118,11 +118,10 @@ impl Rig for Simulated {
         log::info!("a real cabinet would now switch off; the simulator goes on");
     }
 
-    fn pixels(&mut self) -> Option<&mut [u8]> {
-        Some(&mut self.pixels)
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
+        draw(&mut self.pixels);
+        true
     }
-
-    fn flush(&mut self, _: &[Rect]) {}
 
     fn has_panel(&self) -> bool {
         false

@@ -20,8 +20,6 @@ pub trait Panel: Send + 'static {
 }
 
 pub struct Courier {
-    surface: Surface,
-    canvas: Vec<u8>,
     depot: Arc<Depot>,
 }
 
@@ -38,26 +36,23 @@ struct Parcel {
 
 impl Courier {
     pub fn start(surface: Surface, panel: impl Panel) -> io::Result<Self> {
-        let canvas = vec![0; surface.length()];
-        let parcel = Parcel { pixels: canvas.clone(), damage: Vec::new(), is_last: false };
+        let parcel =
+            Parcel { pixels: vec![0; surface.length()], damage: Vec::new(), is_last: false };
         let depot = Arc::new(Depot { parcel: Mutex::new(parcel), ready: Condvar::new() });
         let theirs = Arc::clone(&depot);
         thread::Builder::new()
             .name("panel".into())
             .spawn(move || theirs.deliver(surface, panel))?;
-        Ok(Self { surface, canvas, depot })
+        Ok(Self { depot })
     }
 
-    pub fn pixels(&mut self) -> &mut [u8] {
-        &mut self.canvas
-    }
-
-    pub fn post(&self, damage: &[Rect]) {
+    /// `draw` returns the parts that it changed.
+    pub fn draw<'a>(&self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) {
+        let mut parcel = self.depot.lock();
+        let damage = draw(&mut parcel.pixels);
         if damage.is_empty() {
             return;
         }
-        let mut parcel = self.depot.lock();
-        copy(self.surface, damage, &self.canvas, &mut parcel.pixels);
         parcel.damage.extend(damage);
         if parcel.damage.len() > MOST_RECTS {
             let outline = parcel.damage.drain(..).reduce(Rect::union);
@@ -83,7 +78,9 @@ impl Depot {
         let (mut pixels, mut damage) = (vec![0; surface.length()], Vec::new());
         loop {
             let is_idle = |parcel: &mut Parcel| parcel.damage.is_empty() && !parcel.is_last;
-            let Ok(mut parcel) = self.ready.wait_while(self.lock(), is_idle) else { return };
+            // A panic while drawing poisons the lock, and ends the wait before its time.
+            self.parcel.clear_poison();
+            let Ok(mut parcel) = self.ready.wait_while(self.lock(), is_idle) else { continue };
             if parcel.is_last {
                 return;
             }
@@ -111,7 +108,7 @@ fn copy(surface: Surface, damage: &[Rect], from: &[u8], to: &mut [u8]) {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::mpsc::{SyncSender, sync_channel};
+    use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
     use super::*;
     use crate::engine::geometry::Size;
@@ -130,16 +127,34 @@ mod tests {
         }
     }
 
-    #[test]
-    fn a_stuck_panel_never_holds_up_drawing_and_then_catches_up_at_once() {
+    fn slow_courier() -> (Courier, Receiver<Vec<u8>>) {
         let surface = Surface::packed(Size::square(40), PixelFormat::RGB565);
         let (sender, transfers) = sync_channel(0);
-        let panel = SlowPanel(vec![0; surface.length()], sender);
-        let mut courier = Courier::start(surface, panel).unwrap();
-        for pixel in 0..1600 {
-            courier.pixels()[2 * pixel as usize] = pixel as u8 | 1;
-            courier.post(&[Rect::new(pixel % 40, pixel / 40, 1, 1)]);
+        (Courier::start(surface, SlowPanel(vec![0; surface.length()], sender)).unwrap(), transfers)
+    }
+
+    fn plot(courier: &Courier, pixel: i32) {
+        let damage = [Rect::new(pixel % 40, pixel / 40, 1, 1)];
+        courier.draw(|pixels| {
+            pixels[2 * pixel as usize..][..2].fill(7);
+            &damage
+        });
+    }
+
+    #[test]
+    fn a_stuck_panel_never_holds_up_drawing_and_then_catches_up_at_once() {
+        let (courier, transfers) = slow_courier();
+        (0..1600).for_each(|pixel| plot(&courier, pixel));
+        assert!(transfers.iter().take(2).any(|shown| shown == [7; 3200]));
+    }
+
+    #[test]
+    fn deliveries_go_on_after_a_panic_while_drawing() {
+        let (courier, transfers) = slow_courier();
+        for pixel in 0..3 {
+            assert!(std::panic::catch_unwind(|| courier.draw(|_| panic!("a bug"))).is_err());
+            plot(&courier, pixel);
+            assert_eq!(transfers.recv().unwrap()[2 * pixel as usize], 7);
         }
-        assert!(transfers.iter().take(2).any(|shown| shown == courier.pixels()));
     }
 }

@@ -226,14 +226,8 @@ impl Rig for Devices {
         self.power_off.start(now);
     }
 
-    fn pixels(&mut self) -> Option<&mut [u8]> {
-        self.screen.as_mut().ok().map(Screen::pixels)
-    }
-
-    fn flush(&mut self, damage: &[Rect]) {
-        if let Ok(screen) = &self.screen {
-            screen.flush(damage);
-        }
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
+        self.screen.as_mut().map(|screen| screen.draw(draw)).is_ok()
     }
 
     fn status(&self) -> Value {

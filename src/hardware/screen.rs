@@ -95,16 +95,10 @@ impl Screen {
         self.surface
     }
 
-    pub fn pixels(&mut self) -> &mut [u8] {
+    pub fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) {
         match &mut self.memory {
-            Memory::Direct(mapping) => mapping.pixels(),
-            Memory::Flushed(courier) => courier.pixels(),
-        }
-    }
-
-    pub fn flush(&self, damage: &[Rect]) {
-        if let Memory::Flushed(courier) = &self.memory {
-            courier.post(damage);
+            Memory::Direct(mapping) => _ = draw(mapping.pixels()),
+            Memory::Flushed(courier) => courier.draw(draw),
         }
     }
 

@@ -59,11 +59,9 @@ pub trait Rig {
     /// Has the machine switched off in good order, which stops the loop with a signal.
     fn shut_down(&mut self, now: Millis);
 
-    /// The memory of the screen last reported, while it is there. It is never read.
-    fn pixels(&mut self) -> Option<&mut [u8]>;
-
-    /// Sends what was just drawn, in the panel's own coordinates, on to the panel.
-    fn flush(&mut self, damage: &[Rect]);
+    /// Lends `draw` the memory of the screen last reported, which is never read, and shows the parts
+    /// that it names. Returns false if that screen is not there.
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
 
     /// Whether its touchscreen is other than a viewer's mouse.
     fn has_panel(&self) -> bool {

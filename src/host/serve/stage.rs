@@ -106,12 +106,9 @@ impl Stage {
         std::mem::swap(&mut self.scene, &mut self.spare);
         arcade.draw(&mut self.scene);
         self.frame += 1;
-        let screen = self.painters.as_mut().zip(rig.pixels());
-        let damage = screen.map(|((renderer, _), pixels)| renderer.draw(&self.scene, pixels));
-        self.is_lit = damage.is_some();
-        if let Some(damage @ [_, ..]) = damage {
-            rig.flush(damage);
-        }
+        let (scene, painters) = (&self.scene, self.painters.as_mut());
+        self.is_lit =
+            painters.is_some_and(|(renderer, _)| rig.draw(|pixels| renderer.draw(scene, pixels)));
     }
 
     /// Makes ready for the frames to come, once the present one is on the screen.
