@@ -126,12 +126,13 @@ fn read_line<'a>(
     bytes: &'a mut Vec<u8>,
 ) -> anyhow::Result<Option<&'a str>> {
     bytes.clear();
-    let limit = LONGEST_LINE as u64 + 1;
+    let limit = (LONGEST_LINE + "\r\n".len()) as u64;
     if lines.take(limit).read_until(b'\n', bytes).context("cannot read it; name a text file")? == 0
     {
         return Ok(None);
     }
-    if bytes.len() > LONGEST_LINE {
+    let line = bytes.strip_suffix(b"\n").unwrap_or(bytes);
+    if line.strip_suffix(b"\r").unwrap_or(line).len() > LONGEST_LINE {
         bail!(
             "the line is longer than {LONGEST_LINE} bytes; a script has one short command on each line"
         );

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind};
-use std::os::unix::fs::{FileTypeExt, PermissionsExt};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -54,7 +54,7 @@ impl fmt::Display for Owner {
 
 /// The sole right to write in a data folder.
 pub struct DataClaim {
-    _lock: File,
+    lock: File,
     note: PathBuf,
 }
 
@@ -77,11 +77,15 @@ impl DataClaim {
         let _ = fs::remove_file(&note);
         let _ =
             File::create_new(&note).and_then(|mut file| io::Write::write_all(&mut file, &owner?));
-        Ok(Self { _lock: lock, note })
+        Ok(Self { lock, note })
+    }
+
+    fn is_of(&self, folder: &Path) -> bool {
+        self.lock.metadata().ok().map(|ours| (ours.dev(), ours.ino())) == disk::identity(folder)
     }
 }
 
-/// A claim that is tried again whenever it is needed, until it holds.
+/// A claim that is made again whenever it is needed, if it failed or the folder has been replaced.
 pub struct StandingClaim {
     folder: PathBuf,
     socket: PathBuf,
@@ -95,6 +99,7 @@ impl StandingClaim {
 
     pub fn take(&self) -> anyhow::Result<()> {
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
+        held.take_if(|claim| !claim.is_of(&self.folder));
         if held.is_none() {
             *held = Some(DataClaim::take(&self.folder, Some(&self.socket))?);
         }
@@ -104,7 +109,9 @@ impl StandingClaim {
 
 impl Drop for DataClaim {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.note);
+        if self.note.parent().is_some_and(|folder| self.is_of(folder)) {
+            let _ = fs::remove_file(&self.note);
+        }
     }
 }
 

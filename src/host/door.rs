@@ -9,16 +9,28 @@ use std::time::Duration;
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::net::{Shutdown, shutdown};
 
+use super::allowance::Allowance;
+use super::clock;
+
 /// Connections at once. One more shows the oldest that has no seat out.
 const MOST_GUESTS: usize = 64;
 /// How long a client may take over sending its request, or over reading an answer.
 const PATIENCE: Duration = Duration::from_secs(10);
 /// The pause after a failure such as running out of descriptors, which would otherwise spin.
 const RETRY: Duration = Duration::from_millis(250);
+/// New connections, so that a client in a tight loop cannot keep the processor busy.
+const ARRIVALS: Allowance = Allowance::new(200, 10);
+
+/// So many seats, for one kind of client.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Row {
+    pub kind: &'static str,
+    pub seats: usize,
+}
 
 struct Entry {
     socket: Arc<OwnedFd>,
-    is_seated: bool,
+    seat: Option<Row>,
 }
 
 /// A connection's place in the room.
@@ -28,13 +40,13 @@ pub struct Guest {
 }
 
 impl Guest {
-    /// Lets the client stay, silent or not, unless `seats` others already do.
-    pub fn take_seat(&self, seats: usize) -> bool {
+    /// Lets the client stay, silent or not, unless the row is full.
+    pub fn take_seat(&self, row: Row) -> bool {
         let mut room = self.room();
-        let has_room = room.iter().filter(|entry| entry.is_seated).count() < seats;
+        let has_room = room.iter().filter(|entry| entry.seat == Some(row)).count() < row.seats;
         let entry = room.iter_mut().find(|entry| Arc::ptr_eq(&entry.socket, &self.socket));
         let Some(entry) = entry.filter(|_| has_room) else { return false };
-        entry.is_seated = true;
+        entry.seat = Some(row);
         set_socket_timeout(&self.socket, Timeout::Recv, None).is_ok()
     }
 
@@ -44,11 +56,11 @@ impl Guest {
         let socket = Arc::new(stream.as_fd().try_clone_to_owned()?);
         let guest = Self { socket: socket.clone(), room: room.clone() };
         let mut room = guest.room();
-        let oldest = room.iter().position(|entry| !entry.is_seated);
+        let oldest = room.iter().position(|entry| entry.seat.is_none());
         if let Some(oldest) = oldest.filter(|_| room.len() >= MOST_GUESTS) {
             let _ = shutdown(room.remove(oldest).socket, Shutdown::Both);
         }
-        room.push(Entry { socket, is_seated: false });
+        room.push(Entry { socket, seat: None });
         drop(room);
         Ok(guest)
     }
@@ -71,7 +83,11 @@ pub fn open<S: AsFd + Send + 'static>(
 ) {
     let (room, attend) = (Arc::default(), Arc::new(attend));
     thread::spawn(move || {
+        let mut arrivals = ARRIVALS;
         loop {
+            while !arrivals.spend(clock::now()) {
+                thread::sleep(Duration::from_millis(arrivals.wait(clock::now())));
+            }
             let admitted = accept().and_then(|stream| {
                 let (guest, attend) = (Guest::enter(&room, &stream)?, attend.clone());
                 thread::Builder::new().spawn(move || attend(stream, &guest))

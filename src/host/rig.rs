@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::os::fd::BorrowedFd;
 
+use super::allowance::Allowance;
 use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
@@ -10,8 +11,8 @@ use crate::engine::geometry::Rect;
 use crate::engine::input::{Equipment, Input, Phase};
 use crate::engine::render::Surface;
 
-/// A mouse may report its place a thousand times a second, which no screen can show.
-const SHORTEST_MOVE: Millis = 7;
+/// Frames for movement alone. A mouse may report a thousand times a second, which no screen shows.
+pub const MOVES: Allowance = Allowance::new(32, 7);
 
 /// What a rig has to tell the loop.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,11 +27,9 @@ pub enum Report {
 }
 
 /// When waiting reports are worth a frame: at once, unless they are only more movement.
-pub fn reports_due(reports: &VecDeque<Report>, last_input: Millis) -> Option<Millis> {
+pub fn reports_due(reports: &VecDeque<Report>, next_move: Millis) -> Option<Millis> {
     let due = |report: &Report| match report {
-        Report::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
-            last_input + SHORTEST_MOVE
-        }
+        Report::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => next_move,
         _ => 0,
     };
     reports.iter().map(due).min()
@@ -83,7 +82,7 @@ mod tests {
         let mut reports = VecDeque::new();
         assert_eq!(reports_due(&reports, 100), None);
         reports.extend([touch(Phase::Move), Report::Input(Input::Pointer(Point::default()))]);
-        assert_eq!(reports_due(&reports, 100), Some(107));
+        assert_eq!(reports_due(&reports, 100), Some(100));
         reports.push_back(touch(Phase::Up));
         assert_eq!(reports_due(&reports, 100), Some(0));
     }

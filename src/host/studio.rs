@@ -7,8 +7,11 @@ use std::time::Duration;
 use crate::arcade::{Arcade, Outlook};
 use crate::engine::render::Cache;
 
-/// Frames and sound come first where they share a core with this.
-const NICENESS: i32 = 10;
+/// Lets frames and sound come first where they share a core with the calling thread. On Linux that
+/// is all that this applies to.
+pub fn give_way_to_frames() {
+    let _ = rustix::process::nice(10);
+}
 
 pub struct Studio {
     /// That of the last order.
@@ -70,8 +73,7 @@ impl Shared {
     }
 
     fn work(&self, cache: &Cache) {
-        // On Linux this applies to the calling thread alone.
-        let _ = rustix::process::nice(NICENESS);
+        give_way_to_frames();
         while let Some(arcade) = self.next_order() {
             let mut preparation = cache.prepare();
             let is_wanted = || !self.desk().has_news();

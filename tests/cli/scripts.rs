@@ -100,7 +100,7 @@ fn a_bad_line_exits_1_and_names_the_line_the_cause_and_the_cure() {
         ("expect moles.hits 3", "the state has no moles.hits"),
         ("screenshot /nowhere/at/all.png", "folder exists"),
         ("replay 9 snake", "version 1"),
-        (&"x".repeat(9000), "longer than 8192 bytes"),
+        (&"x".repeat(8193), "longer than 8192 bytes"),
     ] {
         let outcome = run(&["script"], &format!("# a comment\npress start\n{line}\nstate\n"));
         assert_eq!((outcome.status, outcome.stdout.as_str()), (1, ""), "{line}");

@@ -93,14 +93,12 @@ impl Decoder {
     /// Learns where the axes stand, since the kernel will send only changes. Whatever is already
     /// down when a device is opened is no player's doing, and is left out.
     pub fn start_from(&mut self, state: &[Event]) {
-        let is_position = |event: &&Event| {
-            event.kind == EV_ABS && ![ABS_MT_TRACKING_ID, ABS_PRESSURE].contains(&event.code)
-        };
-        for &event in state.iter().filter(is_position) {
+        for &event in state.iter().filter(|event| event.kind == EV_ABS) {
             self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.feed(event));
             let axes = self.stick.iter_mut().filter(|axis| axis.code == event.code);
             axes.for_each(|axis| axis.start_at(event.value));
         }
+        self.release_all(&mut Vec::new());
     }
 
     pub fn feed(&mut self, event: Event, settings: &Settings, inputs: &mut Vec<Input>) -> Stream {

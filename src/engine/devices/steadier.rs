@@ -3,7 +3,7 @@
 use super::debounce::{Contact, Debouncer};
 use super::keys::Meaning;
 use crate::engine::Millis;
-use crate::engine::input::{Control, Input};
+use crate::engine::input::Input;
 
 #[derive(Default)]
 pub struct Steadier(Vec<(Meaning, Debouncer)>);
@@ -11,9 +11,8 @@ pub struct Steadier(Vec<(Meaning, Debouncer)>);
 impl Steadier {
     pub fn edge(&mut self, at: Millis, meaning: Meaning, pressed: bool, inputs: &mut Vec<Input>) {
         let index = self.0.iter().position(|(known, _)| *known == meaning).unwrap_or_else(|| {
-            let is_coin = meaning == Meaning::Control(Control::Coin);
-            let contact = if is_coin { Contact::Coin } else { Contact::Button };
-            self.0.push((meaning, Debouncer::new(contact, false)));
+            // Even a coin: many encoders report only every 8 or 10 ms, which spreads a bounce out.
+            self.0.push((meaning, Debouncer::new(Contact::Button, false)));
             self.0.len() - 1
         });
         self.0[index].1.edge(at, pressed, &mut |pressed| inputs.push(meaning.input(pressed)));

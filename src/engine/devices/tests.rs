@@ -196,6 +196,33 @@ fn every_way_of_saying_down_and_up_gives_one_tap_each_time() {
 }
 
 #[test]
+fn a_light_or_lingering_nameless_finger_is_one_touch() {
+    let mut panel = Plugged::new(&anonymous());
+    let finger = |size, pressure| {
+        let place = [abs(ABS_MT_POSITION_X, 250), abs(ABS_MT_POSITION_Y, 750)];
+        [place[0], place[1], abs(ABS_MT_TOUCH_MAJOR, size), abs(ABS_MT_PRESSURE, pressure)]
+    };
+    assert_eq!(panel.frame(0, &finger(1, 40)), [touch(0, Phase::Down, 250, 750)]);
+    assert_eq!(panel.frame(20, &[&finger(0, 35)[..], &[key(BTN_TOUCH, 1)]].concat()), []);
+    assert_eq!(panel.frame(40, &finger(0, 0)), []);
+    let released = [&finger(1, 9)[..], &[key(BTN_TOUCH, 0)]].concat();
+    assert_eq!(panel.frame(60, &released), [touch(0, Phase::Up, 250, 750)]);
+    assert_eq!([panel.frame(80, &finger(1, 5)), panel.frame(99, &[])].concat(), []);
+    assert_eq!(panel.frame(500, &finger(0, 30)), [touch(0, Phase::Down, 250, 750)]);
+}
+
+#[test]
+fn neither_a_finger_that_was_there_before_nor_an_early_button_is_a_tap() {
+    let mut description = slotted();
+    description.axes.extend(resistive().axes);
+    let mut panel = Plugged::new(&description);
+    let state = [abs(ABS_X, 9), abs(ABS_MT_TRACKING_ID, 7)];
+    panel.decoder.start_from(&state.map(|(kind, code, value)| Event { at: 0, kind, code, value }));
+    assert_eq!(panel.frame(0, &[key(BTN_TOUCH, 1)]), []);
+    assert_eq!(panel.frame(9, &landing(8, 250, 500)), [touch(0, Phase::Down, 250, 500)]);
+}
+
+#[test]
 fn a_position_sent_on_the_wrong_axes_is_found() {
     let mut panel = Plugged::new(&device([BTN_TOUCH], &[ABS_X, ABS_Y, ABS_Z, ABS_RX]));
     let inputs = panel.frame(0, &[key(BTN_TOUCH, 1), abs(ABS_Z, 250), abs(ABS_RX, 750)]);
@@ -342,10 +369,12 @@ fn an_encoders_bouncing_switch_is_one_press_from_its_first_edge() {
         (ipac, [key(6, 0), key(6, 1)], Control::Coin),
     ] {
         let mut encoder = Plugged::new(&description);
-        for (from, pressed) in [(0, true), (30, false), (60, true), (90, false)] {
+        for (from, pressed) in [(0, true), (31, false), (62, true), (93, false)] {
             let edge = |nth: Millis| [if (nth % 2 == 0) == pressed { closed } else { open }];
             assert_eq!(encoder.frame(from, &edge(0)), [button(control, pressed)]);
-            (1..5).for_each(|nth| assert_eq!(encoder.frame(from + 2 * nth, &edge(nth)), []));
+            (1..5).for_each(|nth| {
+                assert_eq!(encoder.frame(from + [1, 2, 10, 18][nth as usize - 1], &edge(nth)), [])
+            });
         }
         assert_eq!(encoder.frame(200, &[closed, open]), [button(control, true)]);
         assert_eq!(encoder.wait(), [button(control, false)]);

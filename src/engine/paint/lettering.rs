@@ -219,6 +219,11 @@ impl Font {
 }
 
 fn parse_path(data: &str) -> Option<Path> {
+    // A glyph is about 100 units tall. A vast arc would be cut into curves without end.
+    let mut numbers = data.split(|c: char| !c.is_ascii_digit());
+    if data.contains(['e', 'E']) || numbers.any(|digits| digits.len() > 4) {
+        return None;
+    }
     let mut path = PathBuilder::new();
     for segment in SimplifyingPathParser::from(data) {
         match segment.ok()? {

@@ -200,7 +200,7 @@ fn dithering_keeps_every_shade_in_16_bits_so_gradients_have_no_bands() {
 
 /// With the art that it holds, which is a sixth of the cache's limit.
 fn heavy_scene(seed: u32) -> (Scene, Art) {
-    let (mut scene, art) = (filled(Colour::INK), Art::new(noise, Size::square(176), [seed]));
+    let (mut scene, art) = (filled(Colour::INK), Art::new(noise, Size::square(290), [seed]));
     scene.sprite(art, Point::default());
     (scene, art)
 }

@@ -18,12 +18,14 @@ use crate::arcade::ScoreEdit;
 use crate::engine::Millis;
 use crate::engine::input::Input;
 use crate::engine::render::Picture;
-use crate::host::door::{self, Guest};
+use crate::host::door::{self, Guest, Row};
+use crate::host::studio::give_way_to_frames;
 
 /// Clients that may stay connected, to watch the screen or to follow the inputs.
 pub const SEATS: usize = 8;
-/// A screenshot holds as much memory as a viewer, so it takes a seat too, and has these besides.
-const SPARE_SEATS: usize = 4;
+const VIEWERS: Row = Row { kind: "viewers", seats: SEATS };
+/// Each holds as much memory as a viewer.
+const SCREENSHOTS: Row = Row { kind: "screenshots", seats: SEATS };
 /// Clients wait their turn beyond this many orders, which is also the most for one wake-up.
 const QUEUED_ORDERS: usize = 32;
 /// Inputs kept for a listener that is not reading. After that it is cut off.
@@ -131,11 +133,13 @@ fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()>
     };
     match request {
         Request::Status => answer(stream, Ok(desk.ask(Order::Status)?())),
-        Request::Screenshot if !guest.take_seat(SEATS + SPARE_SEATS) => {
+        Request::Screenshot if !guest.take_seat(SCREENSHOTS) => {
             answer::<()>(stream, Err("too many screenshots are being taken; try again".into()))
         }
         Request::Screenshot => {
-            let Picture { size, rgb } = desk.ask(Order::Screenshot)?();
+            let draw = desk.ask(Order::Screenshot)?;
+            give_way_to_frames();
+            let Picture { size, rgb } = draw();
             answer(stream, Ok([size.width, size.height]))?;
             stream.write_all(&rgb)
         }
@@ -145,7 +149,7 @@ fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()>
         }
         Request::Service => answer(stream, Ok(desk.ask(Order::Service)?)),
         Request::Calibrate => answer(stream, desk.ask(Order::Calibrate)?),
-        Request::Inputs | Request::Watch if !guest.take_seat(SEATS) => {
+        Request::Inputs | Request::Watch if !guest.take_seat(VIEWERS) => {
             answer::<()>(stream, Err(format!("{SEATS} others are watching; close one of them")))
         }
         Request::Inputs => tell_inputs(stream, desk),

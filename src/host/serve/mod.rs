@@ -22,6 +22,7 @@ use rustix::io::Errno;
 use self::settings::Settings;
 use self::stage::Stage;
 use self::systemd::Systemd;
+use super::allowance::Allowance;
 use super::audio::{Audio, Sink};
 use super::calendar::TimeSource;
 use super::claim::{self, SocketClaim, StandingClaim};
@@ -147,7 +148,7 @@ struct Cabinet<R> {
     /// The moment of this turn, on the monotonic clock like every other time here.
     now: Millis,
     next_date: Millis,
-    last_input: Millis,
+    moves: Allowance,
     listeners: Vec<Listener>,
     awaiting_disk: Vec<Reply<Result<(), String>>>,
     /// Each is taken out before it is acted on, so that a panic neither loses nor repeats the rest.
@@ -206,7 +207,7 @@ impl<R: Rig> Cabinet<R> {
             epoch: now,
             now,
             next_date: now,
-            last_input: 0,
+            moves: rig::MOVES,
             listeners: Vec::new(),
             awaiting_disk: Vec::new(),
             reports,
@@ -261,7 +262,7 @@ impl<R: Rig> Cabinet<R> {
         let rest = if self.stage.is_seen() { 0 } else { UNSEEN_PERIOD };
         let frame = self.next_frame().max(self.now + rest);
         let disk = (!self.awaiting_disk.is_empty()).then_some(self.now + DISK_PERIOD);
-        let reports = rig::reports_due(&self.reports, self.last_input);
+        let reports = self.reports_due();
         let others = [
             Some(self.next_date),
             reports,
@@ -270,6 +271,10 @@ impl<R: Rig> Cabinet<R> {
             disk,
         ];
         others.into_iter().flatten().fold(frame, Millis::min)
+    }
+
+    fn reports_due(&self) -> Option<Millis> {
+        rig::reports_due(&self.reports, self.now + self.moves.wait(self.now))
     }
 
     fn next_frame(&self) -> Millis {
@@ -290,7 +295,7 @@ impl<R: Rig> Cabinet<R> {
         let is_eventful = due.is_some()
             || ready.settings
             || self.now >= self.next_date
-            || rig::reports_due(&self.reports, self.last_input).is_some_and(|due| due <= self.now)
+            || self.reports_due().is_some_and(|due| due <= self.now)
             || self.orders.iter().any(orders::needs_the_present);
         if is_eventful {
             self.arcade.advance_to(self.now - self.epoch);
@@ -299,6 +304,9 @@ impl<R: Rig> Cabinet<R> {
                 self.take_config();
             }
             let had_input = self.take_reports() | self.take_changes();
+            if had_input {
+                self.moves.spend(self.now);
+            }
             self.pass_on_outputs();
             self.pass_on_effects();
             let fps = self.settings.config().display.fps;
@@ -343,7 +351,7 @@ impl<R: Rig> Cabinet<R> {
         while let Some(report) = self.reports.pop_front() {
             match report {
                 Report::Input(input) => {
-                    (had_input, self.last_input) = (true, self.now);
+                    had_input = true;
                     self.note_switches(input);
                     self.arcade.panel_input(input);
                     self.listeners.retain(|listener| listener.tell(self.now, input));

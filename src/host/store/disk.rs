@@ -97,7 +97,12 @@ pub fn set_aside(path: &Path) -> io::Result<()> {
     sync_folder_of(&new_path)
 }
 
-fn make_folder_of(path: &Path) -> io::Result<()> {
+/// Tells a folder from one that is later mounted or moved into its place.
+pub fn identity(folder: &Path) -> Option<(u64, u64)> {
+    fs::metadata(folder).ok().map(|about| (about.dev(), about.ino()))
+}
+
+pub fn make_folder_of(path: &Path) -> io::Result<()> {
     let folder = folder_of(path);
     if !folder.is_dir() {
         fs::create_dir_all(folder)?;

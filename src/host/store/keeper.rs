@@ -10,6 +10,8 @@ use super::record::{Found, Record};
 /// Succeeds once the folder is ours alone.
 pub type Claim = Arc<dyn Fn() -> io::Result<()> + Send + Sync>;
 
+pub const REFUSED: io::ErrorKind = io::ErrorKind::ResourceBusy;
+
 pub struct Keeper {
     record: Record,
     folder: PathBuf,
@@ -20,6 +22,8 @@ pub struct Keeper {
 }
 
 struct State {
+    /// The folder that the rest is true of.
+    identity: Option<(u64, u64)>,
     /// The copies that must be set aside first.
     damaged: Vec<PathBuf>,
     /// What is on the disk has been read, or is known to be nothing.
@@ -32,8 +36,12 @@ impl Keeper {
     pub fn new<T>(record: Record, folder: &Path, claim: Claim, found: &Found<T>) -> Self {
         let damaged = found.damaged.iter().map(|(path, _)| path.clone()).collect();
         let is_newer = found.newer.is_some();
-        let state =
-            State { damaged, is_ours: found.value.is_some() && !is_newer, is_behind: false };
+        let state = State {
+            identity: disk::identity(folder),
+            damaged,
+            is_ours: found.value.is_some() && !is_newer,
+            is_behind: false,
+        };
         Self { record, folder: folder.into(), claim, is_newer, state: state.into() }
     }
 
@@ -52,14 +60,19 @@ impl Keeper {
         outcome
     }
 
-    /// Sets damaged copies aside, and fails if the record may not be written.
+    /// Sets damaged copies aside, and fails if the record may not be written: with [`REFUSED`] if
+    /// that is for the sake of what is there.
     pub fn clear_the_way(&self) -> io::Result<()> {
-        let refuse = |why| Err(io::Error::other(format!("{} {why}", self.record.file)));
+        let refuse = |why| Err(io::Error::new(REFUSED, format!("{} {why}", self.record.file)));
         if self.is_newer {
             return refuse("is from a newer release");
         }
         (self.claim)()?;
-        let mut state = self.state();
+        disk::make_folder_of(&self.folder.join(self.record.file))?;
+        let (mut state, identity) = (self.state(), disk::identity(&self.folder));
+        if identity != state.identity {
+            *state = State { identity, damaged: Vec::new(), is_ours: false, is_behind: false };
+        }
         while let Some(path) = state.damaged.last() {
             disk::set_aside(path)?;
             state.damaged.pop();

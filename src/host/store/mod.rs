@@ -28,7 +28,7 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use self::keeper::{Claim, Keeper};
+use self::keeper::{Claim, Keeper, REFUSED};
 use self::record::Record;
 use self::writer::{Turn, Writer};
 use crate::arcade::{Adjustments, Days, Effect, Ledger, Saved, Scores};
@@ -187,15 +187,16 @@ impl Store {
         encode: impl Fn() -> io::Result<String> + Send + Sync + 'static,
     ) {
         let (keeper, days) = (self.keeper(record), self.keepers.get(DAYS.file).cloned());
-        if keeper.is_newer && record.file == LAST_GOOD.file {
-            return;
-        }
         // A page must be among the days before the ledger lets go of it.
         let turn = if record.file == DAYS.file { Turn::Early } else { Turn::Middle };
         let awaited = days.filter(|_| record.file == LEDGER.file);
         self.writer.queue(record.file, turn, move || {
             awaited.as_deref().map_or(Ok(()), wait_for)?;
-            keeper.write(&encode()?)
+            match keeper.write(&encode()?) {
+                // The config itself is still there, so nothing is lost.
+                Err(error) if error.kind() == REFUSED && record.file == LAST_GOOD.file => Ok(()),
+                outcome => outcome,
+            }
         });
     }
 

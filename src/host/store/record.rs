@@ -27,7 +27,7 @@ pub struct Found<T> {
     pub repair: Option<String>,
     /// The copies that must be set aside before the record is next written, and what ails each.
     pub damaged: Vec<(PathBuf, io::Error)>,
-    /// A copy could not be opened for want of permission. That says nothing of what it holds.
+    /// There is no value for want of permission, which says nothing of what the files hold.
     is_forbidden: bool,
     /// The version of a copy that a later release wrote. Neither copy may then be touched.
     pub newer: Option<u32>,
@@ -54,7 +54,7 @@ impl<T> Found<T> {
                 folder.join(self.file).display()
             )
         });
-        let forbidden = (self.is_forbidden && self.value.is_none()).then(|| {
+        let forbidden = self.is_forbidden.then(|| {
             format!(
                 "{} may not be read, so it is left untouched; give it and its folder to the user \
                  that the cabinet runs as, and restart the cabinet",
@@ -67,7 +67,7 @@ impl<T> Found<T> {
 
 pub enum Fault {
     Missing,
-    Forbidden,
+    Forbidden(io::Error),
     Damaged(io::Error),
     /// With whatever follows the header.
     Newer(u32, String),
@@ -104,7 +104,7 @@ impl Record {
             is_forbidden: false,
             newer: None,
         };
-        let (mut texts, mut newer) = (Vec::new(), None);
+        let (mut texts, mut forbidden, mut newer) = (Vec::new(), Vec::new(), None);
         for path in self.copies(folder) {
             match self.open(&path) {
                 Ok(text) if texts.contains(&text) => texts.push(text),
@@ -117,9 +117,13 @@ impl Record {
                 },
                 Err(Fault::Missing) => {}
                 Err(Fault::Damaged(error)) => found.damaged.push((path, error)),
-                Err(Fault::Forbidden) => found.is_forbidden = true,
+                Err(Fault::Forbidden(error)) => forbidden.push((path, error)),
                 Err(Fault::Newer(version, text)) => newer = Some((path, version, text)),
             }
+        }
+        match found.value {
+            Some(_) => found.damaged.extend(forbidden),
+            None => found.is_forbidden = !forbidden.is_empty(),
         }
         match newer {
             // The checksum does not cover the version, so its twin has to give a wrong one away.
@@ -137,7 +141,7 @@ impl Record {
     fn open(self, path: &Path) -> Result<String, Fault> {
         let bytes = disk::read(path, LARGEST).map_err(|error| match error.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
-            ErrorKind::PermissionDenied => Fault::Forbidden,
+            ErrorKind::PermissionDenied => Fault::Forbidden(error),
             _ => Fault::Damaged(error),
         })?;
         self.unseal(&bytes)

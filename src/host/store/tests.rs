@@ -219,6 +219,28 @@ fn data_that_turns_up_after_the_start_is_not_overwritten() {
 }
 
 #[test]
+fn a_folder_that_takes_the_place_of_ours_is_not_overwritten() {
+    let (ours, real) = (TempDir::new().unwrap(), TempDir::new().unwrap());
+    let save_credits = |store: &Store, credits| {
+        let mut ledger = Ledger::default();
+        ledger.credits = credits;
+        store.apply(Effect::SaveLedger(ledger));
+        store.flush()
+    };
+    save_credits(&Store::open(real.path()).unwrap().0, 3).unwrap();
+    let (store, _) = Store::open(ours.path()).unwrap();
+    save_credits(&store, 1).unwrap();
+    fs::remove_dir_all(&ours).unwrap();
+    fs::rename(&real, &ours).unwrap();
+    assert!(save_credits(&store, 2).is_err());
+    assert_eq!(read(ours.path()).0.ledger.credits, 3);
+
+    fs::remove_dir_all(&ours).unwrap();
+    save_credits(&store, 4).unwrap();
+    assert_eq!(read(ours.path()).0.ledger.credits, 4);
+}
+
+#[test]
 fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
     let folder = TempDir::new().unwrap();
     let claim = Arc::new(|| Err(io::Error::other("another has it")));

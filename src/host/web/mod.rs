@@ -32,6 +32,8 @@ const POLICY: &str = "Content-Security-Policy: default-src 'self'; frame-ancesto
                       Referrer-Policy: no-referrer\r\n\
                       Cache-Control: no-store\r\n";
 
+const WEB_SOCKETS: door::Row = door::Row { kind: "two for each page", seats: 2 * SEATS };
+
 pub enum Role {
     /// A cabinet of its own, with sound and slide switches.
     Simulator(Speakers),
@@ -110,7 +112,7 @@ impl Site {
                 respond(stream, "200 OK", "text/html", &PAGE.replace("{role}", role))
             }
             // A page holds two seats: one for its picture, one for its sound.
-            ("/screen" | "/sound", Some(_), _) if !guest.take_seat(2 * SEATS) => {
+            ("/screen" | "/sound", Some(_), _) if !guest.take_seat(WEB_SOCKETS) => {
                 refuse(stream, Refusal::FULL)
             }
             ("/screen", Some(key), _) => relay::screen(upgrade(stream, &key)?, &self.socket),

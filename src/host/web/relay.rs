@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
 use std::sync::mpsc::RecvTimeoutError;
+use std::thread;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -74,7 +75,12 @@ impl Page {
     fn receive(&mut self) -> anyhow::Result<Option<Message>> {
         match self.0.read() {
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
-            message => Ok(Some(message?)),
+            Ok(text @ Message::Text(_)) => Ok(Some(text)),
+            // Wishes are paced where they arrive. A flood of anything else is paced here.
+            other => {
+                thread::sleep(Duration::from_millis(1));
+                Ok(Some(other?))
+            }
         }
     }
 }

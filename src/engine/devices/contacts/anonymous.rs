@@ -7,30 +7,40 @@ use crate::engine::devices::description::Axis;
 #[derive(Default)]
 pub struct Anonymous {
     axes: [Axis; 2],
-    pending: [Option<i32>; 2],
-    /// Some panels list a finger once more as it lifts, with no size, pressure or name.
-    is_pending_lifted: bool,
-    /// Size and pressure say nothing until they have been above 0.
-    has_weighed: [bool; 2],
-    /// Others say so only by letting go of their button.
-    is_button_released: bool,
+    pending: Listing,
+    /// Size and pressure say nothing until one has been above 0.
+    has_weighed: bool,
+    is_button_down: bool,
+    /// The button has let go of the only finger, which may yet be listed for a frame or two.
+    is_lingering: bool,
     reported: Vec<Spot>,
     previous: Vec<Contact>,
     landings: u64,
 }
 
+/// Some panels list a finger once more as it lifts, with no name, or with no size or pressure.
+#[derive(Default)]
+struct Listing {
+    place: [Option<i32>; 2],
+    weight: Option<i32>,
+    has_lost_name: bool,
+}
+
 impl Protocol for Anonymous {
     fn feed(&mut self, Event { kind, code, value, .. }: Event) {
         match (kind, code) {
-            (EV_ABS, ABS_MT_POSITION_X) => self.pending[0] = Some(value),
-            (EV_ABS, ABS_MT_POSITION_Y) => self.pending[1] = Some(value),
+            (EV_ABS, ABS_MT_POSITION_X) => self.pending.place[0] = Some(value),
+            (EV_ABS, ABS_MT_POSITION_Y) => self.pending.place[1] = Some(value),
             (EV_ABS, ABS_MT_TOUCH_MAJOR | ABS_MT_PRESSURE) => {
-                let has_weighed = &mut self.has_weighed[usize::from(code == ABS_MT_PRESSURE)];
-                *has_weighed |= value > 0;
-                self.is_pending_lifted |= *has_weighed && value == 0;
+                self.has_weighed |= value > 0;
+                self.pending.weight = self.pending.weight.max(Some(value));
             }
-            (EV_ABS, ABS_MT_TRACKING_ID) => self.is_pending_lifted |= value < 0,
-            (EV_KEY, BTN_TOUCH) => self.is_button_released = value == 0,
+            (EV_ABS, ABS_MT_TRACKING_ID) => self.pending.has_lost_name = value < 0,
+            (EV_KEY, BTN_TOUCH) => {
+                // Among several fingers the button may follow just one.
+                self.is_lingering = self.is_button_down && value == 0 && self.previous.len() == 1;
+                self.is_button_down = value != 0;
+            }
             (EV_SYN, SYN_MT_REPORT) => self.end_contact(),
             _ => {}
         }
@@ -39,8 +49,8 @@ impl Protocol for Anonymous {
     /// Pairs this frame's spots with the last frame's contacts, nearest first. The rest are new.
     fn end_frame(&mut self, contacts: &mut Vec<Contact>) {
         self.end_contact();
-        // Among several fingers the button may follow just one.
-        if std::mem::take(&mut self.is_button_released) && self.previous.len() == 1 {
+        self.is_lingering &= !self.reported.is_empty();
+        if self.is_lingering {
             self.reported.clear();
         }
         while let Some((new, old)) = self.nearest_pair() {
@@ -70,8 +80,10 @@ impl Anonymous {
     }
 
     fn end_contact(&mut self) {
-        let is_lifted = std::mem::take(&mut self.is_pending_lifted);
-        match std::mem::take(&mut self.pending) {
+        let Listing { place, weight, has_lost_name } = std::mem::take(&mut self.pending);
+        let is_lifted =
+            has_lost_name || (weight == Some(0) && self.has_weighed && !self.is_button_down);
+        match place {
             [Some(x), Some(y)] if !is_lifted && self.reported.len() < MOST_CONTACTS => {
                 self.reported.push(spot(self.axes, [x, y]));
             }

@@ -62,7 +62,7 @@ pub fn protocol_of(device: &Description) -> Box<dyn Protocol> {
         Box::new(Anonymous::new(axes))
     };
     let one = device.has_axes(ABS_X, ABS_Y).then(|| Single::new(device));
-    Box::new(Unproven { many, one })
+    Box::new(Unproven { many, one, has_position: false })
 }
 
 fn spot(axes: [Axis; 2], raw: [i32; 2]) -> Spot {
@@ -99,10 +99,13 @@ struct Unproven {
     many: Box<dyn Protocol>,
     /// Until `many` has had a contact.
     one: Option<Single>,
+    /// `one` has been told where. A button that comes before any position is about to be `many`'s.
+    has_position: bool,
 }
 
 impl Protocol for Unproven {
     fn feed(&mut self, event: Event) {
+        self.has_position |= matches!((event.kind, event.code), (EV_ABS, ABS_X | ABS_Y));
         self.many.feed(event);
         self.one.iter_mut().for_each(|one| one.feed(event));
     }
@@ -110,14 +113,19 @@ impl Protocol for Unproven {
     fn end_frame(&mut self, contacts: &mut Vec<Contact>) {
         self.many.end_frame(contacts);
         self.one.take_if(|_| !contacts.is_empty());
-        self.one.iter_mut().for_each(|one| one.end_frame(contacts));
+        self.one.iter_mut().filter(|_| self.has_position).for_each(|one| one.end_frame(contacts));
     }
 
     fn is_down(&self, id: u64) -> bool {
         self.one.as_ref().map_or_else(|| self.many.is_down(id), |one| one.is_down(id))
     }
 
+    fn is_floating(&self) -> bool {
+        self.one.as_ref().is_some_and(Single::is_floating)
+    }
+
     fn lift_all(&mut self) {
+        self.has_position = false;
         self.many.lift_all();
         self.one.iter_mut().for_each(Single::lift_all);
     }
