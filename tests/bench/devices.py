@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 EV_SYN, EV_KEY, EV_REL, EV_ABS = 0, 1, 2, 3
 ABS_X, ABS_Y, ABS_MT_SLOT, ABS_MT_X, ABS_MT_Y, ABS_MT_TRACKING_ID = 0, 1, 47, 53, 54, 57
+ABS_MT_TOUCH_MAJOR, SYN_MT_REPORT = 48, 2
 ABS_PRESSURE, BTN_LEFT, BTN_TRIGGER, BTN_TOUCH, PROP_DIRECT = 24, 272, 288, 330, 1
 
 KEYS = {
@@ -63,6 +64,16 @@ GAMEPAD = Device(
     codes={EV_KEY: list(range(BTN_TRIGGER, BTN_TRIGGER + 12)), EV_ABS: [ABS_X, ABS_Y]},
 )
 MOUSE = Device("bench mouse", codes={EV_KEY: [BTN_LEFT], EV_REL: [0, 1]})
+CLICKING_PANEL = Device(
+    "bench clicking panel",
+    axes={ABS_X: (0, 4095), ABS_Y: (0, 4095)},
+    codes={EV_KEY: [BTN_LEFT], EV_ABS: [ABS_X, ABS_Y]},
+)
+
+_NAMELESS_AXES = {ABS_MT_TOUCH_MAJOR: (0, 255), ABS_MT_X: (0, 4095), ABS_MT_Y: (0, 4095)}
+NAMELESS_PANEL = Device(
+    "bench protocol A panel", axes=_NAMELESS_AXES, codes={EV_ABS: list(_NAMELESS_AXES)}
+)
 
 _RESISTIVE_AXES = {ABS_X: (0, 4095), ABS_Y: (0, 4095), ABS_PRESSURE: (0, 255)}
 RESISTIVE = Device(

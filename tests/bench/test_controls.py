@@ -34,11 +34,17 @@ def test_encoders_gamepads_and_mice_need_no_config(cabinet, machine, listener):
 
     noise = [event for x in (120, 135, 110, 140) for event in frame(0, (EV_ABS, dev.ABS_X, x))]
     right = frame(0, (EV_ABS, dev.ABS_X, 255)) + frame(0, (EV_ABS, dev.ABS_X, 128))
-    second_button = [
-        event for down in (1, 0) for event in frame(0, (EV_KEY, dev.BTN_TRIGGER + 1, down))
-    ]
-    machine.emit(plug(cabinet, dev.GAMEPAD), noise + right + second_button)
-    assert listener.take(4) == pushed("right") + pushed("back")
+    machine.emit(plug(cabinet, dev.GAMEPAD), noise + right)
+    assert listener.take(2) == pushed("right")
+
+    # A host that stalls the guest in mid-bounce makes real presses of it, so it may try again.
+    def bounce():
+        edges = [(0, 1), (0, 0), (0, 1), (0.3, 0), (0.3, 1), (0.3, 0)]
+        frames = [frame(at, (EV_KEY, dev.BTN_TRIGGER + 1, down)) for at, down in edges]
+        machine.emit(dev.GAMEPAD.name, [event for one in frames for event in one])
+        return listener.take(2)
+
+    until(bounce, lambda heard: heard == pushed("back"))
 
     click = frame(0, (EV_REL, 0, -390), (EV_REL, 1, -230), (EV_KEY, dev.BTN_LEFT, 1))
     machine.emit(plug(cabinet, dev.MOUSE), click)
@@ -56,6 +62,38 @@ def test_a_resistive_panel_taps_where_it_settles(cabinet, machine, listener):
     steady = frame(0, (EV_ABS, dev.ABS_X, 1024), (EV_ABS, dev.ABS_Y, 2048))
     machine.emit(plug(cabinet, dev.RESISTIVE), wild + steady)
     assert listener.take(1) == [{"touch": "down", "x": 200, "y": 240}]
+
+
+def test_panels_that_click_or_send_nameless_contacts_tap_once_a_press(cabinet, machine, listener):
+    def clicking(down):
+        return (EV_ABS, dev.ABS_X, 1024), (EV_ABS, dev.ABS_Y, 2048), (EV_KEY, dev.BTN_LEFT, down)
+
+    def nameless(size):
+        axes = {dev.ABS_MT_X: 1024, dev.ABS_MT_Y: 2048, dev.ABS_MT_TOUCH_MAJOR: size}
+        return *((EV_ABS, *axis) for axis in axes.items()), (dev.EV_SYN, dev.SYN_MT_REPORT, 0)
+
+    tap = [{"touch": phase, "x": 200, "y": 240} for phase in ("down", "up")]
+    for device, say in ((dev.CLICKING_PANEL, clicking), (dev.NAMELESS_PANEL, nameless)):
+        panel = plug(cabinet, device)
+        for _ in range(2):
+            machine.emit(panel, frame(0, *say(1)) + frame(0.05, *say(0)))
+            assert listener.take(2) == tap
+
+
+def test_neither_a_phantom_tap_nor_a_trembling_stick_keeps_attract_mode_away(cabinet, machine):
+    pad = plug(cabinet, dev.GAMEPAD)
+    cabinet.configure({"timings.menu_idle": "3s"})
+    cabinet.press("start")
+    cabinet.wait_for_screen("menu")
+
+    def screen_after_noise():
+        contact = [(EV_ABS, dev.ABS_MT_TRACKING_ID, name) for name in (1, -1)]
+        machine.emit("touchscreen", frame(0, *contact))
+        machine.emit(pad, frame(0, (EV_ABS, dev.ABS_X, 110)) + frame(0, (EV_ABS, dev.ABS_X, 140)))
+        return cabinet.state()["screen"]
+
+    until(screen_after_noise, "attract.title".__eq__)
+    assert {screen_after_noise() for _ in range(10)} == {"attract.title"}
 
 
 def test_a_lost_device_lets_go_and_works_again_under_another_number(cabinet, machine, listener):

@@ -30,6 +30,21 @@ def test_on_a_full_or_read_only_disk_play_goes_on_and_saving_resumes(cabinet, ma
     assert "Not yet spent: 6." in machine.sh("cabinet audits")
 
 
+def test_files_that_may_not_be_read_are_left_as_they_are(cabinet, machine):
+    cabinet.configure({"credits.coins_per_game": 1})
+    for _ in range(2):
+        machine.key("5")
+    cabinet.wait_for(lambda state: state["credits"] == 2 and state["store"]["unsaved"] == 0)
+    machine.sh(f"chmod 0 {DATA}/ledger.dat*")
+    cabinet.restart()
+    assert "may not be read" in cabinet.state()["store"]["notes"][0]
+    machine.sh(f"chmod 644 {DATA}/ledger.dat*")
+    machine.key("5")
+    cabinet.wait_for(lambda state: "until a restart" in str(state["store"]["error"]))
+    cabinet.restart()
+    assert cabinet.state()["credits"] == 2
+
+
 def test_between_a_crash_and_the_restart_no_key_reaches_the_system(cabinet, machine, afterwards):
     def try_chords():
         for chord in (("ctrl", "alt", "f2"), ("ctrl", "alt", "delete"), ("alt", "sysrq", "h")):

@@ -56,6 +56,7 @@ def test_a_panel_that_replaces_another_is_drawn_by_its_own_layout(cabinet, plug)
 
 
 def test_a_driver_that_reports_nonsense_is_refused_with_the_reason(cabinet, plug):
+    cabinet.configure({"display.device": "fb_ili9341"})
     for layout, words in [
         ((0, 0, 0, 0, 16, 0, RGB565), "is 0x0"),
         ((320, 240, 240, 0, 16, 320, RGB565), "cannot hold 320x240"),
@@ -64,6 +65,16 @@ def test_a_driver_that_reports_nonsense_is_refused_with_the_reason(cabinet, plug
         plug(layout)
         cabinet.wait_for(lambda state, words=words: words in str(state["devices"]["screen"]))
     assert "cure': '" not in str(cabinet.state()["devices"]["screen"])
+
+
+def test_a_status_display_does_not_hide_the_real_screen(cabinet, plug):
+    plug(SMALL)
+    cabinet.wait_for_device("(fb_ili9341), 320x240")
+    plug((128, 64, 64, 0, 16, 256, RGB565))
+    cabinet.wait_for_device("(Virtual FB), 800x480")
+    since = cabinet.state()["time_ms"]
+    later = cabinet.wait_for(lambda state: state["time_ms"] > since + 1500)
+    assert "(Virtual FB), 800x480" in str(later["devices"])
 
 
 def test_a_flush_that_never_ends_holds_up_neither_input_nor_the_game(cabinet, machine, plug):

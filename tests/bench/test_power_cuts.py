@@ -9,7 +9,7 @@ from itertools import count
 
 CUTS = int(os.environ.get("CABINET_POWER_CUTS", "2"))
 # A slow card, so that a save lasts long enough for a cut to fall at any step of it.
-WRITES_A_SECOND = 100
+WRITES_A_SECOND = 50
 SETTINGS = {
     "cabinet.games": ["moles"],
     "credits.coins_per_game": 1,

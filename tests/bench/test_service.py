@@ -1,9 +1,11 @@
 """The package and its unit, under a real systemd."""
 
+import os
 import re
 
 import devices as dev
 import numpy as np
+import pytest
 from cabinet import CONFIG, Listener, until
 
 KDGETMODE, KDGKBMODE = 0x4B3B, 0x4B44
@@ -50,6 +52,7 @@ def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login_or_network(
     assert machine.run("systemctl is-active getty@tty1")[1].strip() == "inactive"
     assert machine.sh(f"ps -o user= -p {unit(machine, 'MainPID')}").strip() == "cabinet"
     assert unit(machine, "NRestarts") == "0"
+    assert machine.read("/proc/sys/kernel/sysrq").strip() == "0"
     # The bench's GPIO chip appears only after the cabinet has started.
     cabinet.wait_for_device("10 pins")
     cabinet.press("start")
@@ -83,9 +86,26 @@ def test_it_never_gives_up_restarting(cabinet, machine, afterwards):
     cabinet.wait_for_screen("attract.title")
 
 
+# Stops the loop's thread alone, by PTRACE_SEIZE and PTRACE_INTERRUPT, until the process dies.
+FREEZE = """import ctypes, os, sys
+for request in (0x4206, 0x4207):
+    assert ctypes.CDLL(None).ptrace(request, int(sys.argv[1]), None, None) == 0
+while os.WIFSTOPPED(os.wait()[1]):
+    pass
+"""
+
+
+def test_the_watchdog_hears_a_sleeping_cabinet_and_one_with_no_screen(cabinet, machine):
+    cabinet.configure({"sleep.after": "1s", "display.device": "/dev/fb7"})
+    process = cabinet.wait_for_screen("sleep")["pid"]
+    before = unit(machine, "WatchdogTimestampMonotonic")
+    until(lambda: unit(machine, "WatchdogTimestampMonotonic") != before)
+    assert cabinet.state()["pid"] == process
+
+
 def test_the_watchdog_restarts_a_frozen_loop(cabinet, machine):
     frozen = unit(machine, "MainPID")
-    machine.sh(f"kill -STOP {frozen}")
+    machine.sh(f"python3 -c '{FREEZE}' {frozen} >/dev/null 2>&1 &")
     until(lambda: unit(machine, "MainPID") not in ("0", frozen))
     cabinet.wait_for_screen("attract.title")
     assert "Watchdog timeout" in machine.sh("journalctl -u cabinet")
@@ -104,6 +124,18 @@ def test_the_console_is_held_in_graphics_mode_and_given_back_however_it_ends(cab
         machine.sh(ending)
         assert console(machine, KDGETMODE) == TEXT
         assert console(machine, KDGKBMODE) != KEYBOARD_OFF
+
+
+@pytest.mark.skipif("CABINET_PATIENT" not in os.environ, reason="waits two minutes")
+def test_the_consoles_blanking_time_passes_and_the_screen_stays_lit(cabinet, machine, afterwards):
+    afterwards(r"printf '\e[9;0]\e[13]' >/dev/tty1")
+    machine.sh(r"systemctl stop cabinet; printf 'Blank in a minute\e[9;1]' >/dev/tty1")
+    until(lambda: machine.screenshot().any())
+    until(lambda: not machine.screenshot().any())
+    cabinet.write_config({"display.fps": 1})
+    cabinet.restart()
+    cabinet.wait_for(lambda state: state["time_ms"] > 65_000)
+    cabinet.wait_until_shown()
 
 
 def test_run_by_hand_it_restores_the_console_itself(cabinet, machine, afterwards):
@@ -138,6 +170,12 @@ def test_no_keyboard_reaches_the_console_even_one_plugged_in_later(cabinet, mach
     grab = "fcntl.ioctl(open(sys.argv[1]), 0x40044590, 1)"
     node = re.search(r'late keyboard" at (/dev/input/\w+)', str(cabinet.state()["devices"]))[1]
     assert "busy" in machine.run(f"python3 -c 'import fcntl, sys; {grab}' {node}")[1]
+
+
+def test_with_no_sound_card_it_plays_on_and_warns_once(cabinet):
+    cabinet.open_game("moles", "keys")
+    cabinet.whack(cabinet.key_hole)
+    assert cabinet.journal().count("without sound") == 1
 
 
 def test_off_a_pi_the_rppal_driver_says_what_it_needs_and_play_goes_on(cabinet, machine):
