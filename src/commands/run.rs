@@ -24,6 +24,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if args.mind_console {
         return Ok(restore_console_when_orphaned()?);
     }
+    host::memory::keep_heap_small();
     host::logging::start();
     let places = args.places.system();
     let is_service = std::env::var_os("NOTIFY_SOCKET").is_some();

@@ -20,7 +20,7 @@ use crate::host::control::Stopped;
 use crate::host::places::PlaceFlags;
 use crate::host::rig::{Report, Rig};
 use crate::host::web::{self, Role, Speakers};
-use crate::host::{Options, Premises, logging, terminal};
+use crate::host::{Options, Premises, logging, memory, terminal};
 
 const USUAL_PORT: u16 = 8480;
 
@@ -51,6 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    memory::keep_heap_small();
     logging::start();
     let places = args.places.user()?;
     let socket = places.socket.clone();

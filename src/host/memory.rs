@@ -1,13 +1,22 @@
 //! Keeping the daemon's resident memory near what it is really using.
 
-/// Makes the C library give large blocks back to the kernel as soon as they are freed. Left to
-/// itself, it learns from the first canvas to keep blocks of that size, in each thread's own heap.
-pub fn return_large_blocks() {
+/// Tunes the C library's allocator for size. It must come before any thread is started.
+pub fn keep_heap_small() {
     #[cfg(target_env = "gnu")]
-    #[allow(unsafe_code)]
-    // SAFETY: it takes two numbers, and may be called at any time.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 32 << 10);
+    for (setting, value) in [
+        // Left to itself, it learns from the first canvas to keep blocks of that size.
+        (libc::M_MMAP_THRESHOLD, 32 << 10),
+        // Art is painted on one thread and dropped on another, so their heaps would fill in turn.
+        (libc::M_ARENA_MAX, 1),
+        // A small block that is kept for reuse holds on to its whole page.
+        (libc::M_MXFAST, 0),
+        (libc::M_TOP_PAD, 0),
+    ] {
+        #[allow(unsafe_code)]
+        // SAFETY: it takes two numbers, and may be called at any time.
+        unsafe {
+            libc::mallopt(setting, value);
+        }
     }
 }
 

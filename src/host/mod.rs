@@ -8,7 +8,7 @@ pub mod clock;
 pub mod control;
 mod door;
 pub mod logging;
-mod memory;
+pub mod memory;
 pub mod places;
 pub mod records;
 pub mod reload;

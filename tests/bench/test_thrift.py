@@ -1,6 +1,23 @@
 """What the daemon takes of a small board. Nothing here is timed."""
 
+import os
+
+import pytest
 from cabinet import until
+
+SCREENS = ["16 bits", "32 bits", "flushed"]
+
+
+@pytest.fixture(params=SCREENS if os.environ.get("CABINET_EVERY_LAYOUT") else SCREENS[:1])
+def screen(request, cabinet, machine, afterwards):
+    if request.param == "flushed":
+        plug = "/sys/module/panel/parameters/plug"
+        afterwards(f"echo none >{plug}")
+        machine.write(plug, "fb_ili9341 800 480 480 0 16 1600 20 11 5 5 6 0 5 0 0")
+        cabinet.wait_for_device("fb_ili9341")
+    else:
+        machine.sh(f"fbset -depth {request.param.split()[0]}")
+        cabinet.wait_for_device(request.param)
 
 
 def account(machine, process, name):
@@ -13,7 +30,7 @@ def wait_until_all_is_painted(machine, process):
     until(lambda: machine.sh(f"grep ^State: {studio}"), lambda state: "sleeping" in state)
 
 
-def test_resident_memory_stays_within_16_mib_with_every_game_visited(cabinet, machine):
+def test_resident_memory_stays_within_16_mib_with_every_game_visited(cabinet, machine, screen):
     cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
     process = cabinet.state()["pid"]
     for game in ("snake", "labyrinth", "moles"):

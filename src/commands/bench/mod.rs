@@ -81,6 +81,7 @@ struct Row {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
+    crate::host::memory::keep_heap_small();
     let usual = [Size::DEFAULT_SCREEN, Size::new(1920, 1080)]
         .map(|size| FORMATS.map(|format| Case { size, format }));
     let cases = args.only.map_or_else(|| usual.concat(), |case| vec![case]);

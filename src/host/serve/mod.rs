@@ -80,7 +80,6 @@ impl Premises {
     /// Runs the cabinet until a signal stops it.
     pub fn serve(mut self, rig: impl Rig, sink: impl Sink) -> anyhow::Result<()> {
         log::info!("cabinet {} is starting", env!("CARGO_PKG_VERSION"));
-        super::memory::return_large_blocks();
         let orders = Orders::open(self.listener.take())?;
         let data = Arc::clone(&self.data);
         let claim =
