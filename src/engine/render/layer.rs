@@ -4,13 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::Surface;
-use super::cache::Cache;
 use super::depth::Depth;
 use super::lanes::{Lanes, premultiplied};
 use super::patch::Patch;
 use super::sprite::Sprite;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::paint::Logo;
+use crate::engine::paint::Art;
 use crate::engine::scene::{Content, Item};
 
 #[derive(Default)]
@@ -43,14 +42,14 @@ impl Layer {
         Self { bounds, source: Source::Fill(0xff00_0000) }
     }
 
-    pub fn new(item: &Item, surface: Surface, cache: &Cache, logo: Option<&Logo>) -> Self {
+    pub fn new(item: &Item, surface: Surface, sprite_of: impl FnOnce(Art) -> Arc<Sprite>) -> Self {
         let turn = |rect| surface.rotation.turn_rect(rect, surface.upright_size());
         let panel = Rect::of(surface.size);
         let bounds = turn(item.bounds).intersection(panel);
         match item.content {
             Content::Fill(colour) => Self { bounds, source: Source::Fill(premultiplied(colour)) },
             Content::Sprite { art, corner, opacity } => {
-                let sprite = cache.get(art, logo);
+                let sprite = sprite_of(art);
                 let corner = turn(Rect::at(corner, art.size)).corner() + sprite.offset();
                 let whole = Rect::at(corner, sprite.size()).intersection(panel);
                 let is_clipped = !bounds.covers(whole);

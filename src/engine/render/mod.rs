@@ -23,6 +23,8 @@ pub use cache::Cache;
 pub use picture::Picture;
 pub use surface::{Channel, PixelFormat, Surface};
 
+use std::sync::Arc;
+
 use self::damage::{Damage, Matcher};
 use self::depth::{Deep, Depth, Shallow};
 use self::lanes::{Lanes, Scalar, Vector};
@@ -106,11 +108,19 @@ impl Renderer {
         let mut old = std::mem::replace(&mut self.layers, std::mem::take(&mut self.spare));
         self.matcher.restart();
         self.outlines.clear();
+        // Art comes in runs, such as sparks or a snake's scales, and a run needs but one look-up.
+        let mut last = None;
+        let mut sprite_of = |art| {
+            last.take_if(|(before, _)| *before != art);
+            Arc::clone(
+                &last.get_or_insert_with(|| (art, self.cache.get(art, scene.logo_shown()))).1,
+            )
+        };
         for item in scene.items() {
             let layer = match self.matcher.find(&self.shown, item) {
                 Some(index) => std::mem::take(&mut old[index]),
                 None => {
-                    let layer = Layer::new(item, self.surface, &self.cache, scene.logo_shown());
+                    let layer = Layer::new(item, self.surface, &mut sprite_of);
                     self.arrivals.push(layer.bounds);
                     layer
                 }
