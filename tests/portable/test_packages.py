@@ -103,6 +103,7 @@ def test_it_depends_on_each_library_that_it_links_and_bookworm_has_them(packages
     elf = output_of("readelf", "--wide", "--dynamic", "--version-info", package.binary)
     for library in re.findall(r"Shared library: \[(.*)\]", elf):
         assert re.match(r"ld-linux|lib(c|m|gcc_s)\.so", library)
+    elf = elf.replace("GLIBC_ABI_DT_RELR", "GLIBC_2.36")
     newest = max(map(int, re.findall(r"Name: GLIBC_2\.(\d+)", elf)))
     assert f"libc6 (>= 2.{newest}), libgcc-s1, libasound2t64 | libasound2" in depends
     assert newest <= 36
