@@ -24,7 +24,7 @@ mod service;
 mod shared;
 mod state;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod upkeep;
 
 use std::sync::Arc;

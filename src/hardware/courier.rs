@@ -133,10 +133,14 @@ mod tests {
         (Courier::start(surface, SlowPanel(vec![0; surface.length()], sender)).unwrap(), transfers)
     }
 
+    fn shade(pixel: i32) -> u8 {
+        pixel as u8 | 1
+    }
+
     fn plot(courier: &Courier, pixel: i32) {
         let damage = [Rect::new(pixel % 40, pixel / 40, 1, 1)];
         courier.draw(|pixels| {
-            pixels[2 * pixel as usize..][..2].fill(7);
+            pixels[2 * pixel as usize..][..2].fill(shade(pixel));
             &damage
         });
     }
@@ -145,7 +149,8 @@ mod tests {
     fn a_stuck_panel_never_holds_up_drawing_and_then_catches_up_at_once() {
         let (courier, transfers) = slow_courier();
         (0..1600).for_each(|pixel| plot(&courier, pixel));
-        assert!(transfers.iter().take(2).any(|shown| shown == [7; 3200]));
+        let drawn: Vec<_> = (0..1600).flat_map(|pixel| [shade(pixel); 2]).collect();
+        assert!(transfers.iter().take(2).any(|shown| shown == drawn));
     }
 
     #[test]
@@ -154,7 +159,7 @@ mod tests {
         for pixel in 0..3 {
             assert!(std::panic::catch_unwind(|| courier.draw(|_| panic!("a bug"))).is_err());
             plot(&courier, pixel);
-            assert_eq!(transfers.recv().unwrap()[2 * pixel as usize], 7);
+            assert_eq!(transfers.recv().unwrap()[2 * pixel as usize], shade(pixel));
         }
     }
 }

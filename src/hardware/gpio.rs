@@ -120,7 +120,6 @@ impl Pins {
     }
 
     fn update(&mut self, now: Millis, check_levels: bool, inputs: &mut Vec<Input>) {
-        let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
         let is_poll_due = now >= self.next_poll;
         self.pins.retain_mut(|pin| {
             let check_level = check_levels || (is_poll_due && pin.line.edges().is_none());
@@ -131,6 +130,7 @@ impl Pins {
             works
         });
         if is_poll_due {
+            let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
             // From the end of this pass, which takes milliseconds on an I2C expander.
             let rest = if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
             self.next_poll = clock::now() + rest;

@@ -5,7 +5,7 @@ mod foresight;
 mod layout;
 mod monkey;
 mod records;
-mod soak;
+pub mod soak;
 mod time;
 mod upkeep;
 

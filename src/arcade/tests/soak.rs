@@ -127,14 +127,8 @@ fn days_of_play_store_little_and_nothing_is_saved_while_nobody_plays() {
     assert!(saved.ledger.plays() > 9 && !saved.replays.is_empty());
 }
 
-/// The memory is the whole process's, so this must be the only test that runs.
-#[test]
-#[ignore = "takes minutes; docs/reliability.md has the command"]
-fn a_year_leaves_memory_flat_and_stored_data_bounded() {
-    let resident_kib = || -> usize {
-        let status = std::fs::read_to_string("/proc/self/status").unwrap();
-        status.split("RssAnon:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
-    };
+/// Holds memory flat and stored data bounded. The core cannot measure memory, so the host runs this.
+pub fn live_a_year(resident_kib: impl Fn() -> usize) {
     let (mut soak, mut memory) = (Soak::new(Size::DEFAULT_SCREEN), Vec::new());
     for day in 0..365 {
         soak.live(day);

@@ -117,7 +117,7 @@ fn attempt(shared: &Shared, place: &str, retry: Duration, pace: &mut Allowance) 
     let mut jobs: Vec<_> = state.jobs.clone().into_iter().collect();
     drop(state);
 
-    jobs.sort_unstable_by(|(one, (early, _)), (other, (late, _))| (early, one).cmp(&(late, other)));
+    jobs.sort_by_key(|(_, (turn, _))| *turn);
     let mut failure = None;
     for (file, (_, work)) in jobs {
         match work() {

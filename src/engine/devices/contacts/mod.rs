@@ -53,10 +53,11 @@ pub trait Protocol {
 }
 
 pub fn protocol_of(device: &Description) -> Box<dyn Protocol> {
-    let axes = [ABS_MT_POSITION_X, ABS_MT_POSITION_Y].map(|code| device.axis(code));
-    let many: Box<dyn Protocol> = if !device.is_multitouch() {
+    if !device.is_multitouch() {
         return Box::new(Single::new(device));
-    } else if device.axes.contains_key(&ABS_MT_SLOT) {
+    }
+    let axes = [ABS_MT_POSITION_X, ABS_MT_POSITION_Y].map(|code| device.axis(code));
+    let many: Box<dyn Protocol> = if device.axes.contains_key(&ABS_MT_SLOT) {
         Box::new(Slotted::new(axes))
     } else {
         Box::new(Anonymous::new(axes))
