@@ -11,7 +11,7 @@ from cabinet import CONFIG, until
 from test_service import KDGETMODE, TEXT, console, unit
 
 DEPLOY = Path(__file__).resolve().parents[2] / "deploy"
-DATA = Path(__file__).resolve().parents[1] / "data/format-1"
+DATA = Path(__file__).resolve().parents[1] / "released/609138c/data"
 CMDLINE = "console=serial0,115200 console=tty1 root=PARTUUID=4e639091-02 rootwait\n"
 SETTINGS = "dtparam=audio=on\n\n[cm4]\notg_mode=1\n"
 MINUTES = 600

@@ -5,6 +5,7 @@ mod config;
 mod devices;
 mod host;
 mod owner;
+mod released;
 mod scripts;
 mod sound;
 
@@ -48,4 +49,11 @@ pub fn run(arguments: &[&str], input: &str) -> Outcome {
     // The command may stop reading early, or fill its output pipe before it has read everything.
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     child.wait_with_output().unwrap().into()
+}
+
+/// The objects that a successful command prints, one a line.
+pub fn json_lines(arguments: &[&str]) -> Vec<serde_json::Value> {
+    let outcome = run(arguments, "");
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }

@@ -3,15 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::run;
-
-fn json_lines(arguments: &[&str]) -> Vec<Value> {
-    let outcome = run(arguments, "");
-    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
-    outcome.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+use crate::{json_lines, run};
 
 fn write(folder: &Path, name: &str, contents: impl AsRef<[u8]>) -> String {
     fs::write(folder.join(name), contents).unwrap();

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::{cabinet, run};
 
-fn state_after(flags: &[&str], script: &str) -> Value {
+pub fn state_after(flags: &[&str], script: &str) -> Value {
     let outcome = run(&[&["script"], flags].concat(), &format!("{script}\nstate"));
     assert_eq!(outcome.status, 0, "{}", outcome.stderr);
     serde_json::from_str(&outcome.stdout).unwrap()
@@ -144,20 +144,5 @@ fn a_kept_record_is_listed_shown_in_attract_mode_and_replayed_to_the_same_score(
     assert_eq!(
         state_after(&[], &fs::read_to_string(replay.path()).unwrap())["score"],
         listed["score"]
-    );
-}
-
-/// The folder was written by the first release. It must never be regenerated.
-#[test]
-fn data_of_format_1_opens_whole_and_its_replays_still_give_their_scores() {
-    let kept = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/format-1");
-    let listing = run(&["scores", "--json", "--all", "--data", kept], "");
-    assert_eq!((listing.stdout.lines().count(), listing.stderr.as_str()), (3, ""));
-    for entry in listing.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let replay = format!("{kept}/replays/{}", entry["replay"].as_str().unwrap());
-        assert_eq!(state_after(&[], &fs::read_to_string(replay).unwrap())["score"], entry["score"]);
-    }
-    assert!(
-        run(&["audits", "--data", kept], "").stdout.contains("Coins taken: 4. Not yet spent: 1.")
     );
 }

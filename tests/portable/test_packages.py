@@ -20,7 +20,7 @@ ARM = {
     "arm64": ("qemu-aarch64", "/usr/aarch64-linux-gnu"),
     "armhf": ("qemu-arm", "/usr/arm-linux-gnueabihf"),
 }
-REPLAYS = sorted((TOP / "tests/data/format-1/replays").glob("*.script"))
+REPLAYS = sorted((TOP / "tests/released/609138c/data/replays").glob("*.script"))
 
 on_arm = pytest.mark.parametrize("architecture", ARM)
 
