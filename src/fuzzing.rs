@@ -5,7 +5,7 @@ use std::io::Write;
 use std::sync::{Arc, LazyLock};
 
 use crate::arcade::script::{EPOCH, Script};
-use crate::arcade::{Arcade, Days, Saved, Scores, Setup};
+use crate::arcade::{Arcade, Days, Period, Saved, Scores, Setup};
 use crate::config::{self, Config};
 use crate::engine::devices::{Recording, Settings};
 use crate::engine::geometry::{Rect, Rotation, Size};
@@ -36,7 +36,7 @@ fn look_at(arcade: &Arcade) {
 
 /// A config in any encoding, an edit of it, the owner's words, a duration, hours and a size.
 pub fn config(bytes: &[u8]) {
-    match Config::parse_for(Some(Size::DEFAULT_SCREEN), "fuzz.toml", bytes) {
+    match Config::parse_for(Some(&Size::DEFAULT_SCREEN.into()), "fuzz.toml", bytes) {
         Ok(config) => {
             drop(config.warnings().map(|warnings| warnings.to_string()));
             // This is how the last good config is kept.
@@ -127,7 +127,8 @@ fn stored(bytes: &[u8]) {
     if saved == Saved::default() {
         return;
     }
-    saved.scores.listing(&DEFAULTS);
+    let in_force = saved.scores.in_force_under(None, || Config::clone(&DEFAULTS));
+    saved.scores.listing(&in_force, Period::AllTime, "");
     for control in saved.ledger.presses.keys() {
         saved.ledger.silence_of(control);
     }

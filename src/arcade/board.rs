@@ -1,7 +1,7 @@
 //! The high scores in attract mode.
 
 use super::house::House;
-use super::scores::{Entry, Table};
+use super::records::{Entry, Table};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
@@ -16,8 +16,7 @@ const ROWS: usize = 5;
 
 /// The game's table under the rules now in force. Its boards take turns, lap by lap.
 pub fn featured_table<'a>(house: &'a House, game: &Game) -> Option<&'a Table> {
-    let rules = game.rules(house.section(game));
-    let tables: Vec<_> = house.saved.scores.tables_under(game.name, &rules).collect();
+    let tables: Vec<_> = house.saved.scores.tables_of(game.name, &house.in_force).collect();
     let turn = house.attract_laps as usize % tables.len().max(1);
     tables.get(turn).copied().filter(|_| house.config.scores.keep > 0)
 }
@@ -35,16 +34,16 @@ struct Column {
 
 impl Board {
     pub fn new(house: &House) -> Self {
-        let top = |entries: &[Entry]| {
-            entries.iter().take(ROWS.min(house.config.scores.keep)).cloned().collect()
+        let top = |entries: &mut dyn Iterator<Item = &Entry>| {
+            entries.take(ROWS.min(house.config.scores.keep)).cloned().collect()
         };
         let column = |game| {
             let table = featured_table(house, game);
             Column {
                 game,
                 holes: table.and_then(|table| table.key.board),
-                all_time: table.map_or_else(Vec::new, |table| top(&table.all_time)),
-                today: table.map_or_else(Vec::new, |table| top(table.on(&house.today))),
+                all_time: table.map_or_else(Vec::new, |table| top(&mut table.all_time.iter())),
+                today: table.map_or_else(Vec::new, |table| top(&mut table.on(&house.today))),
             }
         };
         Self(house.games().map(column).collect())

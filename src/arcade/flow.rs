@@ -13,6 +13,7 @@ use super::initials::{Initials, Verdict};
 use super::menu::Menu;
 use super::over::Over;
 use super::play::Play;
+use super::records::Finish;
 use super::service::{Service, Step};
 use crate::engine::Millis;
 use crate::engine::input::{Control, Input, Key, Phase};
@@ -78,8 +79,9 @@ impl Arcade {
     /// Plays a recorded round on the play screen. It costs nothing and stores nothing.
     pub fn play_replay(&mut self, replay: &Replay) -> Result<(), String> {
         let (game, round) = replay.round()?;
+        self.interrupt();
         let visit = Visit { game, lobby: (game.enter)(self.house.section(game)) };
-        self.enter(Place::Play(visit, Play::new(round, None, self.house.now)));
+        self.enter(Place::Play(visit, Play::new(round, None, &self.house)));
         self.advance_to(self.house.now);
         Ok(())
     }
@@ -112,10 +114,11 @@ impl Arcade {
             service.notice(&self.house, input);
         }
         match input {
-            Input::Button { control: Control::Coin, pressed: true }
-                if self.house.is_paid_play() =>
-            {
-                return self.take_coin_pulse();
+            Input::Button { control: Control::Coin, pressed: true } => {
+                if self.house.is_paid_play() {
+                    return self.take_paid_pulse();
+                }
+                self.house.count_pulse();
             }
             Input::Button { control: Control::Service, pressed: true } if self.offer_service() => {
                 return;
@@ -207,8 +210,7 @@ impl Arcade {
             Place::Lobby(visit) if visit.lobby.is_splash() => self.entered + timings.snake_title,
             Place::Menu(_) | Place::Lobby(_) | Place::Service(_) => idle_since + timings.menu_idle,
             Place::Sleep => Millis::MAX,
-            Place::Play(_, play) if play.round.plays_itself() => Millis::MAX,
-            Place::Play(..) => idle_since + timings.game_idle,
+            Place::Play(_, play) => play.times_out(timings.game_idle).0,
             Place::Over(..) => idle_since + timings.game_over,
             Place::Initials(..) => idle_since + timings.initials,
         }
@@ -222,13 +224,18 @@ impl Arcade {
             _ => None,
         };
         let sleep = self.place.is_attract().then(|| self.falls_asleep());
-        own.into_iter().chain(sleep).fold(self.times_out(), Millis::min)
+        let lapse = self.house.pulses.map(|pulses| pulses.lapse_at);
+        own.into_iter().chain(sleep).chain(lapse).fold(self.times_out(), Millis::min)
     }
 
     /// Brings whatever runs within the screen up to the clock.
     pub(super) fn catch_up(&mut self) {
         match &mut self.place {
-            Place::Demo(demo) => demo.catch_up(&mut self.house),
+            Place::Demo(demo) => {
+                self.house.running_demo = Some(demo.game.name);
+                demo.catch_up(&mut self.house);
+                self.house.running_demo = None;
+            }
             Place::Play(_, play) => play.catch_up(&mut self.house),
             Place::Initials(_, initials, _) => initials.catch_up(&mut self.house),
             _ => {}
@@ -237,14 +244,19 @@ impl Arcade {
 
     /// Changes screen, if the present one has ended or timed out.
     pub(super) fn expire(&mut self) {
+        if self.house.pulses.is_some_and(|pulses| pulses.lapse_at <= self.house.now) {
+            self.house.lapse_pulses();
+        }
         let has_timed_out = self.times_out() <= self.house.now;
         match &self.place {
-            Place::Play(_, play) if play.round.ended().is_some() => self.end_play(false),
+            Place::Play(_, play) if play.round.ended().is_some() => self.end_play(Finish::Played),
             place if place.is_attract() && self.falls_asleep() <= self.house.now => {
                 self.enter(Place::Sleep)
             }
             _ if !has_timed_out => {}
-            Place::Play(..) => self.end_play(true),
+            Place::Play(_, play) => {
+                self.end_play(play.times_out(self.house.config.timings.game_idle).1)
+            }
             Place::Title => self.show_demo(0),
             Place::Demo(demo) => self.show_demo(demo.index + 1),
             Place::Scores(_) => self.start_next_lap(),
@@ -259,9 +271,9 @@ impl Arcade {
         match game {
             Some(game) if self.house.broken_demos.contains(&game.name) => self.show_demo(index + 1),
             Some(game) => {
-                self.house.starting_demo = Some(game.name);
+                self.house.running_demo = Some(game.name);
                 let demo = Demo::new(&mut self.house, game, index);
-                self.house.starting_demo = None;
+                self.house.running_demo = None;
                 self.enter(Place::Demo(demo));
             }
             None if self.house.config.scores.keep > 0 => {
@@ -335,23 +347,20 @@ impl Arcade {
             Next::Menu => self.open_menu(Some(visit.game)),
             Next::Play => {
                 let house = &mut self.house;
-                if house.is_paid_play() {
-                    house.saved.ledger.credits -= house.config.credits.coins_per_game;
-                    house.save_ledger();
-                }
+                house.pay_for(visit.game.name);
                 let seed = house.seeds.seed();
                 let round = visit.lobby.round(&house.view(house.now), seed, house.stand_in.take());
-                let table = house.table_key(visit.game, round.board());
+                let table = house.in_force.key(visit.game.name, round.board());
                 house.sound("go");
-                let play = Play::new(round, Some(table), house.now);
+                let play = Play::new(round, table, house);
                 self.enter(Place::Play(visit, play));
             }
         }
     }
 
-    pub(super) fn end_play(&mut self, is_abandoned: bool) {
+    pub(super) fn end_play(&mut self, finish: Finish) {
         if let Place::Play(visit, play) = self.leave() {
-            let over = Over::new(&mut self.house, play, is_abandoned);
+            let over = Over::new(&mut self.house, play, finish);
             self.enter(Place::Over(visit, over));
         }
     }

@@ -30,11 +30,12 @@ impl Forecast {
         let mut forecast =
             Self { lengths: Vec::new(), scores: Vec::new(), levels_cleared: Vec::new() };
         let (mut seeds, mut cues) = (Random::new(0), Vec::new());
+        let longest = config.timings.longest_game.map_or(LONGEST_ROUND, |it| it.min(LONGEST_ROUND));
         for _ in 0..rounds {
             let mut round = lobby.round(&view, seeds.seed(), Some(player));
             cues.clear();
-            round.advance_to(LONGEST_ROUND, &mut cues);
-            forecast.lengths.push(round.ended().map_or(LONGEST_ROUND, |(_, at)| at));
+            round.advance_to(longest, &mut cues);
+            forecast.lengths.push(round.ended().map_or(longest, |(_, at)| at));
             forecast.scores.push(round.score());
             forecast.levels_cleared.push(round.levels_cleared());
         }

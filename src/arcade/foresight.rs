@@ -5,6 +5,7 @@
 
 use super::Arcade;
 use super::flow::Place;
+use super::records::Finish;
 use crate::engine::Millis;
 use crate::engine::input::{Control, Input, Phase, Switches};
 use crate::engine::scene::Scene;
@@ -128,7 +129,7 @@ impl<F: FnMut(&Scene) -> bool> Rehearsal<F> {
                 futures.push(present.with(|future| future.input(press(Control::Back))));
                 futures.push(present.with(|future| {
                     future.wait(SCORING_TIME);
-                    future.end_play(false);
+                    future.end_play(Finish::Played);
                 }));
             }
             _ if present.chooser.buttons().is_empty() => {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use jiff::civil::DateTime;
 use serde_json::Value;
 
-use super::scores::TableKey;
-use super::{Days, Effect, Ledger, Saved, Setup};
+use super::credits::Pulses;
+use super::records::InForce;
+use super::{Effect, Ledger, Saved, ScoreEdit, Setup};
 use crate::config::{AttractSound, Config};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
@@ -32,12 +33,14 @@ pub struct House {
     pub is_clock_trusted: bool,
     /// It is outside the opening hours.
     pub is_closed: bool,
-    /// Those of a coin that is still on its way in.
-    pub coin_pulses: u32,
+    pub pulses: Option<Pulses>,
     pub has_offered_calibration: bool,
     /// The machine's network addresses, once the host has found them.
     pub address: Option<String>,
     pub saved: Saved,
+    /// `saved` has changed since the host was last given it.
+    pub is_unsaved: bool,
+    pub in_force: Arc<InForce>,
     /// The seeds of players' rounds, and apart from them those of demos, so that the games that a
     /// script plays do not depend on how long attract mode ran.
     pub seeds: Random,
@@ -46,13 +49,14 @@ pub struct House {
     pub attract_laps: u64,
     /// The games whose demos have panicked.
     pub broken_demos: Vec<&'static str>,
-    /// The game whose demo is being set up, which is to blame for a panic meanwhile.
-    pub starting_demo: Option<&'static str>,
+    /// The game whose demo is being set up or advanced, which is to blame for a panic meanwhile.
+    pub running_demo: Option<&'static str>,
     /// A modelled player who takes the next round, at a script's request.
     pub stand_in: Option<Skill>,
     pub cues: Vec<Cue>,
-    /// Every other effect.
-    pub saves: Vec<Effect>,
+    pub notices: Vec<String>,
+    /// What the service menu asks of the host.
+    pub requests: Vec<Effect>,
 }
 
 impl House {
@@ -60,6 +64,7 @@ impl House {
         let mut seeds = Random::new(seed);
         Self {
             now: 0,
+            in_force: InForce::new(&config, size).into(),
             config,
             size,
             equipment,
@@ -68,18 +73,20 @@ impl House {
             today: DateTime::default().date().to_string(),
             is_clock_trusted: false,
             is_closed: false,
-            coin_pulses: 0,
+            pulses: None,
             has_offered_calibration: false,
             address: None,
             saved,
+            is_unsaved: false,
             demo_seeds: Random::new(seeds.seed()),
             seeds,
             attract_laps: 0,
             broken_demos: Vec::new(),
-            starting_demo: None,
+            running_demo: None,
             stand_in: None,
             cues: Vec::new(),
-            saves: Vec::new(),
+            notices: Vec::new(),
+            requests: Vec::new(),
         }
     }
 
@@ -95,10 +102,6 @@ impl House {
         }
     }
 
-    pub fn needs_coin(&self) -> bool {
-        self.saved.ledger.credits < self.config.credits.coins_per_game
-    }
-
     /// The games on the menu.
     pub fn games(&self) -> impl Iterator<Item = &'static Game> {
         self.config.cabinet.games.iter().filter_map(|name| games::find(name))
@@ -108,13 +111,13 @@ impl House {
         &self.config.json()[game.name]
     }
 
-    /// The table for a round that starts now.
-    pub fn table_key(&self, game: &Game, board: Option<u8>) -> TableKey {
-        TableKey { game: game.name.into(), board, rules: game.rules(self.section(game)) }
-    }
-
-    pub fn is_paid_play(&self) -> bool {
-        self.config.credits.coins_per_game > 0
+    /// Takes in a change of config or screen, which may put other score tables in force.
+    pub fn choose_tables(&mut self) {
+        self.in_force = InForce::new(&self.config, self.size).into();
+        if self.saved.scores.needs_note_of(&self.in_force) {
+            self.saved.scores.note_in_force(&self.in_force);
+            self.save();
+        }
     }
 
     pub fn is_attract_heard(&self) -> bool {
@@ -129,20 +132,21 @@ impl House {
         self.cues.push(Cue::Effect(effect));
     }
 
-    pub fn save_adjustments(&mut self) {
-        self.saves.push(Effect::SaveAdjustments(self.saved.adjustments.clone()));
+    pub fn save(&mut self) {
+        self.is_unsaved = true;
     }
 
-    /// The ledger, open at today's page.
+    /// The ledger, open at today's page for an entry that is to be saved.
     pub fn books(&mut self) -> &mut Ledger {
+        self.save();
         let Saved { ledger, days, .. } = &mut self.saved;
-        if ledger.turn_to(&self.today, days) {
-            self.saves.push(Effect::SaveDays(Days::clone(days)));
-        }
+        ledger.turn_to(&self.today, days);
         ledger
     }
 
-    pub fn save_ledger(&mut self) {
-        self.saves.push(Effect::SaveLedger(self.saved.ledger.clone()));
+    pub fn edit_scores(&mut self, edit: &ScoreEdit) -> Result<(), String> {
+        self.saved.edit_scores(edit, &self.in_force, &self.today)?;
+        self.save();
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::house::House;
 use super::over::draw_placing;
-use super::scores::Placing;
+use super::records::Placing;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
@@ -93,7 +93,8 @@ impl Initials {
     /// Puts the letters to the score, unless the player never touched them or they are blocked.
     pub fn sign(&self, house: &mut House) {
         if self.has_begun && !self.is_blocked(house) {
-            house.saved.sign(self.placing, self.letters(), &mut house.saves);
+            house.saved.sign(self.placing, self.letters());
+            house.save();
         }
     }
 

@@ -3,25 +3,22 @@
 //! Everything changes at a deadline or at an input, so splitting an advance changes nothing, and a
 //! slow screen drops frames but never game time.
 
-mod adjustments;
 mod attract;
 mod board;
+mod credits;
 mod flow;
 pub mod forecast;
 mod foresight;
 mod house;
 mod initials;
-mod ledger;
 mod menu;
 mod over;
 mod picture;
 mod play;
+mod records;
 mod recovery;
-mod saved;
-mod scores;
 pub mod script;
 mod service;
-mod shared;
 mod state;
 #[cfg(test)]
 pub mod tests;
@@ -29,20 +26,33 @@ mod upkeep;
 
 use std::sync::Arc;
 
-pub use self::adjustments::Adjustments;
 use self::flow::Place;
 pub use self::foresight::Outlook;
 use self::house::House;
-pub use self::ledger::{Days, Ledger, Takings};
-pub use self::saved::{Effect, Saved, ScoreEdit};
-pub use self::scores::{Listed, Period, Scores};
+pub use self::records::{
+    Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
+};
 pub use self::upkeep::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::input::Equipment;
+use crate::engine::sound::Cue;
 use crate::engine::widgets::Chooser;
+
+/// Something for the host to do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Effect {
+    Sound(Cue),
+    /// Make the data folder hold this.
+    Save(Box<Saved>),
+    /// Tell the owner.
+    Notice(String),
+    /// To be answered through `Arcade::set_address`.
+    FindAddress,
+    ShutDown,
+}
 
 #[derive(Clone)]
 pub struct Setup {
@@ -104,6 +114,8 @@ impl Arcade {
             waking_finger: None,
             recovered_at: None,
         };
+        arcade.house.choose_tables();
+        arcade.house.refund_unfinished_game();
         arcade.enter(Place::Title);
         arcade.offer_calibration();
         arcade.veil = None;
@@ -162,15 +174,17 @@ impl Arcade {
     /// A round in progress keeps its rules; the next one takes the new ones.
     pub fn set_config(&mut self, config: Arc<Config>) {
         if self.house.saved.adjustments.forget_overruled(&config) {
-            self.house.save_adjustments();
+            self.house.save();
         }
         self.house.config = config;
+        self.house.choose_tables();
         self.refresh();
         self.mind_opening_hours();
     }
 
     pub fn set_size(&mut self, size: Size) {
         self.house.size = size;
+        self.house.choose_tables();
         self.refresh();
     }
 
@@ -181,18 +195,32 @@ impl Arcade {
     }
 
     pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
-        let sounds = self.house.cues.drain(..).map(Effect::Sound);
-        sounds.chain(self.house.saves.drain(..))
+        let save = self.take_save().map(|saved| Effect::Save(saved.into()));
+        let House { cues, notices, requests, .. } = &mut self.house;
+        let (sounds, notices) =
+            (cues.drain(..).map(Effect::Sound), notices.drain(..).map(Effect::Notice));
+        sounds.chain(save).chain(notices).chain(requests.drain(..))
     }
 
-    #[cfg(test)]
     pub fn saved(&self) -> &Saved {
         &self.house.saved
     }
 
+    pub fn in_force(&self) -> &InForce {
+        &self.house.in_force
+    }
+
+    /// Ties the tables of format 1, which recorded no size, to the boards of the present screen.
+    /// A host calls this once it is sure that the screen is the one that people play on.
+    pub fn size_old_tables(&mut self) {
+        for table in self.house.saved.scores.unsized_tables(&self.house.in_force) {
+            self.house.saved.scores.set_size(table);
+            self.house.save();
+        }
+    }
+
     pub fn edit_scores(&mut self, edit: &ScoreEdit) -> Result<(), String> {
-        let saves = self.house.saved.edit_scores(edit, &self.house.config)?;
-        self.house.saves.extend(saves);
+        self.house.edit_scores(edit)?;
         self.refresh();
         Ok(())
     }

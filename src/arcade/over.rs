@@ -3,7 +3,7 @@
 use super::house::House;
 use super::initials::Initials;
 use super::play::Play;
-use super::scores::Placing;
+use super::records::{Finish, Placing};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
@@ -27,31 +27,24 @@ pub struct Over {
 }
 
 impl Over {
-    /// Ends the round and enters it in the books.
-    pub fn new(
-        house: &mut House,
-        Play { mut round, table, began, .. }: Play,
-        is_abandoned: bool,
-    ) -> Self {
-        round.leave();
-        let (ending, length) = round.ended().unwrap_or((Ending::Left, 0));
-        let mut placing = None;
-        if let Some(table) = table {
-            house.books().count_play(&table.game, length, round.score(), is_abandoned);
-            house.save_ledger();
-            if round.is_ranked() {
-                let keep = house.config.scores.keep;
-                placing = house.saved.record(table, &*round, &house.today, keep, &mut house.saves);
-            }
-        }
+    pub fn new(house: &mut House, mut play: Play, finish: Finish) -> Self {
+        let placing = play.finish(house, finish);
+        let ending = play.round.ended().map_or(Ending::Left, |(ending, _)| ending);
         house.sound(match ending {
             _ if placing.is_some_and(Placing::is_record) => "record",
             Ending::Won => "win",
             Ending::Lost | Ending::Left => "game-over",
         });
         let lockout = house.config.timings.game_over_lockout;
-        let last_look = if ending == Ending::Left { 0 } else { lockout.min(LAST_LOOK) };
-        Self { round_began: began, placing, last_look, ..Self::of(round) }
+        let is_expected = ending == Ending::Left && finish != Finish::TimeUp;
+        let last_look = if is_expected { 0 } else { lockout.min(LAST_LOOK) };
+        let is_contest = !play.round.is_ranked();
+        let mut over = Self { round_began: play.began, placing, last_look, ..Self::of(play.round) };
+        // A contest's headline names its winner.
+        if finish == Finish::TimeUp && !is_contest {
+            over.summary.headline = "over.time_up";
+        }
+        over
     }
 
     /// The result of a round, entered nowhere.

@@ -1,18 +1,20 @@
 //! A round in a player's hands, and the ways of leaving it.
 
 use super::house::House;
-use super::scores::TableKey;
+use super::records::{Finish, Placing, TableKey};
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
 use crate::engine::input::{Input, Phase};
 use crate::engine::motion::progress;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::engine::widgets::hold_button;
+use crate::engine::widgets::{announce, hold_button};
 use crate::games::{Quit, Round};
 
 /// Leaving takes a hold this long, so that a slip cannot end a good game.
 const HOLD: Millis = 1000;
+/// The last seconds of `timings.longest_game` are counted down on the screen.
+const COUNTDOWN: Millis = 5000;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Holder {
@@ -24,8 +26,12 @@ enum Holder {
 pub struct Play {
     pub round: Box<dyn Round>,
     /// Fixed at the start, since the config may change meanwhile. A replay has none.
-    pub table: Option<TableKey>,
+    table: Option<TableKey>,
     pub began: Millis,
+    /// When `timings.longest_game` ends it.
+    time_up_at: Option<Millis>,
+    /// When the game last had a use for an input. A key that does nothing is not a player.
+    used_at: Millis,
     /// Who is holding the way out, and since when.
     holding: Option<(Holder, Millis)>,
     /// When anyone last began to.
@@ -33,8 +39,36 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(round: Box<dyn Round>, table: Option<TableKey>, began: Millis) -> Self {
-        Self { round, table, began, holding: None, tried_at: None }
+    pub fn new(round: Box<dyn Round>, table: Option<TableKey>, house: &House) -> Self {
+        let began = house.now;
+        let longest = house.config.timings.longest_game.filter(|_| table.is_some());
+        let time_up_at = longest.map(|longest| began + longest);
+        Self { round, table, began, time_up_at, used_at: began, holding: None, tried_at: None }
+    }
+
+    /// When the cabinet ends the round unless it ends before, and why.
+    pub fn times_out(&self, idle: Millis) -> (Millis, Finish) {
+        let deserted = if self.round.plays_itself() { Millis::MAX } else { self.used_at + idle };
+        match self.time_up_at {
+            Some(at) if at < deserted => (at, Finish::TimeUp),
+            _ => (deserted, Finish::Abandoned),
+        }
+    }
+
+    /// Ends the round, and enters it in the books and its table.
+    pub fn finish(&mut self, house: &mut House, finish: Finish) -> Option<Placing> {
+        self.round.leave();
+        let (table, round) = (self.table.take()?, &self.round);
+        let (length, score) = (round.ended().map_or(0, |(_, at)| at), round.score());
+        let refund = house.books().count_play(&table.game, Some((length, score)), finish);
+        house.notices.extend(refund.map(|paid| paid.refund_notice()));
+        if !round.is_ranked() {
+            return None;
+        }
+        // Attract mode would play a round that crashed, and crash in turn.
+        let replay = (finish != Finish::Crashed).then(|| round.replay()).flatten();
+        let House { saved, today, in_force, notices, .. } = house;
+        saved.add_score(table, (score, replay), today, in_force, notices)
     }
 
     pub fn exit_button(&self, view: &View) -> Option<Rect> {
@@ -76,7 +110,11 @@ impl Play {
                     self.holding = None;
                 }
             }
-            _ => return self.round.input(&view, input, &mut house.cues),
+            _ => {
+                let is_used = self.round.input(&view, input, &mut house.cues);
+                self.used_at = if is_used { house.now } else { self.used_at };
+                return is_used;
+            }
         }
         self.tried_at = self.holding.map(|(_, since)| since).or(self.tried_at);
         false
@@ -90,6 +128,14 @@ impl Play {
             // After a mere tap, the button goes on saying that it must be held.
             let hint = self.tried_at.filter(|&at| house.now < at + 2 * HOLD).map(|_| 0.0);
             hold_button(scene, &view, self.round.corner(&view), held.or(hint));
+        }
+        let left = self.time_up_at.map(|at| at.saturating_sub(house.now));
+        if let Some(left) = left.filter(|&left| left <= COUNTDOWN) {
+            let (mut room, corner) = (view.screen(), self.round.corner(&view));
+            // Below the gauges, where those lie along the top.
+            room.cut_top(if corner.y < corner.height { corner.bottom() } else { 0 });
+            let top = room.inset(view.px(24)).cut_top(view.px(64));
+            announce(scene, &view, top, left.div_ceil(1000), ((COUNTDOWN - left) % 1000, 1000));
         }
     }
 }

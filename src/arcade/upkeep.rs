@@ -1,4 +1,4 @@
-//! The cabinet as a machine: coins, lamps, sleep, and the ways into the service menu.
+//! The cabinet as a machine: lamps, sleep, and the ways into the service menu.
 
 use jiff::civil::DateTime;
 
@@ -75,26 +75,18 @@ impl Arcade {
 
     /// Opens the service menu for the owner, with everything on offer.
     pub fn open_service(&mut self) {
-        self.interrupt(Service::menu(true));
+        self.interrupt();
+        self.enter(Place::Service(Service::menu(true)));
     }
 
     pub fn open_calibration(&mut self) {
-        self.interrupt(Service::crosses());
+        self.interrupt();
+        self.enter(Place::Service(Service::crosses()));
     }
 
     /// Takes the machine's network addresses, one a line, in answer to `Effect::FindAddress`.
     pub fn set_address(&mut self, address: String) {
         self.house.address = Some(address.trim().into());
-    }
-
-    /// A player who is interrupted keeps their score.
-    fn interrupt(&mut self, service: Service) {
-        match self.place {
-            Place::Play(..) => self.end_play(false),
-            Place::Initials(..) => self.leave_initials(false),
-            _ => {}
-        }
-        self.enter(Place::Service(service));
     }
 
     /// Answers the `service` control. Returns whether it opened the menu.
@@ -119,22 +111,6 @@ impl Arcade {
             && !std::mem::replace(&mut house.has_offered_calibration, true)
         {
             self.open_calibration();
-        }
-    }
-
-    pub(super) fn take_coin_pulse(&mut self) {
-        let house = &mut self.house;
-        house.coin_pulses += 1;
-        if house.coin_pulses >= house.config.credits.pulses_per_coin {
-            house.coin_pulses = 0;
-            house.books().take_coin();
-            house.save_ledger();
-            house.sound("coin");
-            (self.paid_at, self.refused_at) = (Some(house.now), None);
-            self.refresh();
-        }
-        if matches!(self.place, Place::Sleep) {
-            self.enter(Place::Title);
         }
     }
 

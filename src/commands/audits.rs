@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::arcade::{Ledger, Saved, Takings};
 use crate::host::logging::printable;
@@ -46,7 +46,7 @@ type Page<'a> = (Option<&'a str>, &'a Takings);
 fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
     for (day, takings) in pages {
         for (game, tally) in &takings.games {
-            let line = json!({
+            let mut line = json!({
                 "game": game,
                 "day": day,
                 "plays": tally.plays,
@@ -55,10 +55,19 @@ fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Resu
                 "mean_score": tally.mean_score(),
                 "best_score": tally.best_score,
             });
+            add_rare(&mut line, [("cut_short", tally.cut_short)]);
             writeln!(out, "{line}")?;
         }
         let credits = day.is_none().then_some(ledger.credits);
-        writeln!(out, "{}", json!({ "day": day, "coins": takings.coins, "credits": credits }))?;
+        let mut line = json!({ "day": day, "coins": takings.coins, "credits": credits });
+        let rare = [
+            ("free_play_coins", takings.free_play_coins),
+            ("refunded_coins", takings.refunded_coins),
+            ("lapsed_pulses", takings.lapsed_pulses),
+            ("coins_in_play", if day.is_none() { coins_in_play(ledger) } else { 0 }),
+        ];
+        add_rare(&mut line, rare);
+        writeln!(out, "{line}")?;
     }
     ledger.presses.iter().try_for_each(|(control, presses)| {
         let silent = ledger.silence_of(control).is_some();
@@ -68,6 +77,17 @@ fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Resu
             json!({ "control": control, "presses": presses.count, "silent": silent })
         )
     })
+}
+
+/// Fields that are left out while they are 0.
+fn add_rare<const N: usize>(line: &mut Value, counts: [(&str, u64); N]) {
+    for (name, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
+        line[name] = count.into();
+    }
+}
+
+fn coins_in_play(ledger: &Ledger) -> u64 {
+    ledger.in_play.as_ref().map_or(0, |paid| paid.coins.into())
 }
 
 fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
@@ -94,6 +114,23 @@ fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Re
         }
     }
     writeln!(out, "\nCoins taken: {}. Not yet spent: {}.", ledger.total.coins, ledger.credits)?;
+    let total = &ledger.total;
+    let rare = [
+        ("Coins taken in free play, which gave no credit", total.free_play_coins),
+        ("Coins paid for a game that has not ended", coins_in_play(ledger)),
+        (
+            "Games cut short",
+            total.games.values().map(|it| it.cut_short).fold(0, u64::saturating_add),
+        ),
+        ("Coins given back as credit for those", total.refunded_coins),
+        ("Pulses that fell short of a coin", total.lapsed_pulses),
+    ];
+    for (what, count) in rare.into_iter().filter(|(_, count)| *count > 0) {
+        writeln!(out, "{what}: {count}.")?;
+    }
+    if total.lapsed_pulses > 0 {
+        writeln!(out, "If that keeps rising, set credits.pulses_per_coin as the acceptor is set.")?;
+    }
 
     if !ledger.presses.is_empty() {
         writeln!(out, "\ncontrol     presses")?;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::config::Config;
+use crate::config::{Config, Screen};
 use crate::engine::geometry::Size;
 use crate::host::places::{ConfigFlag, SocketFlag};
 use crate::host::{audio, control, logging, reload};
@@ -39,26 +39,33 @@ pub struct Surroundings {
 /// What is known of that cabinet.
 pub struct Cabinet {
     pub config: PathBuf,
-    pub screen: Size,
-    /// Its config, if it runs.
-    in_force: Option<Value>,
+    pub screen: Screen,
+    pub running: Option<Running>,
+}
+
+pub struct Running {
+    pub socket: PathBuf,
+    pub config_file: PathBuf,
+    /// Every key's value in force.
+    pub config: Value,
 }
 
 impl Surroundings {
     /// A flag beats what the running cabinet says of itself, which beats the defaults.
     pub fn cabinet(&self) -> Cabinet {
-        let mut status = control::status(&self.socket.find()).unwrap_or_default();
-        let its_file = || status["config_file"].as_str().map(PathBuf::from);
-        let its_screen = || status["size"].as_str()?.parse().ok();
+        let socket = self.socket.find();
+        let running = control::status(&socket).ok().map(|mut status| Running {
+            config_file: status["config_file"].as_str().unwrap_or_default().into(),
+            config: status["config"].take(),
+            socket,
+        });
+        let its_file = || Some(running.as_ref()?.config_file.clone());
+        let its_screen = || control::config(&running.as_ref()?.socket).ok()?.1;
+        let (config, screen) = (self.config.config.clone(), self.size.map(Screen::from));
         Cabinet {
-            config: self
-                .config
-                .config
-                .clone()
-                .or_else(its_file)
-                .unwrap_or_else(|| self.config.find()),
-            screen: self.size.or_else(its_screen).unwrap_or(Size::DEFAULT_SCREEN),
-            in_force: status.get_mut("config").map(Value::take),
+            config: config.or_else(its_file).unwrap_or_else(|| self.config.find()),
+            screen: screen.or_else(its_screen).unwrap_or(Size::DEFAULT_SCREEN.into()),
+            running,
         }
     }
 }
@@ -66,12 +73,13 @@ impl Surroundings {
 pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
     let cabinet = surroundings.cabinet();
     let path = file.as_ref().unwrap_or(&cabinet.config);
-    let config = reload::load_for(path, Some(cabinet.screen))?;
+    let config = reload::load_for(path, Some(&cabinet.screen))?;
 
     warn(&config);
     advise("note", config.overrides(None));
     let installed = || Some(reload::load(&cabinet.config).ok()?.json().clone());
-    let in_force = cabinet.in_force.or_else(|| file.as_ref().and_then(|_| installed()));
+    let running = cabinet.running.as_ref().map(|running| running.config.clone());
+    let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
     advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
 
     let result =

@@ -1,20 +1,17 @@
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, fchown};
-use std::path::Path;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::anyhow;
-use rustix::fs::{FlockOperation, flock};
+use anyhow::{Context, anyhow};
 
 use super::check::{Cabinet, Surroundings, advise, warn};
 use crate::config::{Config, Problems, plain_key};
-use crate::host::reload;
-use crate::host::store::disk;
+use crate::host::places::{DataFlag, SYSTEM_CONFIG, is_same_file};
+use crate::host::{config_file, control, reload, store};
 
 /// Read or change one key of the config file
 ///
 /// A change is checked before it is written, and the file keeps its comments, owner and mode.
-/// A running cabinet applies it at once.
+/// With a cabinet running, the command returns once that has applied the change, or refused it.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cabinet config set cabinet.difficulty hard
@@ -27,6 +24,8 @@ pub struct Args {
     action: Action,
     #[command(flatten)]
     surroundings: Surroundings,
+    #[command(flatten)]
+    data: DataFlag,
 }
 
 #[derive(clap::Subcommand)]
@@ -51,18 +50,56 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, surroundings }: Args) -> anyhow::Result<()> {
+pub fn run(Args { action, surroundings, data }: Args) -> anyhow::Result<()> {
+    let mut cabinet = surroundings.cabinet();
+    // A cabinet that runs on another file lends its screen, and is otherwise not concerned.
+    cabinet.running.take_if(|running| !is_same_file(&running.config_file, &cabinet.config));
+    let is_usual = surroundings.config.config.is_none()
+        || is_same_file(&cabinet.config, SYSTEM_CONFIG.as_ref());
+    let data = (is_usual || data.data.is_some()).then(|| data.find());
+    let target = Target { cabinet, data };
     match action {
-        Action::Get { key } => get(&surroundings.cabinet().config, &plain_key(&key)),
-        Action::Set { key, value } => {
-            change(&surroundings, &plain_key(&key), Some(&value.join(" ")))
-        }
-        Action::Unset { key } => change(&surroundings, &plain_key(&key), None),
+        Action::Get { key } => get(&target, &plain_key(&key)),
+        Action::Set { key, value } => change(&target, &plain_key(&key), Some(&value.join(" "))),
+        Action::Unset { key } => change(&target, &plain_key(&key), None),
     }
 }
 
-fn get(path: &Path, key: &str) -> anyhow::Result<()> {
-    let config = reload::load(path)?;
+/// The cabinet whose file it is, and its data folder if that is known.
+struct Target {
+    cabinet: Cabinet,
+    data: Option<PathBuf>,
+}
+
+impl Target {
+    /// What the cabinet runs on, or last ran on. That is not its file if the file is empty or wrong.
+    fn config_in_force(&self) -> anyhow::Result<Option<Config>> {
+        let path = &self.cabinet.config;
+        let Some(running) = &self.cabinet.running else {
+            return Ok(self.data.as_ref().and_then(|data| store::last_good_config(data, path)));
+        };
+        let (text, _) = control::config(&running.socket)
+            .context("cannot ask the running cabinet for its config")?;
+        Ok(Some(Config::parse(&path.to_string_lossy(), text.as_bytes())?))
+    }
+
+    /// An empty file is more often an accident than a wish for free play and every other default.
+    fn in_place_of_empty_file(&self) -> anyhow::Result<Option<Config>> {
+        let config = self.config_in_force()?.filter(|config| !config.is_vacant());
+        let name = self.cabinet.config.display();
+        let note = format!("{name} is empty or missing, so this goes by the config last in force");
+        advise("note", config.is_some().then_some(note));
+        Ok(config)
+    }
+}
+
+fn get(target: &Target, key: &str) -> anyhow::Result<()> {
+    let path = &target.cabinet.config;
+    let config = match reload::load(path) {
+        Ok(config) if config.is_vacant() => target.in_place_of_empty_file()?.unwrap_or(config),
+        Err(error) if !path.exists() => target.in_place_of_empty_file()?.ok_or(error)?,
+        loaded => loaded?,
+    };
     let mut stdout = io::stdout().lock();
     match config.get(key)?.as_slice() {
         [] => advise("note", [format!("nothing is set under {key}")]),
@@ -82,80 +119,50 @@ fn get(path: &Path, key: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn change(surroundings: &Surroundings, key: &str, value: Option<&str>) -> anyhow::Result<()> {
-    let Cabinet { config: path, screen, .. } = surroundings.cabinet();
-    let (name, path) = (path.to_string_lossy(), &path);
+fn change(target: &Target, key: &str, value: Option<&str>) -> anyhow::Result<()> {
+    let Cabinet { config: path, screen, running } = &target.cabinet;
+    let name = path.to_string_lossy();
     // A message may quote a line that only the change would have written.
     let refused = |problems: Problems| anyhow!("{problems}\n\nnote: {name} is unchanged");
 
-    let _turn = take_turn(path);
-    let old_bytes = reload::contents(path)?.unwrap_or_default();
-    let old = Config::parse(&name, &old_bytes).ok();
-    let (bytes, new) = Config::edit(&name, &old_bytes, key, value).map_err(refused)?;
-    // Where the file was already too fine for this screen, the screen is probably another.
-    if old.as_ref().is_none_or(|old| old.fits(screen).is_ok()) {
-        new.fits(screen).map_err(refused)?;
+    let _lock = config_file::Lock::take(path);
+    let in_file = reload::contents(path)?.unwrap_or_default();
+    let (mut start, mut old) = (in_file.clone(), Config::parse(&name, &in_file).ok());
+    let was_valid = old.is_some();
+    if old.as_ref().is_some_and(Config::is_vacant) {
+        if let Some(in_force) = target.in_place_of_empty_file()? {
+            (start, old) = (in_force.text().into(), Some(in_force));
+        }
     }
-    if bytes != old_bytes {
-        save(path, &bytes).map_err(|error| cannot_write(path, &error))?;
+    let (bytes, new) = Config::edit(&name, &start, key, value).map_err(refused)?;
+    // Where the file was already too fine for this screen, the screen is probably another.
+    if old.as_ref().is_none_or(|old| old.fits(screen.clone()).is_ok()) {
+        new.fits(screen.clone()).map_err(refused)?;
+    }
+    // The cabinet may be running on something older than a file that it refused.
+    if running.is_some() || !was_valid {
+        old = target.config_in_force().ok().flatten().or(old);
+    }
+    if bytes != in_file {
+        config_file::save(path, &bytes)?;
+    }
+    if let Some(running) = running.as_ref().filter(|_| !new.is_vacant()) {
+        control::reload(&running.socket).with_context(|| {
+            format!("{name} is saved, but the running cabinet has not applied it")
+        })?;
     }
 
     let mut stdout = io::stdout().lock();
-    match old.as_ref().map(|old| new.changes_from(old)).as_deref() {
-        None => writeln!(stdout, "{name} is valid again")?,
-        Some([]) => writeln!(stdout, "{key}: the value in force is the same as before")?,
-        Some(changes) => changes.iter().try_for_each(|change| writeln!(stdout, "{change}"))?,
+    let changes = old.as_ref().map(|old| new.changes_from(old)).unwrap_or_default();
+    if !was_valid {
+        writeln!(stdout, "{name} is valid again")?;
+    } else if changes.is_empty() {
+        writeln!(stdout, "{key}: the value in force is the same as before")?;
     }
+    changes.iter().try_for_each(|change| writeln!(stdout, "{change}"))?;
     warn(&reload::decorated(new.clone()));
     advise("note", new.overrides(Some(key)));
     advise("note", old.iter().flat_map(|old| new.new_score_tables(old.json())));
+    advise("note", running.is_some().then(|| "the running cabinet has applied it".into()));
     Ok(())
-}
-
-/// Locks the file, so that two changes at once do not lose one. Whoever held the lock before us
-/// may have replaced the file, and then we try again.
-fn take_turn(path: &Path) -> Option<File> {
-    loop {
-        let file = path.is_file().then(|| File::open(path).ok())??;
-        flock(&file, FlockOperation::LockExclusive).ok()?;
-        if file.metadata().ok()?.ino() == fs::metadata(path).ok()?.ino() {
-            return Some(file);
-        }
-    }
-}
-
-/// Replaces the file in one step where that keeps its owner and links, else writes it in place.
-fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
-    let old = file.metadata()?;
-    if !old.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    if old.nlink() == 1 {
-        let dress = |new: &File| {
-            fchown(new, Some(old.uid()), Some(old.gid()))?;
-            new.set_permissions(old.permissions())
-        };
-        let can_stay =
-            [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy, ErrorKind::ReadOnlyFilesystem];
-        match disk::replace(&fs::canonicalize(path)?, bytes, dress) {
-            Err(error) if can_stay.contains(&error.kind()) => {}
-            outcome => return outcome,
-        }
-    }
-    // The new end goes first: if the disk is full, nothing of the old text is lost yet.
-    let (overlap, growth) = bytes.split_at(bytes.len().min(old.len() as usize));
-    file.write_all_at(growth, old.len()).inspect_err(|_| drop(file.set_len(old.len())))?;
-    file.write_all(overlap)?;
-    file.set_len(bytes.len() as u64)?;
-    file.sync_all()
-}
-
-fn cannot_write(path: &Path, error: &io::Error) -> anyhow::Error {
-    let cure = match error.kind() {
-        ErrorKind::PermissionDenied => "run this again with sudo",
-        ErrorKind::NotFound => "make its folder, or name another file with --config",
-        _ => "`cabinet doctor` checks the disk",
-    };
-    anyhow!("cannot write {}: {error}; {cure}", path.display())
 }

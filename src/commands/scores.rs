@@ -5,12 +5,13 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::{Context, bail};
 use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
+use serde::Serialize;
 
 use crate::arcade::{Listed, Period, ScoreEdit};
 use crate::games::GAMES;
 use crate::host::logging;
 use crate::host::places::PlaceFlags;
-use crate::host::records::Records;
+use crate::host::records::{Records, today};
 
 /// List the high scores, remove one, or reset them
 ///
@@ -79,26 +80,26 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     match args.edit {
         None => {
-            let mut scores = listing(&records, period(args.today));
-            let all = scores.len();
+            let (mut scores, hidden) = listing(&records, period(args.today));
+            let others = scores.iter().filter(|score| !score.current && !args.all).count();
             scores.retain(|score| score.current || args.all);
             if args.json {
-                let mut lines = scores.iter().map(serde_json::to_string);
-                lines.try_for_each(|line| writeln!(out, "{}", line?))?;
-            } else {
-                write_tables(&mut out, &scores, &records)?;
-                if scores.len() < all {
-                    writeln!(
-                        out,
-                        "\n--all lists {} more, made under other rules.",
-                        all - scores.len()
-                    )?;
-                }
+                return Ok(write_json(&mut out, &scores, &records)?);
+            }
+            write_tables(&mut out, &scores, &records)?;
+            if others > 0 {
+                writeln!(
+                    out,
+                    "\n--all lists {others} more, made under other rules or on other boards."
+                )?;
+            }
+            if hidden > 0 {
+                writeln!(out, "\nscores.keep hides {hidden} more, until it is raised again.")?;
             }
         }
         Some(Edit::Remove { game, rank, board, today }) => {
             let (rank, period) = (rank.into(), period(today || args.today));
-            let mut scores = listing(&records, period);
+            let (mut scores, _) = listing(&records, period);
             scores.retain(|score| {
                 let is_on_board = board.is_none() || score.board == board;
                 score.current && score.game == game && score.rank == rank && is_on_board
@@ -108,8 +109,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 let flag = if period == Period::Today { " --today" } else { "" };
                 bail!("{game} has no rank {rank}{board}; see `cabinet scores{flag}`");
             };
-            records.edit_scores(ScoreEdit::Remove { game, rank, board: gone.board, period })?;
-            writeln!(out, "Removed {} from {}.", describe(&gone), title(&gone))?;
+            let (board, id) = (gone.board, Some(gone.id));
+            let what = format!("{} from {}", describe(&gone), title(&gone));
+            let edit = ScoreEdit::Remove { game, rank, board, period, id };
+            records.edit_scores(edit).with_context(|| format!("removing {what}"))?;
+            writeln!(out, "Removed {what}.")?;
         }
         Some(Edit::Reset { game }) => {
             let games = game.clone().unwrap_or("every game".into());
@@ -145,14 +149,26 @@ fn period(today: bool) -> Period {
     if today { Period::Today } else { Period::AllTime }
 }
 
-fn listing(records: &Records, period: Period) -> Vec<Listed> {
-    // A day's table stays in the file until somebody scores on a later day.
-    let today = jiff::Zoned::now().date().to_string();
-    let mut scores = records.saved.scores.listing(&records.config);
-    scores.retain(|score| {
-        score.period == period && (period == Period::AllTime || score.date == today)
-    });
-    scores
+/// The scores within `scores.keep`, and how many more the tables in force hold.
+fn listing(records: &Records, period: Period) -> (Vec<Listed>, usize) {
+    let all = records.saved.scores.listing(&records.in_force, period, &today());
+    let (shown, hidden): (_, Vec<_>) =
+        all.into_iter().partition(|score| score.rank <= records.in_force.keep);
+    (shown, hidden.iter().filter(|score| score.current).count())
+}
+
+fn write_json(out: &mut impl Write, scores: &[Listed], records: &Records) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        #[serde(flatten)]
+        score: &'a Listed,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        unsaved: bool,
+    }
+    scores.iter().try_for_each(|score| {
+        let line = Line { score, unsaved: records.unsaved_scores.contains(&score.id) };
+        writeln!(out, "{}", serde_json::to_string(&line)?)
+    })
 }
 
 fn write_tables(out: &mut impl Write, scores: &[Listed], records: &Records) -> io::Result<()> {
@@ -161,8 +177,10 @@ fn write_tables(out: &mut impl Write, scores: &[Listed], records: &Records) -> i
     }
     for (index, table) in scores.chunk_by(|above, below| below.rank > above.rank).enumerate() {
         writeln!(out, "{}{}", if index > 0 { "\n" } else { "" }, title(&table[0]))?;
-        for Listed { rank, initials, score, date, .. } in table {
-            writeln!(out, "{rank:>4}  {:<3}{score:>8}  {date}", logging::printable(initials))?;
+        for Listed { rank, initials, score, date, id, .. } in table {
+            let [initials, date] = [initials, date].map(|text| logging::printable(text));
+            let mark = if records.unsaved_scores.contains(id) { "  unsaved" } else { "" };
+            writeln!(out, "{rank:>4}  {initials:<3}{score:>8}  {date}{mark}")?;
         }
     }
     Ok(())
@@ -171,6 +189,10 @@ fn write_tables(out: &mut impl Write, scores: &[Listed], records: &Records) -> i
 fn title(score: &Listed) -> String {
     let board = score.board.map(|holes| format!(", {holes} holes")).unwrap_or_default();
     let today = if score.period == Period::Today { ", today" } else { "" };
-    let rules = if score.current { "" } else { ", under other rules" };
+    let rules = match &score.size {
+        _ if score.current => String::new(),
+        Some(size) => format!(", {size}, under other rules or on another screen"),
+        None => ", under other rules".into(),
+    };
     format!("{}{board}{today}{rules}", score.game)
 }

@@ -7,15 +7,15 @@ use anyhow::{Context, anyhow, bail};
 
 use super::check::{advise, warn_of_files};
 use crate::arcade::script::{EPOCH, Request, Script};
-use crate::arcade::{Arcade, Saved, Setup};
+use crate::arcade::{Arcade, Effect, Saved, Setup};
 use crate::config::Config;
 use crate::engine::geometry::Size;
 use crate::engine::input::Equipment;
 use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::host::claim::DataClaim;
-use crate::host::reload;
 use crate::host::store::Store;
+use crate::host::{logging, reload};
 
 /// In bytes.
 const LONGEST_LINE: usize = 8192;
@@ -60,7 +60,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     let _claim = args.data.as_deref().map(|folder| DataClaim::take(folder, None)).transpose()?;
     let (mut store, saved) = args.data.as_deref().map(Store::open).transpose()?.unzip();
-    advise("warning", store.iter().flat_map(|store| store.status().notes));
+    let notes = |store: &Option<Store>| store.iter().flat_map(|it| it.status().notes).collect();
+    let first_notes: Vec<_> = notes(&store);
+    advise("warning", first_notes.clone());
     warn_of_files(&config);
 
     let setup = Setup {
@@ -72,18 +74,29 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     };
     // Scores that are kept carry the true date; otherwise nothing depends on the day.
     let began = if store.is_some() { jiff::Zoned::now().datetime() } else { EPOCH };
-    let mut script = Script::new(setup, began);
-    let outcome = play(&mut script, &name, lines, store.as_ref());
-    // `cabinet scores` lists the tables of the config that a folder was last played under.
-    store.iter_mut().for_each(|store| store.keep_config(script.arcade().config()));
-    outcome.and(store.as_ref().map_or(Ok(()), Store::flush))
+    let mut script = Script::new(setup, began).strict();
+    let outcome = play(&mut script, &name, lines, &mut store);
+    script.arcade_mut().stop();
+    let last = script.arcade_mut().take_save();
+    script.arcade_mut().take_effects().for_each(|effect| keep(&mut store, effect));
+    let closed = store.as_mut().map_or(Ok(()), |store| store.close(last));
+    advise("warning", notes(&store).into_iter().filter(|note| !first_notes.contains(note)));
+    outcome.and(closed)
+}
+
+fn keep(store: &mut Option<Store>, effect: Effect) {
+    match (store, effect) {
+        (Some(store), Effect::Save(saved)) => store.save(*saved),
+        (Some(_), Effect::Notice(notice)) => advise("warning", [logging::printable(&notice)]),
+        _ => {}
+    }
 }
 
 fn play(
     script: &mut Script,
     name: &str,
     mut lines: impl BufRead,
-    store: Option<&Store>,
+    store: &mut Option<Store>,
 ) -> anyhow::Result<()> {
     let (mut camera, mut bytes) = (Camera::default(), Vec::new());
     for number in 1_u64.. {
@@ -91,12 +104,7 @@ fn play(
         let Some(line) = read_line(&mut lines, &mut bytes).with_context(place)? else {
             return script.finish().map_err(|error| anyhow!("{name}: {error}"));
         };
-        let mut keep = |effect| {
-            if let Some(store) = store {
-                store.apply(effect);
-            }
-        };
-        let request = script.play(line, &mut keep).map_err(|error| {
+        let request = script.play(line, &mut |effect| keep(store, effect)).map_err(|error| {
             // Messages quote the line, and a file's control characters must not reach a terminal.
             let shown = format!("{}: {error}\n  {number} | {}", place(), line.trim());
             anyhow!(shown.replace(|c: char| c.is_control() && c != '\n', " "))

@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use super::check::Surroundings;
+use super::check::{Surroundings, advise};
 use crate::arcade::forecast::{Forecast, LONGEST_ROUND, percentile, propose};
 use crate::config::Config;
 use crate::engine::Millis;
@@ -46,6 +46,8 @@ fn target(text: &str) -> Result<Millis, String> {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let config = args.surroundings.config.load_or_default()?;
     let screen = args.surroundings.cabinet().screen;
+    advise("warning", config.fits(screen.clone()).err().map(|misfit| misfit.summary()));
+    let screen = screen.picture(&config);
     let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
     for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
         let progress = |share: usize| show_progress((index * 100 + share) / names.len());

@@ -6,9 +6,8 @@ use super::lookup::{self, is_within, join};
 use super::problems::Problem;
 use super::read::Reading;
 use super::scalar::HIGHEST_HEADER_PIN;
-use super::schema;
 use super::suggest::nearest;
-use crate::engine::geometry::Size;
+use super::{Screen, schema};
 use crate::engine::keys::Kind;
 use crate::engine::paint::Glyph;
 use crate::engine::sound::track_names;
@@ -42,7 +41,8 @@ pub fn cross_check(reading: &mut Reading) {
 }
 
 /// Boards that the file asks for and this screen cannot show. Presets are never at fault.
-pub fn misfits(reading: &Reading, screen: Size) -> Vec<Problem> {
+pub fn misfits(reading: &Reading, screen: &Screen) -> Vec<Problem> {
+    let Some(screen) = screen.under(&reading.json["display"]) else { return Vec::new() };
     let view = View::unattended(screen);
     let (snake, maze) = (games::finest_snake(&view), games::finest_maze(&view));
     // The keys describe a landscape maze, whichever way up the screen is.

@@ -11,8 +11,10 @@ mod lookup;
 mod notes;
 mod problems;
 mod read;
+mod rules;
 mod scalar;
 mod schema;
+mod screen;
 mod sections;
 mod spelling;
 mod suggest;
@@ -28,9 +30,10 @@ pub use self::encoding::LARGEST_FILE;
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
+pub use self::rules::{Rules, same_rules};
+pub use self::screen::Screen;
 pub use self::sections::*;
 pub use self::suggest::nearest;
-use crate::engine::geometry::Size;
 use crate::engine::words::Words;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -75,9 +78,7 @@ impl PartialEq for Config {
 
 /// The text of another file of the owner's, in any encoding that a config may have.
 pub fn text_of(bytes: &[u8]) -> Result<String, String> {
-    encoding::decode("", bytes)
-        .map(|(text, _)| text)
-        .map_err(|problems| problems.summary().to_string())
+    encoding::decode("it", bytes).map(|(text, _)| text).map_err(|problems| problems.summary())
 }
 
 /// A dotted name without the quotes that a file may give its parts: `moles.boards."1001"`.
@@ -93,7 +94,7 @@ impl Config {
 
     /// As [`Self::parse`], with the errors of [`Self::fits`] among the rest.
     pub fn parse_for(
-        screen: Option<Size>,
+        screen: Option<&Screen>,
         file_name: &str,
         bytes: &[u8],
     ) -> Result<Self, Problems> {
@@ -129,16 +130,21 @@ impl Config {
         &self.source.text
     }
 
+    /// Its file is empty or missing, as it is halfway through some editors' saves.
+    pub fn is_vacant(&self) -> bool {
+        self.text().trim().is_empty()
+    }
+
     /// What is allowed but probably not meant, if there is any such thing.
     pub fn warnings(&self) -> Option<Problems> {
         let Source { file_name, text, reading } = &*self.source;
         (!reading.problems.is_empty()).then(|| Problems::new(file_name, text, &reading.problems))
     }
 
-    /// Whether every game on the menu can be made out on a screen of this size.
-    pub fn fits(&self, screen: Size) -> Result<(), Problems> {
+    /// Whether every game on the menu can be made out on this screen.
+    pub fn fits(&self, screen: impl Into<Screen>) -> Result<(), Problems> {
         let Source { file_name, text, reading } = &*self.source;
-        let mut misfits = checks::misfits(reading, screen);
+        let mut misfits = checks::misfits(reading, &screen.into());
         misfits.retain(Problem::is_error);
         if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
     }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::Config;
 use super::lookup::{self, join};
 use super::spelling::spell;
+use super::{Config, same_rules};
 use crate::engine::keys::Preset;
 use crate::games::{self, GAMES};
 
@@ -55,8 +55,8 @@ impl Config {
         let on_menu = self.cabinet.games.iter().filter_map(|name| games::find(name));
         on_menu
             .filter(|game| {
-                self.scores.keep > 0
-                    && game.rules(&self.json()[game.name]) != game.rules(&old[game.name])
+                let [new, old] = [self.json(), old].map(|json| game.rules(&json[game.name]));
+                self.scores.keep > 0 && !same_rules(game.name, &new, &old)
             })
             .map(|game| {
                 format!(

@@ -76,7 +76,7 @@ impl Problems {
     }
 
     /// The errors alone, for text that nobody has in a file.
-    pub(super) fn without_places(mut self) -> Self {
+    pub fn without_places(mut self) -> Self {
         self.shown.retain(|(problem, _)| problem.is_error());
         self.shown.iter_mut().for_each(|(_, quote)| *quote = None);
         self

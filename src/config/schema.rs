@@ -88,6 +88,12 @@ static TIMINGS: Section = section(
             "Any screen that waits for a choice returns to attract mode after this.",
         ),
         key("game_idle", WAIT, r#""45s""#, "A game left alone this long ends as if lost."),
+        key(
+            "longest_game",
+            Kind::WordOr("off", &WAIT),
+            r#""off""#,
+            "Any game that has lasted this long ends, and keeps its score.",
+        ),
         key("game_over", WAIT, r#""12s""#, "How long the game-over screen waits for a choice."),
         key(
             "game_over_lockout",

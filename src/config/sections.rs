@@ -41,6 +41,7 @@ pub struct Timings {
     pub attract_scores: Millis,
     pub menu_idle: Millis,
     pub game_idle: Millis,
+    pub longest_game: Option<Millis>,
     pub game_over: Millis,
     pub game_over_lockout: Millis,
     pub snake_title: Millis,

@@ -41,7 +41,9 @@ impl Sub for Point {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct Size {
     pub width: i32,
     pub height: i32,
@@ -67,6 +69,10 @@ impl Size {
 
     pub const fn is_portrait(self) -> bool {
         self.height > self.width
+    }
+
+    pub fn is_screen(self) -> bool {
+        [self.width, self.height].iter().all(|side| Self::SCREEN_SIDES.contains(side))
     }
 
     pub fn short_side(self) -> i32 {

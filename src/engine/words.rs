@@ -65,6 +65,11 @@ impl Words {
     }
 }
 
+/// A number and its noun for the owner, who reads English: "1 coin", "2 coins".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
     let line = |offset: usize| 1 + toml.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     let root = DeTable::parse(toml).map_err(|error| {

@@ -26,7 +26,7 @@ pub use self::skill::Skill;
 pub use self::snake::finest_snake;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::Rect;
+use crate::engine::geometry::{Rect, Size};
 use crate::engine::keys::{Key, Section};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
@@ -57,6 +57,8 @@ pub struct Game {
     pub not_rules: &'static [&'static str],
     /// The choices in its lobby that select a board, for the display test to show.
     pub boards: &'static [&'static str],
+    /// The cells that its section gives it on a screen, if those depend on the screen.
+    pub board_size: fn(&Value, &View) -> Option<Size>,
     /// A bot's demo is joined this late, once the game has warmed up.
     pub demo_from: Millis,
     /// Its card's colour.

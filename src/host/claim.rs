@@ -7,6 +7,7 @@ use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{self, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, ensure};
 use rustix::fs::{FlockOperation, flock};
@@ -21,6 +22,7 @@ use super::store::disk;
 const NOTE: &str = "owner";
 const LONGEST_NOTE: usize = 4096;
 const GROUP: &str = "cabinet";
+const TURN_PATIENCE: Duration = Duration::from_secs(5);
 const BACKLOG: i32 = 128;
 
 /// The process that has a place.
@@ -52,6 +54,17 @@ impl fmt::Display for Owner {
     }
 }
 
+/// A data folder, and who has it.
+#[derive(Debug)]
+struct Taken(PathBuf, String);
+
+impl fmt::Display for Taken {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (name, owner) = (self.0.display(), &self.1);
+        write!(f, "{owner} has the data folder {name}; stop it, or name another folder with --data")
+    }
+}
+
 /// The sole right to write in a data folder.
 pub struct DataClaim {
     lock: File,
@@ -65,11 +78,9 @@ impl DataClaim {
         ensure!(!folder.is_file(), "{name} is a file; --data needs a folder");
         let lock = (fs::create_dir_all(folder).and_then(|()| File::open(folder)))
             .with_context(|| format!("cannot use the data folder {name}"))?;
-        ensure!(
-            flock(&lock, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK),
-            "{} has the data folder {name}; stop it, or name another folder with --data",
-            Owner::of(folder),
-        );
+        let is_free =
+            flock(&lock, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK);
+        ensure!(is_free, Taken(folder.into(), Owner::of(folder).to_string()));
         let socket = socket.and_then(|socket| path::absolute(socket).ok());
         let owner = serde_json::to_vec(&Owner { pid: Some(std::process::id()), socket });
         let note = folder.join(NOTE);
@@ -78,6 +89,19 @@ impl DataClaim {
         let _ =
             File::create_new(&note).and_then(|mut file| io::Write::write_all(&mut file, &owner?));
         Ok(Self { lock, note })
+    }
+
+    /// For a command that is soon done with the folder: several of those take turns.
+    pub fn take_in_turn(folder: &Path) -> anyhow::Result<Self> {
+        let began = Instant::now();
+        loop {
+            match Self::take(folder, None) {
+                Err(error) if error.is::<Taken>() && began.elapsed() < TURN_PATIENCE => {
+                    std::thread::sleep(Duration::from_millis(10));
+                }
+                outcome => return outcome,
+            }
+        }
     }
 
     fn is_of(&self, folder: &Path) -> bool {

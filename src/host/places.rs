@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use rustix::fs::Access;
 
+use super::store::disk;
 use super::{control, reload};
 use crate::config::Config;
 
@@ -27,6 +28,25 @@ pub struct Places {
     pub config: PathBuf,
     pub data: PathBuf,
     pub socket: PathBuf,
+}
+
+impl Places {
+    /// Whether this is somebody trying another config on the installed service's data.
+    pub fn is_trial(&self) -> bool {
+        env::var_os("NOTIFY_SOCKET").is_none()
+            && is_same_file(&self.data, SYSTEM_DATA.as_ref())
+            && !is_same_file(&self.config, SYSTEM_CONFIG.as_ref())
+    }
+}
+
+/// Whether two paths lead to the same file, or would if it were there.
+pub fn is_same_file(one: &Path, other: &Path) -> bool {
+    let place = |path: &Path| {
+        let path = std::path::absolute(path).ok()?;
+        let existing = path.ancestors().find_map(|part| Some((part, disk::identity(part)?)))?;
+        Some((existing.1, path.strip_prefix(existing.0).ok()?.to_owned()))
+    };
+    place(one).is_some_and(|one| Some(one) == place(other))
 }
 
 #[derive(clap::Args, Clone, Debug)]

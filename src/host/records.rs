@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use serde_json::Value;
@@ -11,24 +11,38 @@ use super::claim::{DataClaim, Owner};
 use super::places::PlaceFlags;
 use super::store::{self, Store};
 use super::{control, logging, reload};
-use crate::arcade::{Saved, ScoreEdit};
-use crate::config::Config;
+use crate::arcade::{InForce, Saved, ScoreEdit};
 
 pub struct Records {
     pub saved: Saved,
-    /// Decides which score tables are in use.
-    pub config: Config,
+    pub in_force: InForce,
+    /// The ids of the scores that a running cabinet has not been able to save.
+    pub unsaved_scores: Vec<u64>,
     pub folder: PathBuf,
     /// The socket of the cabinet that has the folder.
     socket: Option<PathBuf>,
 }
 
 impl Records {
-    /// Reads what is on the disk, and changes nothing. Warns of files that cannot be used.
+    /// Asks the cabinet if one runs, and otherwise reads the disk. Changes nothing, and warns of
+    /// what is unsaved or cannot be used.
     pub fn read(flags: &PlaceFlags) -> anyhow::Result<Self> {
-        let running = running_cabinet(flags)?;
-        let its_folder = running.as_ref().and_then(|(_, status)| status["data"].as_str());
-        let folder = its_folder.map_or_else(|| flags.data.find(), PathBuf::from);
+        let Some((socket, status)) = running_cabinet(flags)? else {
+            return Self::from_disk(flags);
+        };
+        let (inspection, in_force) = control::records(&socket)?;
+        warn(&inspection.warnings);
+        Ok(Self {
+            saved: inspection.saved,
+            in_force,
+            unsaved_scores: inspection.unsaved_scores,
+            folder: status["data"].as_str().unwrap_or_default().into(),
+            socket: Some(socket),
+        })
+    }
+
+    fn from_disk(flags: &PlaceFlags) -> anyhow::Result<Self> {
+        let folder = flags.data.find();
         let name = folder.display();
         match fs::read_dir(&folder) {
             Err(error) if error.kind() == ErrorKind::NotFound && flags.data.data.is_none() => {}
@@ -39,20 +53,11 @@ impl Records {
             Ok(_) => {}
         }
         let (saved, notes) = store::read(&folder);
-        for note in notes {
-            let _ = writeln!(io::stderr(), "warning: {}", logging::printable(&note));
-        }
-
-        let config = match (&running, &flags.config.config) {
-            (None, Some(file)) => Some(reload::load(file)?),
-            (None, None) => None,
-            // The copy in the data folder lags behind, for as long as the disk cannot be written.
-            (Some((_, status)), _) => (status["config_file"].as_str())
-                .and_then(|file| reload::load(file.as_ref()).ok())
-                .filter(|config| *config.json() == status["config"]),
-        };
-        let config = config.or_else(|| store::last_good_config(&folder)).unwrap_or_default();
-        Ok(Self { saved, config, folder, socket: running.map(|(socket, _)| socket) })
+        warn(&notes);
+        let named = flags.config.config.as_deref().map(reload::load).transpose()?;
+        let last_good = || store::last_good_config(&folder, Path::new("")).unwrap_or_default();
+        let in_force = saved.scores.in_force_under(named.as_ref(), last_good);
+        Ok(Self { saved, in_force, unsaved_scores: Vec::new(), folder, socket: None })
     }
 
     /// Returns once the change is on the disk.
@@ -60,11 +65,25 @@ impl Records {
         if let Some(socket) = &self.socket {
             return control::edit_scores(socket, edit);
         }
-        let _claim = DataClaim::take(&self.folder, None)?;
-        let (store, mut saved) = Store::open(&self.folder)?;
-        let effects = saved.edit_scores(&edit, &self.config).map_err(|refusal| anyhow!(refusal))?;
-        effects.into_iter().for_each(|effect| store.apply(effect));
-        store.flush().context("the scores are as they were")
+        let _claim = DataClaim::take_in_turn(&self.folder)?;
+        let (mut store, mut saved) = Store::open(&self.folder)?;
+        let known = store.status().notes;
+        saved.edit_scores(&edit, &self.in_force, &today()).map_err(|refusal| anyhow!(refusal))?;
+        store.save(saved);
+        let outcome = store.flush().context("the scores are as they were");
+        warn(store.status().notes.iter().filter(|note| !known.contains(note)));
+        outcome
+    }
+}
+
+/// As the records spell it.
+pub fn today() -> String {
+    jiff::Zoned::now().date().to_string()
+}
+
+fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    for note in notes {
+        let _ = writeln!(io::stderr(), "warning: {}", logging::printable(note));
     }
 }
 

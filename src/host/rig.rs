@@ -62,7 +62,7 @@ pub trait Rig {
     /// that it names. Returns false if that screen is not there.
     fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
 
-    /// Whether its touchscreen is other than a viewer's mouse.
+    /// Whether it has a real screen, which `display.rotation` turns and which has its own touch.
     fn has_panel(&self) -> bool {
         true
     }

@@ -21,15 +21,19 @@ LISTING = "cabinet audits --json --days 0; cabinet scores --json; ls /var/lib/ca
 
 
 def books(cabinet):
-    """What the disk holds, by the commands that an owner would use."""
+    """What a boot has found, by the owner's commands. Every coin must be a credit or a game."""
     lines = cabinet.machine.run(LISTING)[1].splitlines()
     rows = [json.loads(line) for line in lines if line.startswith("{")]
     takings = next(row for row in rows if "coins" in row)
     scores = [row for row in rows if "rank" in row]
     assert all(score["replay"] in lines for score in scores)
     assert cabinet.state()["credits"] == takings["credits"]
-    spent = takings["coins"] - takings["credits"]
-    return Counter(coins=takings["coins"], spent=spent, scores=len(scores))
+    tally = next((row for row in rows if "plays" in row), {"plays": 0})
+    finished = tally["plays"] - tally.get("cut_short", 0)
+    assert takings["coins"] == takings["credits"] + finished
+    # A cut between the two files leaves the player both the score and the credit.
+    assert len(scores) >= finished
+    return Counter(coins=takings["coins"], starts=tally["plays"], scores=len(scores))
 
 
 def visit(cabinet):
@@ -39,7 +43,7 @@ def visit(cabinet):
     while (screen := cabinet.state()["screen"]) != "moles.start":
         cabinet.machine.key("enter", hold=0)
         cabinet.wait_for(lambda state, before=screen: state["screen"] != before)
-    yield "spent", "enter", lambda state: state["screen"] == "moles.play"
+    yield "starts", "enter", lambda state: state["screen"] == "moles.play"
     cabinet.whack(cabinet.key_hole)
     yield "scores", "esc", lambda state: state["screen"] == "moles.over"
     for more in count(1):
@@ -56,8 +60,10 @@ def test_every_boot_reaches_attract_mode_and_nothing_reported_as_saved_is_lost(c
             machine.power_on()
         else:
             machine.power_on_bare(WRITES_A_SECOND)
-        state = cabinet.wait_for_screen("attract.title")
-        assert (state["store"]["notes"], state["store"]["error"]) == ([], None)
+        cabinet.wait_for_screen("attract.title")
+        state = cabinet.wait_for(is_saved)
+        # A replay is written before its score, so a cut between the two leaves it without one.
+        assert all("1 replay of no known score" in note for note in state["store"]["notes"])
         cabinet.wait_for_device("(Virtual FB),")
         cabinet.wait_for_device('keyboard "bench keyboard"')
 
@@ -86,6 +92,4 @@ def test_every_boot_reaches_attract_mode_and_nothing_reported_as_saved_is_lost(c
         outcomes[f"{what}: {fate}"] += 1
         print(cut, dict(sorted(outcomes.items())), flush=True)
         saved = found
-        if saved["scores"] == SETTINGS["scores.keep"]:
-            machine.sh("cabinet scores reset")
-            saved["scores"] = 0
+        assert saved["scores"] < SETTINGS["scores.keep"], "run fewer cuts than fill the table"

@@ -153,13 +153,20 @@ fn a_change_keeps_the_files_owner_mode_and_links() {
 #[test]
 fn changes_made_at_the_same_time_are_all_kept() {
     let desk = Desk::with("");
+    fs::remove_file(desk.file()).unwrap();
+    assert_eq!(desk.run("config set sound.volume -1").status, 1);
+    assert!(!desk.file().exists());
     std::thread::scope(|scope| {
-        for position in 8..16 {
+        for track in 0..30 {
             let desk = &desk;
-            scope.spawn(move || desk.run(&format!("config set moles.boards.{position:04b} 4")));
+            scope.spawn(move || {
+                // Refusals among them remove the file again while it is empty.
+                desk.run("config set sound.volume -1");
+                assert_eq!(desk.run(&format!("config set sound.tracks.t{track} a.ogg")).status, 0);
+            });
         }
     });
-    assert_eq!(desk.text().matches("= 4").count(), 8);
+    assert_eq!(desk.text().matches("a.ogg").count(), 30);
 }
 
 #[test]

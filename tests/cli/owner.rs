@@ -91,6 +91,65 @@ fn a_logo_takes_the_names_place_and_a_bad_one_is_named_and_left_out() {
 }
 
 #[test]
+fn no_file_that_the_config_names_stops_a_command() {
+    let folder = tempfile::tempdir().unwrap();
+    let short_palette = include_bytes!("../../fuzz/seeds/media/short-palette.png");
+    write(folder.path(), "short-palette.png", short_palette);
+    write(folder.path(), "large", vec![b'#'; 2 << 20]);
+    write(folder.path(), "deep", format!("a = {}", "[".repeat(100_000)));
+    rustix::fs::mkfifoat(rustix::fs::CWD, folder.path().join("pipe"), 0o600.into()).unwrap();
+    let data = folder.path().to_str().unwrap();
+    for file in
+        ["short-palette.png", "large", "deep", "pipe", "/dev/zero", "/dev/stdin", ".", "gone"]
+    {
+        let keys = ["cabinet.logo", "cabinet.words", "sound.tracks.menu"];
+        let config = keys.map(|key| format!("{key} = '{file}'\n")).concat();
+        let config = write(folder.path(), "cabinet.toml", config);
+        for command in
+            ["check", "scores", "audits", "config get sound.volume", "config set sound.volume 5"]
+        {
+            let places = ["--config", &config, "--data", data];
+            let outcome = run(&command.split(' ').chain(places).collect::<Vec<_>>(), "");
+            assert!(
+                outcome.status == 0 && !outcome.stderr.contains("panicked"),
+                "{}",
+                outcome.stderr
+            );
+        }
+        let warnings = run(&["check", &config], "").stderr;
+        assert_eq!(warnings.matches("warning: ").count(), 3, "{warnings}");
+    }
+    assert!(
+        title(folder.path(), "cabinet.logo = 'short-palette.png'").0 == title(folder.path(), "").0
+    );
+    let (_, warning) = title(folder.path(), "cabinet.words = 'large'");
+    assert!(warning.contains("large is not used: it is larger than 1 MiB; use a smaller file"));
+}
+
+#[test]
+fn a_logo_of_any_shape_can_be_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    for (width, height) in [(1, 1), (1, 2048), (2048, 1)] {
+        let file = fs::File::create(folder.path().join("logo.png")).unwrap();
+        let pixels = vec![200; (width * height) as usize];
+        png::Encoder::new(file, width, height)
+            .write_header()
+            .unwrap()
+            .write_image_data(&pixels)
+            .unwrap();
+        assert_eq!(title(folder.path(), "cabinet.logo = 'logo.png'").1, "");
+    }
+}
+
+#[test]
+fn tune_ends_games_at_the_longest_allowed() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = write(folder.path(), "cabinet.toml", "timings.longest_game = '10s'");
+    let lines = json_lines(&["tune", "moles", "--json", "--config", &config]);
+    assert!(lines.len() == 4 && lines.iter().all(|line| line["p90_s"] == 10));
+}
+
+#[test]
 fn check_warns_of_settings_that_would_spoil_play() {
     let folder = tempfile::tempdir().unwrap();
     let config = write(

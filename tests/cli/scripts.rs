@@ -119,6 +119,28 @@ fn a_script_may_have_a_byte_order_mark_crlf_tabs_and_a_quoted_hash() {
 }
 
 #[test]
+fn a_board_too_fine_for_the_screen_is_refused_as_check_refuses_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("fine.toml");
+    fs::write(&config, "snake.columns = 90").unwrap();
+    let flags = ["script", "--config", config.to_str().unwrap(), "--size", "320x240"];
+    for (flags, script) in [
+        (&flags[..], ""),
+        (&flags, "press start"),
+        (&flags[..3], "press start\nsize 320x240\npress start"),
+        (&flags[..1], "set snake.rows 90"),
+    ] {
+        let outcome = run(flags, script);
+        assert!(
+            outcome.status == 1 && outcome.stderr.contains("90 cells are too fine"),
+            "{script}"
+        );
+    }
+    state_after(&flags[1..], "size 800x480");
+    state_after(&[], "press start\nset snake.rows 90\nsize 480x800");
+}
+
+#[test]
 fn a_wrong_flag_exits_2_and_a_missing_file_exits_1() {
     assert_eq!(run(&["script", "--size", "big"], "").status, 2);
     let outcome = run(&["script", "no-such.script"], "");

@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use self::line::{Line, without_comment};
 use super::{Arcade, Effect, Setup};
+use crate::config::Problems;
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::input::{Input, Phase};
@@ -44,6 +45,10 @@ pub struct Script {
     /// Until a line plays or looks at the cabinet, `seed`, `size` and `set` rebuild it.
     setup: Option<Setup>,
     began: DateTime,
+    /// Whether a board that is too fine for the screen is an error.
+    is_strict: bool,
+    /// The config or the screen has changed, and the next line may change the other to suit it.
+    is_fit_unchecked: bool,
     fingers: BTreeMap<u8, Point>,
     replay: Option<ReplayReader>,
 }
@@ -53,7 +58,20 @@ impl Script {
         let mut arcade = Arcade::new(setup.clone());
         arcade.set_date(began);
         arcade.set_clock_trusted(true);
-        Self { arcade, setup: Some(setup), began, fingers: BTreeMap::new(), replay: None }
+        Self {
+            arcade,
+            setup: Some(setup),
+            began,
+            is_strict: false,
+            is_fit_unchecked: true,
+            fingers: BTreeMap::new(),
+            replay: None,
+        }
+    }
+
+    /// Has it refuse a board that is too fine for the screen, as a cabinet refuses such a config.
+    pub fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
     }
 
     pub fn arcade(&self) -> &Arcade {
@@ -93,8 +111,16 @@ impl Script {
     pub fn finish(&self) -> Result<(), String> {
         match self.replay {
             Some(_) => Err("the replay has no `end` line; the file may have been cut short".into()),
-            None => Ok(()),
+            None => self.check_fit(),
         }
+    }
+
+    fn check_fit(&self) -> Result<(), String> {
+        let house = &self.arcade.house;
+        if !self.is_strict {
+            return Ok(());
+        }
+        house.config.fits(house.size).map_err(|problems| explain(problems.without_places()))
     }
 
     fn obey<'a>(
@@ -111,7 +137,11 @@ impl Script {
                 | Line::Switches(_)
         ) {
             self.setup = None;
+            if std::mem::take(&mut self.is_fit_unchecked) {
+                self.check_fit()?;
+            }
         }
+        self.is_fit_unchecked |= matches!(line, Line::Size(_) | Line::Set { .. });
         match line {
             Line::Seed(seed) => {
                 let setup = self
@@ -121,15 +151,14 @@ impl Script {
                 let house = &self.arcade.house;
                 let (config, size, equipment, switches) =
                     (Arc::clone(&house.config), house.size, house.equipment, house.switches);
-                *self = Self::new(Setup { seed, config, size, equipment, ..setup }, self.began);
+                let setup = Setup { seed, config, size, equipment, ..setup };
+                *self = Self { is_strict: self.is_strict, ..Self::new(setup, self.began) };
                 self.arcade.panel_input(Input::Switches(switches));
             }
             Line::Size(size) => self.arcade.set_size(size),
             Line::Controls(equipment) => self.arcade.set_equipment(equipment),
             Line::Set { key, value } => {
-                let config = self.arcade.house.config.with(key, value).map_err(|problems| {
-                    problems.to_string().trim_start_matches("error: ").trim_end().to_owned()
-                })?;
+                let config = self.arcade.house.config.with(key, value).map_err(explain)?;
                 self.arcade.set_config(Arc::new(config));
                 return Ok(Some(Request::ReadFiles));
             }
@@ -302,4 +331,8 @@ impl Script {
         let found = found.as_str().map_or_else(|| found.to_string(), String::from);
         Err(format!("expected {path} to be {expected}, but it is {found}"))
     }
+}
+
+fn explain(problems: Problems) -> String {
+    problems.to_string().trim_start_matches("error: ").trim_end().to_owned()
 }

@@ -64,7 +64,7 @@ impl Crosses {
         if self.has_failed {
             house.sound("denied")
         } else {
-            house.save_adjustments()
+            house.save()
         }
         !self.has_failed
     }

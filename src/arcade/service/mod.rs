@@ -161,19 +161,17 @@ impl Service {
                     volume.saturating_sub(VOLUME_STEP)
                 };
                 house.saved.adjustments.set_volume(volume, &house.config);
-                house.save_adjustments();
+                house.save();
                 house.sound("select");
                 return Step::Stay;
             }
             (Screen::Reset, _) => {
-                let saves =
-                    house.saved.edit_scores(&ScoreEdit::Reset { game: None }, &house.config);
-                house.saves.extend(saves.into_iter().flatten());
+                drop(house.edit_scores(&ScoreEdit::Reset { game: None }));
                 Screen::Menu
             }
             (Screen::Shutdown, _) => {
-                house.save_ledger();
-                house.saves.push(Effect::ShutDown);
+                house.save();
+                house.requests.push(Effect::ShutDown);
                 Screen::ShuttingDown
             }
             _ => return Step::Stay,
@@ -281,7 +279,7 @@ fn open(house: &mut House, item: &str) -> Screen {
         "audits" => Screen::Audits,
         "network" => {
             house.address = None;
-            house.saves.push(Effect::FindAddress);
+            house.requests.push(Effect::FindAddress);
             Screen::Network
         }
         "reset" => Screen::Reset,

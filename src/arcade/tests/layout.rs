@@ -73,9 +73,11 @@ fn with_long_records(size: Size, settings: &str) -> Cabinet {
     let mut setup = Setup::on_screen(size);
     for (game, board) in GAMES.into_iter().zip([None, None, Some(9)]) {
         for _ in 0..5 {
-            let key = house.table_key(game, board);
-            let placing = setup.saved.scores.add(key, 9_999_990, &house.today, 10).unwrap();
-            setup.saved.sign(placing, "WWW", &mut Vec::new());
+            let key = house.in_force.key(game.name, board).unwrap();
+            let (score, saved) = ((9_999_990, None), &mut setup.saved);
+            let placing =
+                saved.add_score(key, score, &house.today, &house.in_force, &mut Vec::new());
+            saved.sign(placing.unwrap(), "WWW");
         }
     }
     setup.saved.ledger.credits = 998;

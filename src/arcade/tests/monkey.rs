@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::arcade::records::Finish;
 use crate::arcade::script::EPOCH;
 use crate::arcade::{Arcade, Saved, ScoreEdit, Setup};
 use crate::config::Config;
@@ -21,7 +22,7 @@ const INPUTS_EACH: u64 = 2500;
 const LONGEST_IDLE: Millis = 120_000;
 
 /// The games' own keys are drawn from their tables.
-const CHOICES: [(&str, &str); 21] = [
+const CHOICES: [(&str, &str); 22] = [
     ("cabinet.name", "X|Ünïcödé 街機|WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"),
     ("cabinet.games", "['snake']|['moles', 'labyrinth']|['labyrinth']|['moles', 'snake']"),
     ("cabinet.difficulty", "easy|hard"),
@@ -31,6 +32,7 @@ const CHOICES: [(&str, &str); 21] = [
     ("timings.attract_scores", "100ms|1s"),
     ("timings.menu_idle", "100ms|5s|2min"),
     ("timings.game_idle", "100ms|5s|2min"),
+    ("timings.longest_game", "100ms|7s"),
     ("timings.game_over", "100ms|2min"),
     ("timings.game_over_lockout", "0ms|20s"),
     ("timings.snake_title", "0ms|1min"),
@@ -171,7 +173,7 @@ fn walk_away(arcade: &mut Arcade) {
         // A modelled player's round is no part of a real cabinet, and may go on for ever.
         if matches!(&arcade.place, crate::arcade::Place::Play(_, play) if play.round.plays_itself())
         {
-            arcade.end_play(true);
+            arcade.end_play(Finish::Abandoned);
         }
         arcade.advance_to(arcade.next_change().clamp(arcade.now(), limit));
     }

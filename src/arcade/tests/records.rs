@@ -1,8 +1,9 @@
 //! Score tables, replays and the books.
 
-use super::Cabinet;
-use crate::arcade::scores::TableKey;
-use crate::arcade::{Effect, Period, Saved, ScoreEdit, Scores, Setup};
+use super::{Cabinet, saved_with_scores};
+use crate::arcade::script::{EPOCH, Script};
+use crate::arcade::{Effect, InForce, Period, Saved, ScoreEdit, Setup};
+use crate::config::Config;
 use crate::engine::geometry::Size;
 use crate::games::{GAMES, Replay};
 
@@ -20,34 +21,46 @@ impl Cabinet {
         score
     }
 
-    fn saved(&self) -> &Saved {
-        self.script.arcade().saved()
-    }
-
+    /// What players see.
     fn table(&self, period: Period) -> Vec<(String, u32)> {
-        let listing = self.saved().scores.listing(&self.script.arcade().house.config).into_iter();
-        listing
-            .filter(|entry| entry.current && entry.period == period)
+        let keep = self.script.arcade().in_force().keep;
+        (self.listing(period).into_iter())
+            .filter(|entry| entry.current && entry.rank <= keep)
             .map(|entry| (entry.initials, entry.score))
             .collect()
     }
 
-    fn restarted_with(saved: Saved, size: Size) -> Self {
-        Self::from(Setup { saved, ..Setup::on_screen(size) })
+    /// Enters a score for the game's table in force, without playing for it.
+    fn enter_score(&mut self, game: &str, score: u32) -> &mut Self {
+        let house = &mut self.script.arcade_mut().house;
+        let replay = Replay { game: game.into(), ..Replay::default() };
+        let (table, result) = (house.in_force.key(game, None).unwrap(), (score, Some(replay)));
+        house.saved.add_score(table, result, &house.today, &house.in_force, &mut house.notices);
+        self.play("wait 0s")
     }
-}
 
-fn key(variant: u32) -> TableKey {
-    let rules = [("step".to_owned(), variant.into())].into_iter().collect();
-    TableKey { game: "snake".into(), board: None, rules }
+    fn scores(&self, period: Period) -> Vec<u32> {
+        self.table(period).into_iter().map(|(_, score)| score).collect()
+    }
+
+    fn set_day(&mut self, days: i64) -> &mut Self {
+        self.script = Script::new(
+            Setup { saved: self.saved().clone(), ..Setup::on_screen(Size::DEFAULT_SCREEN) },
+            EPOCH + jiff::Span::new().days(days),
+        );
+        self
+    }
 }
 
 #[test]
 fn a_score_enters_if_it_finds_room_or_beats_the_last_entry() {
-    let mut scores = Scores::default();
-    let mut rank =
-        |score| scores.add(key(0), score, "2026-01-01", 3).map(|placing| placing.all_time.unwrap());
-    let ranks = [0, 20, 20, 30, 20, 21].map(&mut rank);
+    let in_force =
+        InForce::new(&Config::default().with("scores.keep", "3").unwrap(), Size::DEFAULT_SCREEN);
+    let mut saved = Saved::default();
+    let ranks = [0, 20, 20, 30, 20, 21].map(|score| {
+        let table = in_force.key("snake", None).unwrap();
+        saved.add_score(table, (score, None), "2026-01-01", &in_force, &mut Vec::new())?.all_time
+    });
     assert_eq!(ranks, [None, Some(1), Some(2), Some(1), None, Some(2)]);
 }
 
@@ -55,7 +68,7 @@ fn a_score_enters_if_it_finds_room_or_beats_the_last_entry() {
 fn a_score_is_stored_unsigned_at_the_moment_of_game_over_and_stays_so_after_a_time_out() {
     let mut cabinet = Cabinet::new();
     cabinet.play("bot casual").start("moles").play("until moles.over");
-    assert!(cabinet.effects.iter().any(|effect| matches!(effect, Effect::SaveScores(_))));
+    assert_eq!(cabinet.on_disk().replays.len(), 1);
     let score = cabinet.state()["score"].as_u64().unwrap() as u32;
     cabinet.play("wait 12s; expect screen attract.title");
     assert_eq!(cabinet.table(Period::AllTime), [("---".into(), score)]);
@@ -102,8 +115,7 @@ fn each_mole_board_has_its_own_table_and_a_duel_has_none() {
     cabinet.score("moles", "child", "abc");
     cabinet.play("switches 0100").score("moles", "child", "abc");
     cabinet.play("tap moles; bot casual; tap duel; until moles.over; wait 1s; press back; expect screen menu");
-    let listing = cabinet.saved().scores.listing(&Default::default());
-    let all_time = listing.iter().filter(|entry| entry.period == Period::AllTime);
+    let all_time = cabinet.listing(Period::AllTime).into_iter();
     assert_eq!(
         all_time.map(|entry| (entry.board, entry.rank)).collect::<Vec<_>>(),
         [(Some(9), 1), (Some(4), 1)]
@@ -135,7 +147,7 @@ fn a_record_replays_to_the_same_score_under_any_config_and_on_any_screen() {
 fn attract_mode_shows_the_champions_own_run_to_its_end() {
     let mut cabinet = Cabinet::new();
     let score = cabinet.score("snake", "casual", "zoe");
-    let mut restarted = Cabinet::restarted_with(cabinet.saved().clone(), Size::new(720, 1280));
+    let mut restarted = Cabinet::restarted_with(cabinet.saved().clone(), Size::new(1600, 960));
     restarted.play("until attract.demo; expect demo.champion ZOE; wait 19s");
     restarted.play(&format!("expect demo.champion ZOE; expect demo.score {score}"));
     restarted.play("wait 1s; expect demo.game labyrinth; expect demo.champion null");
@@ -161,7 +173,7 @@ fn a_replay_that_no_longer_gives_its_score_is_skipped() {
         ("\nend", "\n#"),
     ] {
         let mut saved = cabinet.saved().clone();
-        saved.replays.values_mut().for_each(|script| *script = script.replace(old, new));
+        saved.replays.values_mut().for_each(|script| *script = script.replace(old, new).into());
         Cabinet::restarted_with(saved, Size::DEFAULT_SCREEN)
             .play("until attract.demo; expect demo.champion null");
     }
@@ -173,41 +185,162 @@ fn replays_go_when_their_entries_do() {
     cabinet.play("set scores.keep 1").score("moles", "child", "abc");
     cabinet.score("moles", "expert", "xyz");
     assert_eq!(cabinet.saved().replays.keys().collect::<Vec<_>>(), ["moles-2.script"]);
-    assert!(cabinet.effects.contains(&Effect::DropReplay { name: "moles-1.script".into() }));
 
-    let mut saved = cabinet.saved().clone();
-    let remove = |rank| ScoreEdit::Remove {
-        game: "moles".into(),
-        rank,
-        board: None,
-        period: Period::AllTime,
-    };
-    assert!(
-        saved.edit_scores(&remove(2), &Default::default()).unwrap_err().contains("from 1 to 1")
-    );
-    saved.edit_scores(&remove(1), &Default::default()).unwrap();
-    assert!(saved.replays.is_empty() && saved.scores.listing(&Default::default()).is_empty());
+    let remove = |rank| removal(rank, None);
+    let arcade = cabinet.script.arcade_mut();
+    assert!(arcade.edit_scores(&remove(2)).unwrap_err().contains("from 1 to 1"));
+    arcade.edit_scores(&remove(1)).unwrap();
+    assert!(cabinet.on_disk().replays.is_empty() && cabinet.listing(Period::AllTime).is_empty());
+}
+
+fn removal(rank: usize, id: Option<u64>) -> ScoreEdit {
+    ScoreEdit::Remove { game: "moles".into(), rank, board: None, period: Period::AllTime, id }
 }
 
 #[test]
-fn tables_and_replays_are_bounded() {
-    let mut cabinet = Cabinet::new();
-    cabinet.score("snake", "child", "abc");
-    let replay = Replay::parse(cabinet.saved().replays.values().next().unwrap()).unwrap();
-    let (_, mut round) = replay.round().unwrap();
-    round.advance_to(replay.length, &mut Vec::new());
-
-    let mut saved = Saved::default();
-    for count in 0..300 {
-        saved.record(key(count / 6), &*round, "2026-01-01", 10, &mut Vec::new());
-    }
-    let listing = saved.scores.listing(&Default::default());
+fn a_removal_takes_the_entry_that_was_listed_wherever_it_has_moved() {
+    let mut cabinet = Cabinet::restarted_with(saved_with_scores(&[3, 4, 5]), Size::DEFAULT_SCREEN);
+    let listed = cabinet.listing(Period::AllTime);
+    let mut remove = |rank: usize| {
+        cabinet.script.arcade_mut().edit_scores(&removal(rank, Some(listed[rank - 1].id)))
+    };
+    assert_eq!([remove(1).is_ok(), remove(1).is_ok(), remove(2).is_ok()], [true, false, true]);
     assert_eq!(
-        listing.iter().filter(|entry| entry.rank == 1 && entry.period == Period::AllTime).count(),
-        40
+        (cabinet.scores(Period::AllTime), cabinet.scores(Period::Today)),
+        (vec![3], vec![3])
     );
-    assert_eq!(saved.replays.len(), 200);
+}
+
+#[test]
+fn replays_are_bounded_and_the_lowest_ranks_lose_theirs_first() {
+    let mut cabinet = Cabinet::new();
+    for step in 100..140 {
+        cabinet.play(&format!("set snake.step {step}ms"));
+        (0..6).for_each(|_| _ = cabinet.enter_score("snake", 10));
+    }
+    assert_eq!(cabinet.saved().replays.len(), 200);
+    let listing = cabinet.listing(Period::AllTime);
     assert!(listing.iter().all(|entry| entry.replay.is_some() == (entry.rank <= 5)));
+}
+
+#[test]
+fn past_the_bound_the_least_valuable_table_goes_with_a_notice_and_never_one_in_force() {
+    let mut cabinet = Cabinet::new();
+    cabinet.enter_score("labyrinth", 77).enter_score("snake", 1).enter_score("snake", 2);
+    let house = &mut cabinet.script.arcade_mut().house;
+    house.in_force =
+        InForce::new(&house.config.with("snake.step", "1s").unwrap(), house.size).into();
+    for score in 1..=500 {
+        let mut table = house.in_force.key("moles", Some(9)).unwrap();
+        table.rules["up_time"] = (2000 + score).into();
+        let result = (score, None);
+        house.saved.add_score(table, result, &house.today, &house.in_force, &mut house.notices);
+    }
+    let notices = cabinet.play("set snake.step 160ms").notices();
+    assert_eq!(notices.len(), 2);
+    for (notice, score) in notices.iter().zip(1..) {
+        let facts =
+            ["moles on 9 holes".into(), format!("[{score} by ---"), format!(":{}", 2000 + score)];
+        assert!(facts.iter().all(|fact| notice.contains(fact)), "{notice}");
+    }
+    assert_eq!(cabinet.scores(Period::AllTime), [2, 1, 77]);
+    assert_eq!(cabinet.saved().replays.len(), 3);
+}
+
+#[test]
+fn a_shorter_table_only_hides_its_scores() {
+    for (before, short) in [(10, 3), (5, 3), (3, 3), (10, 0)] {
+        let mut cabinet = Cabinet::new();
+        (1..=before).for_each(|score| _ = cabinet.enter_score("snake", score));
+        cabinet.play(&format!("set scores.keep {short}")).enter_score("snake", 50);
+        assert_eq!(cabinet.scores(Period::AllTime).len(), short);
+
+        cabinet.play("set scores.keep 10");
+        let all = (short > 0).then_some(50).into_iter().chain((1..=before).rev());
+        let best: Vec<_> = all.take(10).collect();
+        assert_eq!([Period::AllTime, Period::Today].map(|it| cabinet.scores(it)), [&*best; 2]);
+        assert_eq!(cabinet.saved().replays.len(), best.len());
+    }
+}
+
+#[test]
+fn a_wrong_clock_leaves_todays_table_as_it_was() {
+    for wrong_days in [&[-1][..], &[1], &[-20_000, 9000], &[-7, -6, -5, -4, -3, -2, -1]] {
+        let mut cabinet = Cabinet::new();
+        cabinet.enter_score("snake", 30).enter_score("snake", 20);
+        for &day in wrong_days {
+            assert_eq!(cabinet.set_day(day).enter_score("snake", 5).scores(Period::Today), [5]);
+        }
+        assert_eq!(cabinet.set_day(0).enter_score("snake", 25).scores(Period::Today), [30, 25, 20]);
+    }
+}
+
+#[test]
+fn the_tables_of_past_days_do_not_pile_up() {
+    let mut cabinet = Cabinet::new();
+    (0..30).for_each(|day| _ = cabinet.set_day(day).enter_score("snake", 5));
+    let days = (0..30).filter(|&day| !cabinet.set_day(day).scores(Period::Today).is_empty());
+    assert_eq!(days.collect::<Vec<_>>(), [27, 28, 29]);
+}
+
+#[test]
+fn boards_that_differ_in_size_do_not_share_a_table() {
+    let mut cabinet = Cabinet::new();
+    let screens = [("800x480", "23x15"), ("480x800", "15x23"), ("1920x480", "59x15")];
+    for ((screen, _), score) in screens.into_iter().zip(1..) {
+        cabinet.play(&format!("size {screen}")).enter_score("snake", score);
+    }
+    for ((screen, board), score) in screens.into_iter().zip(1..) {
+        assert_eq!(cabinet.play(&format!("size {screen}")).scores(Period::AllTime), [score]);
+        assert_eq!(cabinet.listing(Period::AllTime)[0].size.as_deref(), Some(board));
+    }
+    assert_eq!(cabinet.play("size 1600x960").scores(Period::AllTime), [1]);
+}
+
+#[test]
+fn mazes_share_a_table_unless_the_screen_makes_them_smaller() {
+    let mut cabinet = Cabinet::new();
+    cabinet.enter_score("labyrinth", 9);
+    assert_eq!(cabinet.play("size 720x1280").scores(Period::AllTime), [9]);
+    assert!(cabinet.play("size 160x120").scores(Period::AllTime).is_empty());
+}
+
+/// A cabinet with one Snake score, stored by a release that did not record these.
+fn upgraded_without(fields: &[&str], size: Size) -> Cabinet {
+    let mut json = serde_json::to_value(Cabinet::new().enter_score("snake", 9).saved()).unwrap();
+    for field in fields {
+        let path = format!("/scores/tables/0/{field}");
+        let (parent, name) = path.rsplit_once('/').unwrap();
+        json.pointer_mut(parent).unwrap().as_object_mut().unwrap().remove(name).unwrap();
+    }
+    Cabinet::restarted_with(serde_json::from_value(json).unwrap(), size)
+}
+
+#[test]
+fn a_table_of_unknown_size_is_in_force_where_it_is_and_then_belongs_there() {
+    let settle: [fn(&mut Cabinet); 2] =
+        [|it| it.script.arcade_mut().size_old_tables(), |it| _ = it.enter_score("snake", 1)];
+    for settle in settle {
+        let mut cabinet = upgraded_without(&["size", "room"], Size::new(480, 800));
+        assert_eq!(cabinet.scores(Period::AllTime), [9]);
+        settle(&mut cabinet);
+        assert!(cabinet.play("size 800x480").scores(Period::AllTime).is_empty());
+        assert_eq!(cabinet.play("size 480x800").scores(Period::AllTime)[0], 9);
+    }
+}
+
+#[test]
+fn a_key_added_later_starts_a_new_table_only_when_it_leaves_its_default() {
+    let mut cabinet = upgraded_without(&["rules/speed_up"], Size::DEFAULT_SCREEN);
+    assert_eq!(cabinet.scores(Period::AllTime), [9]);
+    assert_eq!(
+        cabinet.play("set snake.speed_up 7ms").enter_score("snake", 1).scores(Period::AllTime),
+        [1]
+    );
+    assert_eq!(
+        cabinet.play("set snake.speed_up 2ms").enter_score("snake", 2).scores(Period::AllTime),
+        [9, 2]
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::monkey::any_input;
 use crate::arcade::script::EPOCH;
-use crate::arcade::{Arcade, Effect, Setup};
+use crate::arcade::{Arcade, Setup};
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
@@ -58,8 +58,7 @@ impl Soak {
             if is_open {
                 self.play();
             }
-            let saves = self.save();
-            assert!(saves == 0 || !is_deserted, "it saved with nobody there on day {day}");
+            assert!(!self.save() || !is_deserted, "it saved with nobody there on day {day}");
             is_deserted |= !is_open && self.arcade.place.is_attract();
             self.arcade.draw(&mut self.scene);
             if time % 20_000 == 0 {
@@ -83,25 +82,23 @@ impl Soak {
         }
     }
 
-    /// Returns how many files were written or removed.
-    fn save(&mut self) -> usize {
-        fn record(name: &str, value: impl Serialize) -> (String, Option<usize>) {
-            (name.into(), Some(2 * serde_json::to_vec(&value).unwrap().len()))
+    /// Returns whether anything was saved.
+    fn save(&mut self) -> bool {
+        fn record(name: &str, value: impl Serialize) -> (String, usize) {
+            (name.into(), 2 * serde_json::to_vec(&value).unwrap().len())
         }
-        let changes = self.arcade.take_effects().filter_map(|effect| match effect {
-            Effect::SaveScores(scores) => Some(record("scores", scores)),
-            Effect::SaveLedger(ledger) => Some(record("ledger", ledger)),
-            Effect::SaveDays(days) => Some(record("days", days)),
-            Effect::SaveAdjustments(adjustments) => Some(record("adjustments", adjustments)),
-            Effect::SaveReplay { name, script } => Some((name, Some(script.len()))),
-            Effect::DropReplay { name } => Some((name, None)),
-            _ => None,
-        });
-        let apply = |(name, size)| match size {
-            Some(size) => self.files.insert(name, size),
-            None => self.files.remove(&name),
-        };
-        changes.map(apply).fold(0, |count, _| count + 1)
+        let saved = self.arcade.take_save();
+        self.arcade.take_effects().for_each(drop);
+        let Some(saved) = saved else { return false };
+        let records = [
+            record("scores", &saved.scores),
+            record("ledger", &saved.ledger),
+            record("days", &saved.days),
+            record("adjustments", &saved.adjustments),
+        ];
+        let replays = saved.replays.iter().map(|(name, script)| (name.clone(), script.len()));
+        self.files = replays.chain(records).collect();
+        true
     }
 
     fn stored(&self) -> usize {

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Cabinet;
-use crate::arcade::{Arcade, Effect, Setup};
+use crate::arcade::{Arcade, Effect, Period, Setup};
 use crate::engine::geometry::{Point, Size};
 use crate::engine::input::{Equipment, Input, Phase};
 
@@ -56,7 +56,7 @@ fn the_crosses_bring_a_panel_that_is_far_off_within_3_pixels_however_it_is_mount
         let mut arcade = Arcade::new(setup.clone());
         assert_eq!(arcade.state().screen, "service.calibrate");
         touch_the_crosses(&mut arcade, panel);
-        assert!(arcade.take_effects().any(|effect| matches!(effect, Effect::SaveAdjustments(_))));
+        assert!(arcade.take_effects().any(|effect| matches!(effect, Effect::Save(_))));
 
         let restarted = Arcade::new(Setup { saved: arcade.saved().clone(), ..setup.clone() });
         assert_eq!(restarted.state().screen, "attract.title");
@@ -119,12 +119,10 @@ fn a_moles_lamp_is_lit_while_it_is_up() {
 fn the_owner_can_interrupt_a_game_reset_the_scores_and_shut_down() {
     let mut cabinet = Cabinet::new();
     cabinet.play("set service.access locked; bot casual").start("moles").play("wait 10s");
-    let scores = |cabinet: &Cabinet| {
-        cabinet.script.arcade().saved().scores.listing(&Default::default()).len()
-    };
+    let scores = |cabinet: &Cabinet| cabinet.listing(Period::AllTime).len();
     cabinet.script.arcade_mut().open_service();
-    assert_eq!(scores(&cabinet), 2);
-    assert_eq!(scores(cabinet.play("tap reset; press start; expect screen service.menu")), 2);
+    assert_eq!(scores(&cabinet), 1);
+    assert_eq!(scores(cabinet.play("tap reset; press start; expect screen service.menu")), 1);
     assert_eq!(scores(cabinet.play("tap reset; tap confirm")), 0);
     assert!(cabinet.play("tap network").effects.contains(&Effect::FindAddress));
     assert!(!cabinet.play("tap back; tap shutdown").effects.contains(&Effect::ShutDown));
@@ -161,22 +159,19 @@ fn a_control_that_has_gone_silent_is_flagged() {
 fn after_a_panic_in_a_game_attract_mode_returns_and_the_round_is_kept_for_the_report() {
     let mut cabinet = Cabinet::new();
     let score = cabinet.play("bot casual").start("moles").play("wait 9s").state()["score"].clone();
-    let report = cabinet.script.arcade_mut().recover(Box::new(()));
+    let report = cabinet.script.arcade_mut().recover(Box::new(()), true);
     assert!(report.starts_with("moles.play failed") && report.contains("crash-moles.script"));
     cabinet.play("expect screen attract.title");
-    let script = cabinet.effects.iter().find_map(|effect| match effect {
-        Effect::SaveReplay { script, .. } => Some(script),
-        _ => None,
-    });
-    Cabinet::new().play(script.unwrap()).play(&format!("expect moles.hits {score}"));
+    let script = cabinet.on_disk().replays["crash-moles.script"].clone();
+    Cabinet::new().play(&script).play(&format!("expect moles.hits {score}"));
 }
 
 #[test]
 fn a_demo_that_panics_as_it_starts_does_not_take_the_one_before_with_it() {
     let mut cabinet = Cabinet::new();
     let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
-    arcade.house.starting_demo = Some("labyrinth");
-    assert!(arcade.recover(Box::new(())).contains("labyrinth"));
+    arcade.house.running_demo = Some("labyrinth");
+    assert!(arcade.recover(Box::new(()), false).contains("labyrinth"));
     cabinet.play("until attract.demo; expect demo.game snake; wait 21s; expect demo.game moles");
 }
 
@@ -187,11 +182,20 @@ fn a_demo_that_panicked_is_skipped_and_a_panic_that_comes_straight_back_is_fatal
         .play("until attract.demo; expect demo.game snake")
         .script
         .arcade_mut()
-        .recover(Box::new(()));
+        .recover(Box::new(()), true);
     cabinet.play("until attract.demo; expect demo.game labyrinth");
     cabinet.play("until attract.scores; until attract.demo; expect demo.game labyrinth");
 
     let arcade = cabinet.script.arcade_mut();
-    arcade.recover(Box::new(()));
-    assert!(catch_unwind(AssertUnwindSafe(|| arcade.recover(Box::new(())))).is_err());
+    arcade.recover(Box::new(()), true);
+    assert!(catch_unwind(AssertUnwindSafe(|| arcade.recover(Box::new(()), true))).is_err());
+}
+
+#[test]
+fn a_panic_elsewhere_during_a_demo_is_not_held_against_it() {
+    let mut cabinet = Cabinet::new();
+    let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
+    assert!(!arcade.recover(Box::new(()), false).contains("skipped"));
+    cabinet.play("until attract.demo; expect demo.game snake");
+    assert!(cabinet.on_disk().replays.is_empty());
 }

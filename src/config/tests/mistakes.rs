@@ -2,6 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config as Cases, RngSeed};
 
 use super::*;
+use crate::engine::geometry::Size;
 
 fn errors(text: &str) -> String {
     Config::parse("cabinet.toml", text.as_bytes()).expect_err(text).to_string()
@@ -99,7 +100,8 @@ fn a_maze_must_suit_the_screen_whichever_way_up_that_is() {
     assert!(wide.fits(Size::new(1920, 1080)).is_ok() && wide.fits(Size::new(1080, 1920)).is_ok());
     assert!(parse("cabinet.difficulty = 'hard'").fits(Size::new(120, 120)).is_ok());
 
-    let growing = Config::parse_for(Some(Size::DEFAULT_SCREEN), "", b"labyrinth.last_rows = 100");
+    let growing =
+        Config::parse_for(Some(&Size::DEFAULT_SCREEN.into()), "", b"labyrinth.last_rows = 100");
     assert!(growing.unwrap().warnings().unwrap().summary().contains("will stop growing"));
 }
 
@@ -150,5 +152,21 @@ proptest! {
             Ok(_) => prop_assert_eq!(&edited.unwrap().1.json()["snake"]["rows"].clone(), &json!(9)),
             Err(problems) => prop_assert!(problems.to_string().starts_with("error: ")),
         }
+    }
+}
+
+#[test]
+fn a_board_is_checked_against_the_screen_as_the_same_file_turns_it() {
+    let [wide, tall] = ["snake.columns = 90", "snake.rows = 90"];
+    for (was, picture) in [(0, Size::new(800, 480)), (90, Size::new(480, 800))] {
+        let screen = Screen::panel(picture, &parse(&format!("display.rotation = {was}")).display);
+        let fits = |board, more| parse(&format!("{board}\n{more}")).fits(screen.clone()).is_ok();
+        for upright in ["", "display.rotation = 180"] {
+            assert!(fits(wide, upright) && !fits(tall, upright));
+        }
+        for turned in ["display.rotation = 90", "display.rotation = 270"] {
+            assert!(!fits(wide, turned) && fits(tall, turned));
+        }
+        assert!(fits(tall, "display.device = '/dev/fb1'"), "another screen's size is not known");
     }
 }

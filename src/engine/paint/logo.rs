@@ -32,6 +32,11 @@ impl Logo {
         }
         decoder.set_transformations(png::Transformations::normalize_to_color8());
         let mut reader = decoder.read_info().map_err(unreadable)?;
+        // The decoder panics at a palette that is not whole colours, or has over 256 of them.
+        if reader.info().palette.as_ref().is_some_and(|it| it.len() % 3 != 0 || it.len() > 3 * 256)
+        {
+            return Err("its palette is damaged; export it again as PNG".into());
+        }
         let mut bytes = vec![0; reader.output_buffer_size()];
         let frame = reader.next_frame(&mut bytes).map_err(unreadable)?;
 
@@ -61,8 +66,8 @@ impl Logo {
     pub fn art(&self, room: Size) -> Art {
         let (width, height) = (self.pixmap.width() as i32, self.pixmap.height() as i32);
         let size = Size::new(
-            room.width.min(width * room.height / height),
-            room.height.min(height * room.width / width),
+            room.width.min(width * room.height / height).max(1),
+            room.height.min(height * room.width / width).max(1),
         );
         Art::new(paint, size, [self.checksum])
     }

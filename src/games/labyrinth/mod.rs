@@ -24,6 +24,7 @@ pub static GAME: Game = Game {
     section: &settings::SECTION,
     not_rules: &["difficulty"],
     boards: &[],
+    board_size: settings::board_size,
     demo_from: 0,
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x4d4fc4),

@@ -8,7 +8,7 @@ use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
 use crate::engine::view::View;
 use crate::games::hud::Hud;
-use crate::games::{number_or_word, stretched};
+use crate::games::{number_or_word, options, stretched};
 
 /// Below 6 cells a side, a maze cannot hide its solution.
 const SIDE: Kind = Kind::Number { least: 6, most: 100 };
@@ -101,6 +101,13 @@ impl Options {
         };
         Settings { mazes: (0..self.levels).map(maze).collect(), time_per_cell: self.time_per_cell }
     }
+}
+
+/// A screen limits the last maze first, so that one stands for all. Turning it changes nothing.
+pub fn board_size(section: &Value, view: &View) -> Option<Size> {
+    let [columns, rows] = *options::<Options>(section).settings(view).mazes.last()?;
+    let size = Size::new(columns, rows);
+    Some(if view.size.is_portrait() { size.transposed() } else { size })
 }
 
 /// A run's length follows the cells in all its mazes, so three keys share the change.

@@ -22,6 +22,7 @@ pub static GAME: Game = Game {
     section: &settings::SECTION,
     not_rules: &["difficulty", "quit_buttons", "boards"],
     boards: &["holes-9", "holes-6", "holes-4"],
+    board_size: |_, _| None,
     demo_from: 28_000,
     colour: Colour::GREEN,
     tint: Colour::rgb(0x2f9a5a),

@@ -26,6 +26,7 @@ pub static GAME: Game = Game {
     section: &settings::SECTION,
     not_rules: &["difficulty"],
     boards: &[],
+    board_size: settings::board_size,
     demo_from: 15_000,
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),

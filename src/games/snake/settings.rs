@@ -9,7 +9,7 @@ use crate::engine::geometry::Size;
 use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
 use crate::engine::view::View;
 use crate::games::hud::Hud;
-use crate::games::{number_or_word, stretched};
+use crate::games::{number_or_word, options, stretched};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
 const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
@@ -187,6 +187,11 @@ impl Options {
             foods: self.foods().collect(),
         }
     }
+}
+
+pub fn board_size(section: &Value, view: &View) -> Option<Size> {
+    let settings = options::<Options>(section).settings(Hud::new(view).field.size());
+    Some(Size::new(settings.columns, settings.rows))
 }
 
 /// A slower snake takes longer over each meal, and lasts for more of them too.

@@ -13,11 +13,13 @@ use serde::de::DeserializeOwned;
 use super::protocol::{
     self, Answer, Frame, Heard, LONGEST_ANSWER, Opening, Request, VERSION, Wish,
 };
-use crate::arcade::ScoreEdit;
+use crate::arcade::{InForce, ScoreEdit};
+use crate::config::Screen;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::input::Input;
 use crate::engine::render::Picture;
+use crate::host::store::Inspection;
 
 const PATIENCE: Duration = Duration::from_secs(15);
 
@@ -52,6 +54,15 @@ pub fn screenshot(socket: &Path) -> anyhow::Result<Picture> {
 /// Has the cabinet read its config file now. Gives a line for each setting that changed.
 pub fn reload(socket: &Path) -> anyhow::Result<Vec<String>> {
     Connection::open(socket)?.ask(Request::Reload)
+}
+
+/// The text of the config in force, and the cabinet's screen if it has one.
+pub fn config(socket: &Path) -> anyhow::Result<(String, Option<Screen>)> {
+    Connection::open(socket)?.ask(Request::Config)
+}
+
+pub fn records(socket: &Path) -> anyhow::Result<(Inspection, InForce)> {
+    Connection::open(socket)?.ask(Request::Records)
 }
 
 /// Returns once the edited tables are on the disk.

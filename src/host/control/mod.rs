@@ -7,6 +7,6 @@ pub(super) mod server;
 pub mod watch;
 
 pub use client::{
-    Stopped, Viewer, edit_scores, inputs, is_running, open_calibration, open_service, reload,
-    screenshot, status,
+    Stopped, Viewer, config, edit_scores, inputs, is_running, open_calibration, open_service,
+    records, reload, screenshot, status,
 };

@@ -35,6 +35,10 @@ pub enum Request {
     Screenshot,
     /// Answered once the config file has been read and applied, or refused.
     Reload,
+    /// Answered with the text of the config in force, and the screen that a new one must fit.
+    Config,
+    /// Answered with the scores and audits as the cabinet has them, and the tables in force.
+    Records,
     EditScores {
         edit: ScoreEdit,
     },

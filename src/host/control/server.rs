@@ -14,11 +14,13 @@ use serde_json::Value;
 
 use super::protocol::{self, Answer, Heard, LONGEST_REQUEST, Opening, Request, VERSION};
 use super::watch::{self, Easel};
-use crate::arcade::ScoreEdit;
+use crate::arcade::{InForce, ScoreEdit};
+use crate::config::Screen;
 use crate::engine::Millis;
 use crate::engine::input::Input;
 use crate::engine::render::Picture;
 use crate::host::door::{self, Guest, Row};
+use crate::host::store::Inspection;
 use crate::host::studio::give_way_to_frames;
 
 /// Clients that may stay connected, to watch the screen or to follow the inputs.
@@ -40,6 +42,8 @@ pub enum Order {
     Status(Reply<Rest<Value>>),
     Screenshot(Reply<Rest<Picture>>),
     Reload(Reply<Result<Vec<String>, String>>),
+    Config(Reply<(String, Option<Screen>)>),
+    Records(Reply<Rest<(Inspection, InForce)>>),
     EditScores(ScoreEdit, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
@@ -144,6 +148,8 @@ fn attend(mut stream: &UnixStream, guest: &Guest, desk: &Desk) -> io::Result<()>
             stream.write_all(&rgb)
         }
         Request::Reload => answer(stream, desk.ask(Order::Reload)?),
+        Request::Config => answer(stream, Ok(desk.ask(Order::Config)?)),
+        Request::Records => answer(stream, Ok(desk.ask(Order::Records)?())),
         Request::EditScores { edit } => {
             answer(stream, desk.ask(|reply| Order::EditScores(edit, reply))?)
         }

@@ -1,12 +1,14 @@
 //! The owner's words and logo, which are files of their own that the config names.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use crate::config::{self, Config};
 use crate::engine::paint::Logo;
 
 /// In bytes.
-const LARGEST: usize = 8 << 20;
+const LARGEST_WORDS: usize = config::LARGEST_FILE;
+const LARGEST_LOGO: usize = 8 << 20;
 
 /// Reads them into the config. One that cannot be used is noted, and the built-in one stays.
 pub fn decorated(mut config: Config) -> Config {
@@ -15,24 +17,33 @@ pub fn decorated(mut config: Config) -> Config {
         decor.faults.push(format!("cabinet.{key}: {} is not used: {cause}", path.display()));
     };
     if let Some(path) = &cabinet.words {
-        match read(path).and_then(|bytes| decor.words.replaced(&config::text_of(&bytes)?)) {
+        match load(path, LARGEST_WORDS, |bytes| decor.words.replaced(&config::text_of(bytes)?)) {
             Ok(words) => decor.words = words,
             Err(cause) => note("words", path, cause),
         }
     }
     if let Some(path) = &cabinet.logo {
-        let logo = read(path).and_then(|bytes| Logo::from_png(&bytes));
+        let logo = load(path, LARGEST_LOGO, Logo::from_png);
         decor.logo = logo.map_err(|cause| note("logo", path, cause)).ok();
     }
     config
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    // Without this flag, a named pipe in the file's place would hold us for ever.
-    let bytes = super::read(path, libc::O_NONBLOCK, LARGEST)
-        .map_err(|error| format!("{error}; check its name, and that everyone may read it"))?;
-    if bytes.len() > LARGEST {
-        return Err(format!("it is larger than {} MiB; use a smaller file", LARGEST >> 20));
+fn load<T>(
+    path: &Path,
+    largest: usize,
+    decode: impl FnOnce(&[u8]) -> Result<T, String>,
+) -> Result<T, String> {
+    // Merely opening a device can have effects, and a pipe may never end.
+    if path.metadata().is_ok_and(|about| !about.is_file()) {
+        return Err("it is not an ordinary file; check its name".into());
     }
-    Ok(bytes)
+    let bytes = super::read(path, libc::O_NONBLOCK, largest)
+        .map_err(|error| format!("{error}; check its name, and that everyone may read it"))?;
+    if bytes.len() > largest {
+        return Err(format!("it is larger than {} MiB; use a smaller file", largest >> 20));
+    }
+    // A decoder that panics at bad data has only refused it.
+    catch_unwind(AssertUnwindSafe(|| decode(&bytes)))
+        .unwrap_or_else(|_| Err("it is damaged; save it again".into()))
 }

@@ -15,8 +15,7 @@ use std::thread;
 
 pub use self::decor::decorated;
 use self::sentry::{Sentry, Stamp};
-use crate::config::{Config, LARGEST_FILE, Problems};
-use crate::engine::geometry::Size;
+use crate::config::{Config, LARGEST_FILE, Problems, Screen};
 
 /// Reads a file that must exist. The error is a [`Problems`].
 pub fn load(path: &Path) -> anyhow::Result<Config> {
@@ -24,7 +23,7 @@ pub fn load(path: &Path) -> anyhow::Result<Config> {
 }
 
 /// Reads a file that must exist, and whose games must fit `screen`.
-pub fn load_for(path: &Path, screen: Option<Size>) -> Result<Config, Problems> {
+pub fn load_for(path: &Path, screen: Option<&Screen>) -> Result<Config, Problems> {
     let bytes = read(path, 0, LARGEST_FILE).map_err(|error| unreadable(path, &error))?;
     Config::parse_for(screen, &path.to_string_lossy(), &bytes).map(decorated)
 }
@@ -168,7 +167,7 @@ impl Lookout {
             }
             self.last = now;
             let outcome = match self.interpret() {
-                Ok(config) if !asked && config.text().trim().is_empty() => Outcome::Vacant,
+                Ok(config) if !asked && config.is_vacant() => Outcome::Vacant,
                 Ok(config) => Outcome::Good(Box::new(config)),
                 Err(problems) => Outcome::Bad(problems),
             };

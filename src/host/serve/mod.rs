@@ -33,7 +33,7 @@ use super::rig::{self, Report, Rig};
 use super::signals::{Signal, Signals};
 use super::store::Store;
 use crate::arcade::{Arcade, Effect, Outputs, Saved, Setup};
-use crate::config::{Config, Sound};
+use crate::config::{Config, Screen, Sound};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::input::{Equipment, Input, Switches};
@@ -84,7 +84,7 @@ impl Premises {
         let data = Arc::clone(&self.data);
         let claim =
             move || data.take().map_err(|error| error.downcast().unwrap_or_else(io::Error::other));
-        let store = Store::open_unclaimed(&self.options.places.data, Arc::new(claim));
+        let store = Store::open_unclaimed(&self.options.places.data, Box::new(claim));
         let store = store.context("cannot start the store")?;
         Cabinet::start(&self.options, store, rig, sink)?.run(&mut self.signals, &orders)
     }
@@ -113,6 +113,10 @@ fn panic_if_asked(arcade: &Arcade) {
     if let Some(screen) = SCREEN.get_or_init(|| std::env::var("CABINET_PANIC_ON").ok()) {
         assert!(arcade.state().screen != screen, "CABINET_PANIC_ON names this screen");
     }
+}
+
+fn screen_of(rig: &impl Rig, picture: Size, config: &Config) -> Screen {
+    if rig.has_panel() { Screen::panel(picture, &config.display) } else { picture.into() }
 }
 
 /// The config's, at the volume that the service menu may have changed.
@@ -148,6 +152,8 @@ struct Cabinet<R> {
     now: Millis,
     next_date: Millis,
     moves: Allowance,
+    /// A panic meanwhile is the fault of what is on the screen.
+    is_drawing: bool,
     listeners: Vec<Listener>,
     awaiting_disk: Vec<Reply<Result<(), String>>>,
     /// Each is taken out before it is acted on, so that a panic neither loses nor repeats the rest.
@@ -162,7 +168,7 @@ impl<R: Rig> Cabinet<R> {
         mut rig: R,
         sink: impl Sink,
     ) -> anyhow::Result<Self> {
-        let mut settings = Settings::load(&places.config, &store)?;
+        let mut settings = Settings::load(places, &store)?;
 
         // The first turn acts on these reports; the arcade is only spared a wrong beginning.
         let mut reports = VecDeque::with_capacity(64);
@@ -177,7 +183,8 @@ impl<R: Rig> Cabinet<R> {
             }
         }
 
-        if settings.settle(size, &mut store) {
+        let screen = size.map(|size| screen_of(&rig, size, settings.config()));
+        if settings.settle(screen, &mut store) {
             rig.configure(settings.config());
         }
         let (config, size) = (settings.config().clone(), size.unwrap_or(Size::DEFAULT_SCREEN));
@@ -207,6 +214,7 @@ impl<R: Rig> Cabinet<R> {
             now,
             next_date: now,
             moves: rig::MOVES,
+            is_drawing: false,
             listeners: Vec::new(),
             awaiting_disk: Vec::new(),
             reports,
@@ -215,7 +223,7 @@ impl<R: Rig> Cabinet<R> {
     }
 
     fn run(mut self, signals: &mut Signals, orders: &Orders) -> anyhow::Result<()> {
-        self.turn(&Ready::default(), orders);
+        self.guarded(|cabinet| cabinet.turn(&Ready::default(), orders));
         self.systemd.ready();
         loop {
             let ready = self.sleep(signals, orders).context("cannot wait for events")?;
@@ -224,19 +232,38 @@ impl<R: Rig> Cabinet<R> {
                 Some(Signal::Reload) => self.settings.reload(None),
                 None => {}
             }
-            let turn = || {
-                self.turn(&ready, orders);
-                #[cfg(debug_assertions)]
-                panic_if_asked(&self.arcade);
-            };
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(turn)) {
-                log::error!("{}", self.arcade.recover(panic));
-                self.stage.start_afresh();
-            }
+            self.guarded(|cabinet| cabinet.turn(&ready, orders));
         }
         self.systemd.stopping();
         log::info!("stopping");
-        Ok(())
+        self.guarded(|cabinet| {
+            cabinet.size_old_tables();
+            cabinet.arcade.stop();
+        });
+        let last = self.arcade.take_save();
+        self.pass_on_effects();
+        self.store.close(last)
+    }
+
+    /// A panic in `work` costs no more than what is on the screen.
+    fn guarded(&mut self, work: impl FnOnce(&mut Self)) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(self))) {
+            log::error!("{}", self.arcade.recover(panic, std::mem::take(&mut self.is_drawing)));
+            self.stage.start_afresh();
+            self.pass_on_effects();
+        }
+    }
+
+    fn screen(&self) -> Option<Screen> {
+        Some(screen_of(&self.rig, self.stage.screen_size()?, self.settings.config()))
+    }
+
+    /// During a boot, the first screen to appear need not be the one that people play on. By a
+    /// reload or a stop it is.
+    fn size_old_tables(&mut self) {
+        if self.stage.screen_size().is_some() {
+            self.arcade.size_old_tables();
+        }
     }
 
     fn sleep(&self, signals: &Signals, orders: &Orders) -> Result<Ready, Errno> {
@@ -311,9 +338,13 @@ impl<R: Rig> Cabinet<R> {
             let fps = self.settings.config().display.fps;
             // Only a screen that was lit can have been kept waiting.
             let due = due.filter(|_| self.stage.screen_size().is_some());
+            self.is_drawing = true;
+            #[cfg(debug_assertions)]
+            panic_if_asked(&self.arcade);
             self.stage.draw(&self.arcade, &mut self.rig);
             self.stage.measure(woke, due, had_input, fps.into());
             self.stage.look_ahead(&mut self.arcade);
+            self.is_drawing = false;
         }
 
         // Whatever remains is for clients and systemd, who can wait for the picture.
@@ -336,7 +367,8 @@ impl<R: Rig> Cabinet<R> {
     }
 
     fn take_config(&mut self) {
-        if let Some(config) = self.settings.take(self.stage.screen_size(), &mut self.store) {
+        if let Some(config) = self.settings.take(self.screen(), &mut self.store) {
+            self.size_old_tables();
             self.rig.configure(&config);
             self.rig.service(self.now, &mut self.reports);
             self.arcade.set_config(config);
@@ -396,7 +428,8 @@ impl<R: Rig> Cabinet<R> {
                     log::info!("shutdown was chosen in the service menu");
                     self.rig.shut_down(self.now);
                 }
-                record => self.store.apply(record),
+                Effect::Save(saved) => self.store.save(*saved),
+                Effect::Notice(notice) => log::warn!("{notice}"),
             }
         }
     }

@@ -60,6 +60,14 @@ impl<R: Rig> Cabinet<R> {
                 Order::Status(reply) => drop(reply.try_send(self.status())),
                 Order::Screenshot(reply) => drop(reply.try_send(self.stage.still(&self.arcade))),
                 Order::Reload(reply) => self.settings.reload(Some(reply)),
+                Order::Config(reply) => {
+                    let _ = reply.try_send((self.settings.config().text().into(), self.screen()));
+                }
+                Order::Records(reply) => {
+                    let inspect = self.store.inspect(self.arcade.saved().clone());
+                    let in_force = self.arcade.in_force().clone();
+                    let _ = reply.try_send(Box::new(|| (inspect(), in_force)));
+                }
                 Order::Listen(listener, reply) => {
                     self.listeners.retain(Listener::is_wanted);
                     self.listeners.push(listener);
@@ -75,15 +83,12 @@ impl<R: Rig> Cabinet<R> {
     }
 
     fn confirm_saves(&mut self) {
-        if self.awaiting_disk.is_empty() {
+        if self.awaiting_disk.is_empty() || self.store.is_busy() {
             return;
         }
-        let store = self.store.status();
-        let outcome = match store.error {
-            Some(error) => Err(format!("the cabinet shows the change but cannot save it: {error}")),
-            None if store.unsaved == 0 => Ok(()),
-            None => return,
-        };
+        let outcome = self.store.status().error.map_or(Ok(()), |error| {
+            Err(format!("the cabinet shows the change but cannot save it: {error}"))
+        });
         self.awaiting_disk.drain(..).for_each(|reply| drop(reply.try_send(outcome.clone())));
     }
 

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
-use crate::config::{Config, Problems};
+use crate::config::{Config, Problems, Screen};
 use crate::engine::geometry::Size;
 use crate::host::control::server::Reply;
+use crate::host::places::Places;
 use crate::host::reload::{Outcome, Watcher, decorated};
 use crate::host::store::Store;
 
@@ -23,6 +24,8 @@ pub struct Settings {
     askers: Vec<(u64, Reply<Changes>)>,
     answers: Vec<(Reply<Changes>, Changes)>,
     checked_size: Option<Size>,
+    /// Its config must never become the last good one.
+    is_trial: bool,
 }
 
 /// Why the file now on disk is not in force.
@@ -32,14 +35,18 @@ struct Refusal {
 }
 
 impl Settings {
-    pub fn load(path: &Path, store: &Store) -> anyhow::Result<Self> {
-        let name = path.display();
+    pub fn load(places: &Places, store: &Store) -> anyhow::Result<Self> {
+        let (path, name) = (&*places.config, places.config.display());
         let (watcher, file) =
             Watcher::start(path).with_context(|| format!("cannot watch {name}"))?;
         let (config, refusal) = match file {
             Ok(config) => {
                 if !path.exists() {
                     log::info!("there is no {name}, so every setting has its default");
+                }
+                let last_good = store.last_good_config(path).filter(|_| config.is_vacant());
+                for change in last_good.iter().flat_map(|last| config.changes_from(last)) {
+                    log::warn!("{name} is empty or missing, so since the last run {change}");
                 }
                 (config, None)
             }
@@ -59,22 +66,23 @@ impl Settings {
             askers: Vec::new(),
             answers: Vec::new(),
             checked_size: None,
+            is_trial: places.is_trial(),
         })
     }
 
     /// Ends the loading, once the screen is known if there is one. A file that was refused as too
     /// fine for it must not get in by a restart. Returns whether another config took its place.
-    pub fn settle(&mut self, screen: Option<Size>, store: &mut Store) -> bool {
+    pub fn settle(&mut self, screen: Option<Screen>, store: &mut Store) -> bool {
         if self.refusal.is_some() {
             return false;
         }
-        let refused = |size| {
-            let problems = self.config.fits(size).err()?;
-            let good = store.last_good_config(&self.path).filter(|good| good.fits(size).is_ok())?;
-            Some((problems, good))
+        let refused = |screen: Screen| {
+            let problems = self.config.fits(screen.clone()).err()?;
+            let good = store.last_good_config(&self.path).filter(|good| good.fits(screen).is_ok());
+            Some((problems, good?))
         };
         let Some((problems, good)) = screen.and_then(refused) else {
-            accept(&self.config, store);
+            self.accept(&self.config, store);
             return false;
         };
         self.refusal = Some(refuse(&self.path, &problems, "the last good config"));
@@ -111,10 +119,10 @@ impl Settings {
     }
 
     /// Acts on what the watcher has found. Returns the config in force, if that has changed.
-    pub fn take(&mut self, screen: Option<Size>, store: &mut Store) -> Option<Arc<Config>> {
+    pub fn take(&mut self, screen: Option<Screen>, store: &mut Store) -> Option<Arc<Config>> {
         let before = self.config.clone();
         for verdict in self.watcher.take() {
-            let changes = self.judge(verdict.outcome, screen, store);
+            let changes = self.judge(verdict.outcome, screen.clone(), store);
             self.askers.retain(|(request, asker)| {
                 let is_answered = *request <= verdict.answers;
                 if is_answered {
@@ -131,12 +139,12 @@ impl Settings {
         self.answers.drain(..).for_each(|(asker, changes)| drop(asker.try_send(changes)));
     }
 
-    fn judge(&mut self, outcome: Outcome, screen: Option<Size>, store: &mut Store) -> Changes {
+    fn judge(&mut self, outcome: Outcome, screen: Option<Screen>, store: &mut Store) -> Changes {
         let name = self.path.display();
         self.refusal = None;
         let file = match outcome {
             Outcome::Good(config) => {
-                screen.map_or(Ok(()), |size| config.fits(size)).map(|()| config)
+                screen.map_or(Ok(()), |screen| config.fits(screen)).map(|()| config)
             }
             Outcome::Bad(problems) => Err(problems),
             Outcome::Vacant => {
@@ -159,9 +167,22 @@ impl Settings {
             count => log::info!("{name} is reloaded, and {count} settings have changed"),
         }
         changes.iter().for_each(|change| log::info!("{change}"));
-        accept(&config, store);
+        self.accept(&config, store);
         self.config = config.into();
         Ok(changes)
+    }
+
+    fn accept(&self, config: &Config, store: &mut Store) {
+        if let Some(warnings) = config.warnings() {
+            log::warn!(
+                "the config is in force, but see this:\n{}",
+                warnings.to_string().trim_end()
+            );
+        }
+        config.decor.faults.iter().for_each(|fault| log::warn!("{fault}"));
+        if !self.is_trial {
+            store.keep_config(config);
+        }
     }
 }
 
@@ -169,14 +190,6 @@ impl AsFd for Settings {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.watcher.as_fd()
     }
-}
-
-fn accept(config: &Config, store: &mut Store) {
-    if let Some(warnings) = config.warnings() {
-        log::warn!("the config is in force, but see this:\n{}", warnings.to_string().trim_end());
-    }
-    config.decor.faults.iter().for_each(|fault| log::warn!("{fault}"));
-    store.keep_config(config);
 }
 
 fn refuse(path: &Path, problems: &Problems, instead: &str) -> Refusal {

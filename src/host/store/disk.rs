@@ -3,7 +3,7 @@
 use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::{self as unix, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Damaged files kept. Past this the oldest goes.
 pub const MOST_DAMAGED: usize = 20;
@@ -37,7 +37,7 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
         // An earlier attempt may have failed at this last step.
         return sync_folder_of(path);
     }
-    make_folder_of(path)?;
+    make_folder(folder_of(path))?;
     replace(path, bytes, |file| {
         give_to_folders_owner(file, path);
         // Some file systems have no modes.
@@ -46,13 +46,19 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     })
 }
 
+pub fn is_missing(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
 /// Succeeds if the file is gone, whoever removed it.
 pub fn remove(path: &Path) -> io::Result<()> {
     // A read-only disk refuses even to remove what is not there.
-    let is_gone =
-        |error: io::Error| matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
     fs::remove_file(path).or_else(|error| {
-        if fs::symlink_metadata(path).is_err_and(is_gone) { Ok(()) } else { Err(error) }
+        if fs::symlink_metadata(path).is_err_and(|it| is_missing(&it)) {
+            Ok(())
+        } else {
+            Err(error)
+        }
     })
 }
 
@@ -75,26 +81,36 @@ pub fn read(path: &Path, largest: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Moves a file into `damaged/` beside it, under the next free number.
-pub fn set_aside(path: &Path) -> io::Result<()> {
+pub fn move_to_damaged(path: &Path) -> io::Result<()> {
     let folder = path.with_file_name("damaged");
-    make_folder_of(&folder.join("any"))?;
-    let numbered = |entry: io::Result<fs::DirEntry>| {
-        let entry = entry.ok()?;
-        Some((entry.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok()?, entry.path()))
-    };
-    let mut kept: Vec<_> = fs::read_dir(&folder)?.filter_map(numbered).collect();
-    kept.sort();
+    let kept = numbered(&folder);
     let number = kept.last().map_or(1, |(number, _)| u64::from(*number) + 1);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let new_path = folder.join(format!("{number:04}-{name}"));
-    match fs::rename(path, &new_path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        moved => moved?,
-    }
+    move_file(path, &folder.join(format!("{number:04}-{name}")))?;
     for (_, oldest) in kept.iter().rev().skip(MOST_DAMAGED - 1) {
         drop(fs::remove_file(oldest));
     }
-    sync_folder_of(&new_path)
+    Ok(())
+}
+
+/// A folder's entries that are named `NUMBER` or `NUMBER-NAME`, in order.
+pub fn numbered(folder: &Path) -> Vec<(u32, PathBuf)> {
+    let numbered = |entry: fs::DirEntry| {
+        Some((entry.file_name().to_str()?.split('-').next()?.parse().ok()?, entry.path()))
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut entries: Vec<_> = entries.filter_map(numbered).collect();
+    entries.sort();
+    entries
+}
+
+/// Succeeds if there is no such file.
+pub fn move_file(from: &Path, to: &Path) -> io::Result<()> {
+    make_folder(folder_of(to))?;
+    match fs::rename(from, to) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        moved => moved.and_then(|()| sync_folder_of(to)),
+    }
 }
 
 /// Tells a folder from one that is later mounted or moved into its place.
@@ -102,9 +118,9 @@ pub fn identity(folder: &Path) -> Option<(u64, u64)> {
     fs::metadata(folder).ok().map(|about| (about.dev(), about.ino()))
 }
 
-pub fn make_folder_of(path: &Path) -> io::Result<()> {
-    let folder = folder_of(path);
+pub fn make_folder(folder: &Path) -> io::Result<()> {
     if !folder.is_dir() {
+        folder.parent().filter(|it| it.file_name().is_some()).map_or(Ok(()), make_folder)?;
         fs::create_dir_all(folder)?;
         give_to_folders_owner(&File::open(folder)?, folder);
         sync_folder_of(folder)?;

@@ -10,28 +10,33 @@
 //! | `*.copy` | a second copy of each of those, used if the first is damaged |
 //! | `replays/` | a script for each record |
 //! | `damaged/` | files that failed their check |
+//! | `set-aside/` | sound files that would otherwise have been overwritten or deleted |
 //!
 //! Whoever opens a [`Store`] must have claimed its folder, or say how to. [`read`] needs no claim.
 
 pub mod disk;
-mod keeper;
+mod folder;
 pub mod record;
+mod record_file;
+mod replays;
+mod set_aside;
+mod unsaved;
 mod writer;
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use self::keeper::{Claim, Keeper, REFUSED};
+use self::folder::{Claim, Contents, Folder};
 use self::record::Record;
-use self::writer::{Turn, Writer};
-use crate::arcade::{Adjustments, Days, Effect, Ledger, Saved, Scores};
+pub use self::unsaved::Unsaved;
+use self::writer::Writer;
+use super::latest::{self, LatestSender};
+use crate::arcade::{Adjustments, Days, Ledger, Saved, Scores};
 use crate::config::Config;
 
 const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
@@ -41,58 +46,65 @@ const ADJUSTMENTS: Record = Record { file: "adjustments.dat", version: Adjustmen
 const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
 
 const RETRY: Duration = Duration::from_secs(10);
-/// In bytes: one replay, and all of those that are read into memory.
-const LARGEST_REPLAY: usize = 1 << 20;
-const LARGEST_REPLAYS: usize = 16 << 20;
+/// A command that asks for the records waits this long for a save that is under way.
+const INSPECTION_PATIENCE: Duration = Duration::from_secs(5);
 
-/// No method waits for the disk but `flush`, and dropping it, which writes what is still queued.
+/// No method waits for the disk but `flush` and `close`. Dropping it writes what is still queued.
 pub struct Store {
-    folder: PathBuf,
+    /// What the folder should hold.
+    contents: Contents,
+    /// `None` once the writer has been told to end.
+    queue: Option<LatestSender<Contents>>,
     writer: Writer,
-    keepers: BTreeMap<&'static str, Arc<Keeper>>,
-    claim: Claim,
-    last_good: Option<String>,
-    notes: Vec<String>,
+    thread: Option<JoinHandle<()>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Status {
     /// The files that wait to be written. At 0, everything so far is safely on the disk.
     pub unsaved: usize,
     /// Why saving fails, and the cure. It is tried again every ten seconds.
     pub error: Option<String>,
-    /// Damaged, newer and forbidden files that were found at the start.
+    /// The latest files that were found damaged, newer or forbidden, or were set aside.
     pub notes: Vec<String>,
 }
 
-/// What a folder holds, and a note on each file that could not be used. Changes nothing, so it is
-/// safe while the cabinet runs.
+/// A running cabinet's records, and how the disk differs from them.
+#[derive(Serialize, Deserialize)]
+pub struct Inspection {
+    pub saved: Saved,
+    /// The ids of the scores that are not on the disk.
+    pub unsaved_scores: Vec<u64>,
+    pub warnings: Vec<String>,
+}
+
+/// The scores and audits in a folder, and a note on each file that could not be used. Changes
+/// nothing, so it is safe while the cabinet runs.
 pub fn read(folder: &Path) -> (Saved, Vec<String>) {
-    let (scores, ledger) =
-        (SCORES.read(folder, from_json::<Scores>), LEDGER.read(folder, from_json));
-    let days = DAYS.read(folder, from_json::<Days>);
+    let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
+    let days = DAYS.read(folder, from_json);
     let notes = [scores.notes(folder), ledger.notes(folder), days.notes(folder)].concat();
     let saved = Saved {
-        scores: scores.value.map(Into::into).unwrap_or_default(),
+        scores: scores.value.unwrap_or_default(),
         ledger: ledger.value.unwrap_or_default(),
-        days: days.value.map(Into::into).unwrap_or_default(),
-        replays: replays(folder).into(),
+        days: days.value.unwrap_or_default(),
         ..Saved::default()
     };
     (saved, notes)
 }
 
-/// The config that the cabinet with this folder last ran on. Changes nothing, as [`read`].
-pub fn last_good_config(folder: &Path) -> Option<Config> {
+/// The config that the cabinet with this folder last ran on, read as if it were still at `path`.
+/// Changes nothing, as [`read`].
+pub fn last_good_config(folder: &Path, path: &Path) -> Option<Config> {
     let text = LAST_GOOD.read(folder, |text| Ok(text.to_owned())).value?;
-    Config::parse(LAST_GOOD.file, text.as_bytes()).ok()
+    Config::parse(&path.to_string_lossy(), text.as_bytes()).ok()
 }
 
 impl Store {
     /// Reads the folder, and starts to mend it. A folder that is missing or cannot be written is
     /// no error: play goes on, and [`Self::status`] tells.
     pub fn open(folder: &Path) -> io::Result<(Self, Saved)> {
-        Self::open_unclaimed(folder, Arc::new(|| Ok(())))
+        Self::open_unclaimed(folder, Box::new(|| Ok(())))
     }
 
     /// Nothing is written until `claim` succeeds.
@@ -100,164 +112,89 @@ impl Store {
         Self::retrying_after(RETRY, folder, claim)
     }
 
-    fn retrying_after(retry: Duration, folder: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
-        let mut store = Self {
-            folder: folder.into(),
-            writer: Writer::start(folder.display().to_string(), retry)?,
-            keepers: BTreeMap::new(),
-            claim,
-            last_good: None,
-            notes: Vec::new(),
-        };
-        store.last_good = store.adopt(LAST_GOOD, |text| Ok(text.to_owned()));
-        let saved = Saved {
-            scores: store.adopt(SCORES, from_json::<Scores>).map(Into::into).unwrap_or_default(),
-            ledger: store.adopt(LEDGER, from_json).unwrap_or_default(),
-            days: store.adopt(DAYS, from_json::<Days>).map(Into::into).unwrap_or_default(),
-            adjustments: store.adopt(ADJUSTMENTS, from_json).unwrap_or_default(),
-            replays: replays(folder).into(),
-        };
-        if !store.keeper(SCORES).is_newer {
-            disk::remove_drafts(&replay_path(folder, ""));
-        }
-        store.notes.iter().for_each(|note| log::warn!("{note}"));
+    fn retrying_after(retry: Duration, path: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
+        let (folder, contents) = Folder::open(path, claim);
+        let (queue, queued) = latest::channel();
+        let (writer, thread) = Writer::start(folder, contents.clone(), queued, retry)?;
+        let saved = contents.saved.clone();
+        let mut store = Self { contents, queue: Some(queue), writer, thread: Some(thread) };
+        store.send();
         Ok((store, saved))
     }
 
-    fn adopt<T>(&mut self, record: Record, decode: impl Fn(&str) -> io::Result<T>) -> Option<T> {
-        let found = record.read(&self.folder, decode);
-        self.notes.extend(found.notes(&self.folder));
-        let keeper = Arc::new(Keeper::new(record, &self.folder, Arc::clone(&self.claim), &found));
-        self.keepers.insert(record.file, Arc::clone(&keeper));
-        match found.repair {
-            _ if keeper.is_newer => {}
-            Some(text) => self.save(record, move || Ok(text.clone())),
-            None if found.damaged.is_empty() => {}
-            None => self.writer.queue(record.file, Turn::Middle, move || keeper.clear_the_way()),
-        }
-        found.value
-    }
-
-    /// Queues what an effect asks to be stored. Any other effect is ignored.
-    pub fn apply(&self, effect: Effect) {
-        match effect {
-            Effect::SaveScores(scores) => self.save(SCORES, move || to_json(&scores)),
-            Effect::SaveLedger(ledger) => self.save(LEDGER, move || to_json(&ledger)),
-            Effect::SaveDays(days) => self.save(DAYS, move || to_json(&days)),
-            Effect::SaveAdjustments(adjustments) => {
-                self.save(ADJUSTMENTS, move || to_json(&adjustments))
-            }
-            Effect::SaveReplay { name, script } if script.len() <= LARGEST_REPLAY => {
-                self.queue_replay(&name, Turn::Early, move |scores, path| {
-                    scores.clear_the_way()?;
-                    disk::save(path, script.as_bytes())
-                });
-            }
-            Effect::DropReplay { name } => self.queue_replay(&name, Turn::Late, drop_replay),
-            _ => {}
-        }
+    pub fn save(&mut self, saved: Saved) {
+        self.contents.saved = saved;
+        self.send();
     }
 
     /// Keeps a config for a start at which the file is bad.
     pub fn keep_config(&mut self, config: &Config) {
-        if self.last_good.as_deref() != Some(config.text()) {
-            let text = self.last_good.insert(config.text().into()).clone();
-            self.save(LAST_GOOD, move || Ok(text.clone()));
+        if self.contents.last_good.as_deref() != Some(config.text()) {
+            self.contents.last_good = Some(config.text().into());
+            self.send();
         }
+    }
+
+    fn send(&mut self) {
+        self.contents.revision += 1;
+        self.queue.iter_mut().for_each(|queue| queue.send(self.contents.clone()));
     }
 
     /// The config last kept, read as if it were still at `path`.
     pub fn last_good_config(&self, path: &Path) -> Option<Config> {
-        Config::parse(&path.to_string_lossy(), self.last_good.as_ref()?.as_bytes()).ok()
+        Config::parse(&path.to_string_lossy(), self.contents.last_good.as_ref()?.as_bytes()).ok()
     }
 
     /// Waits until everything so far is on the disk, or has failed to get there.
     pub fn flush(&self) -> anyhow::Result<()> {
-        self.writer.flush().map_err(anyhow::Error::msg)
+        self.writer.flush(Duration::MAX);
+        self.status().error.map_or(Ok(()), |error| Err(anyhow::Error::msg(error)))
+    }
+
+    /// The last save. What may not be written in its place is set aside; the error says what is lost.
+    pub fn close(&mut self, last: impl Into<Option<Saved>>) -> anyhow::Result<()> {
+        if let Some(saved) = last.into() {
+            self.contents.saved = saved;
+        }
+        self.writer.close(self.contents.clone());
+        let progress = self.writer.progress();
+        let Some(cause) = &progress.failure else { return Ok(()) };
+        let lost = Unsaved::new(&self.contents.saved, &progress.on_disk, &progress.unsaved_files);
+        anyhow::bail!("lost, because it could not be saved: {lost}\n{cause}")
+    }
+
+    /// Whether there is a change that the writer has yet to try.
+    pub fn is_busy(&self) -> bool {
+        self.writer.progress().tried < self.contents.revision
     }
 
     pub fn status(&self) -> Status {
-        let (unsaved, error) = self.writer.backlog();
-        Status { unsaved, error, notes: self.notes.clone() }
+        let progress = self.writer.progress();
+        let is_busy = progress.tried < self.contents.revision;
+        let unsaved = progress.unsaved_files.len().max(is_busy.into());
+        Status { unsaved, error: progress.failure.clone(), notes: progress.notes.clone() }
     }
 
-    fn save(
-        &self,
-        record: Record,
-        encode: impl Fn() -> io::Result<String> + Send + Sync + 'static,
-    ) {
-        let (keeper, days) = (self.keeper(record), self.keepers.get(DAYS.file).cloned());
-        // A page must be among the days before the ledger lets go of it.
-        let turn = if record.file == DAYS.file { Turn::Early } else { Turn::Middle };
-        let awaited = days.filter(|_| record.file == LEDGER.file);
-        self.writer.queue(record.file, turn, move || {
-            awaited.as_deref().map_or(Ok(()), wait_for)?;
-            match keeper.write(&encode()?) {
-                // The config itself is still there, so nothing is lost.
-                Err(error) if error.kind() == REFUSED && record.file == LAST_GOOD.file => Ok(()),
-                outcome => outcome,
-            }
-        });
-    }
-
-    fn keeper(&self, record: Record) -> Arc<Keeper> {
-        Arc::clone(&self.keepers[record.file])
-    }
-
-    /// Replays belong to the scores, whose keeper `work` is given.
-    fn queue_replay(
-        &self,
-        name: &str,
-        turn: Turn,
-        work: impl Fn(&Keeper, &Path) -> io::Result<()> + Send + Sync + 'static,
-    ) {
-        let scores = self.keeper(SCORES);
-        // Names come back out of the score file, and none may lead out of the folder.
-        if is_replay_name(name) && !scores.is_newer {
-            let path = replay_path(&self.folder, name);
-            self.writer.queue(&format!("replays/{name}"), turn, move || work(&scores, &path));
+    /// The closure waits for the disk, so it is for another thread than the loop's.
+    pub fn inspect(&self, saved: Saved) -> impl FnOnce() -> Inspection + Send + use<> {
+        let writer = self.writer.clone();
+        move || {
+            let replaced = writer.flush(INSPECTION_PATIENCE).flatten();
+            let progress = writer.progress();
+            let unsaved = Unsaved::new(&saved, &progress.on_disk, &progress.unsaved_files);
+            let cause = progress.failure.as_deref().unwrap_or("the disk is slow");
+            let backlog = (!unsaved.is_empty()).then(|| format!("not saved: {unsaved}; {cause}"));
+            let warnings = backlog.into_iter().chain(replaced).collect();
+            Inspection { unsaved_scores: unsaved.score_ids(), warnings, saved }
         }
     }
 }
 
-pub fn replay_path(folder: &Path, name: &str) -> PathBuf {
-    folder.join("replays").join(name)
-}
-
-fn is_replay_name(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphanumeric())
-        && name.len() <= 200
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
-}
-
-fn replays(folder: &Path) -> BTreeMap<String, String> {
-    let mut room = LARGEST_REPLAYS;
-    let replay = |entry: io::Result<fs::DirEntry>| {
-        let name =
-            entry.ok()?.file_name().into_string().ok().filter(|name| is_replay_name(name))?;
-        let script = disk::read(&replay_path(folder, &name), LARGEST_REPLAY.min(room)).ok()?;
-        room -= script.len();
-        Some((name, String::from_utf8(script).ok()?))
-    };
-    fs::read_dir(folder.join("replays")).into_iter().flatten().filter_map(replay).collect()
-}
-
-/// The scores on the disk may still name it.
-fn drop_replay(scores: &Keeper, path: &Path) -> io::Result<()> {
-    if !scores.is_ours() || !path.exists() {
-        return Ok(());
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.queue = None;
+        self.thread.take().map(JoinHandle::join);
     }
-    wait_for(scores)?;
-    disk::remove(path)
-}
-
-/// The record's own failure came first, and is the one that the owner is told of.
-fn wait_for(record: &Keeper) -> io::Result<()> {
-    if record.is_behind() { Err(io::Error::other("another file is unsaved")) } else { Ok(()) }
-}
-
-fn to_json(value: &impl Serialize) -> io::Result<String> {
-    Ok(serde_json::to_string(value)? + "\n")
 }
 
 fn from_json<T: DeserializeOwned>(text: &str) -> io::Result<T> {

@@ -10,10 +10,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk;
 
-/// In bytes.
-const LARGEST: usize = 16 << 20;
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Record {
     pub file: &'static str,
     pub version: u32,
@@ -23,12 +20,12 @@ pub struct Record {
 pub struct Found<T> {
     file: &'static str,
     pub value: Option<T>,
-    /// The text of `value`, if a copy is missing or damaged and should be written again.
-    pub repair: Option<String>,
+    /// There is a value, but a copy is missing, damaged or behind, and should be written again.
+    pub needs_repair: bool,
     /// The copies that must be set aside before the record is next written, and what ails each.
     pub damaged: Vec<(PathBuf, io::Error)>,
     /// There is no value for want of permission, which says nothing of what the files hold.
-    is_forbidden: bool,
+    pub is_forbidden: bool,
     /// The version of a copy that a later release wrote. Neither copy may then be touched.
     pub newer: Option<u32>,
 }
@@ -74,24 +71,23 @@ pub enum Fault {
 }
 
 impl Record {
-    fn copies(self, folder: &Path) -> [PathBuf; 2] {
+    /// In bytes.
+    pub const LARGEST: usize = 16 << 20;
+
+    pub fn copies(self, folder: &Path) -> [PathBuf; 2] {
         [folder.join(self.file), folder.join(format!("{}.copy", self.file))]
     }
 
-    pub fn exists(self, folder: &Path) -> io::Result<bool> {
-        let [first, second] = self.copies(folder);
-        Ok(first.try_exists()? || second.try_exists()?)
-    }
-
-    /// The first copy is written first, so it is never the older.
-    pub fn write(self, folder: &Path, text: &str) -> io::Result<()> {
+    /// The first copy is written first, so it is never the older. Returns the whole file's checksum.
+    pub fn write(self, folder: &Path, text: &str) -> io::Result<u32> {
         let Self { file, version } = self;
         let checksum = crc32fast::hash(text.as_bytes());
         let sealed = format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}");
-        if sealed.len() > LARGEST {
+        if sealed.len() > Self::LARGEST {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        self.copies(folder).iter().try_for_each(|path| disk::save(path, sealed.as_bytes()))
+        self.copies(folder).iter().try_for_each(|path| disk::save(path, sealed.as_bytes()))?;
+        Ok(crc32fast::hash(sealed.as_bytes()))
     }
 
     /// Changes nothing on disk.
@@ -99,7 +95,7 @@ impl Record {
         let mut found = Found {
             file: self.file,
             value: None,
-            repair: None,
+            needs_repair: false,
             damaged: Vec::new(),
             is_forbidden: false,
             newer: None,
@@ -132,15 +128,13 @@ impl Record {
             }
             newer => found.newer = newer.map(|(_, version, _)| version),
         }
-        if texts.first() != texts.get(1) {
-            found.repair = texts.into_iter().next();
-        }
+        found.needs_repair = texts.first() != texts.get(1);
         found
     }
 
-    fn open(self, path: &Path) -> Result<String, Fault> {
-        let bytes = disk::read(path, LARGEST).map_err(|error| match error.kind() {
-            ErrorKind::NotFound | ErrorKind::NotADirectory => Fault::Missing,
+    pub fn open(self, path: &Path) -> Result<String, Fault> {
+        let bytes = disk::read(path, Self::LARGEST).map_err(|error| match error.kind() {
+            _ if disk::is_missing(&error) => Fault::Missing,
             ErrorKind::PermissionDenied => Fault::Forbidden(error),
             _ => Fault::Damaged(error),
         })?;

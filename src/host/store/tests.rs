@@ -1,9 +1,14 @@
+use std::fs;
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
 use tempfile::TempDir;
 
 use super::*;
+use crate::arcade::ScoreEdit;
+use crate::arcade::tests::saved_with_scores;
 
 fn config(volume: u8) -> Config {
     Config::default().with("sound.volume", &volume.to_string()).unwrap()
@@ -17,7 +22,7 @@ fn folder_with(volume: u8) -> TempDir {
 }
 
 fn stored_volume(folder: &Path) -> Option<u8> {
-    last_good_config(folder).map(|config| config.sound.volume)
+    last_good_config(folder, Path::new("")).map(|config| config.sound.volume)
 }
 
 fn damaged_files(folder: &TempDir) -> Vec<Vec<u8>> {
@@ -27,36 +32,78 @@ fn damaged_files(folder: &TempDir) -> Vec<Vec<u8>> {
     paths.iter().map(|path| fs::read(path).unwrap()).collect()
 }
 
-fn replay(name: &str) -> Effect {
-    Effect::SaveReplay { name: name.into(), script: "seed 7\n".into() }
+/// A folder that holds these scores of the moles, each with its replay.
+fn played(scores: &[u32]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    Store::open(folder.path()).unwrap().0.save(saved_with_scores(scores));
+    folder
+}
+
+fn with_credits(mut saved: Saved, credits: u32) -> Saved {
+    saved.ledger.credits = credits;
+    saved
+}
+
+fn without_scores(mut saved: Saved) -> Saved {
+    let in_force = saved.scores.in_force_under(None, Config::default);
+    saved.edit_scores(&ScoreEdit::Reset { game: None }, &in_force, "").unwrap();
+    saved
+}
+
+fn reopened(folder: impl AsRef<Path>) -> Saved {
+    Store::open(folder.as_ref()).unwrap().1
+}
+
+fn replay_names(folder: impl AsRef<Path>) -> Vec<String> {
+    replays::read(folder.as_ref()).into_keys().collect()
+}
+
+fn set_aside(folder: &TempDir, number: usize) -> PathBuf {
+    folder.path().join(format!("set-aside/{number:04}"))
+}
+
+/// Writes in place and keeps the times, so only the contents give it away.
+fn copy_over(backup: &TempDir, folder: &TempDir) {
+    let copied =
+        Command::new("cp").arg("-a").args([backup.path().join("."), folder.path().into()]).status();
+    assert!(copied.unwrap().success());
 }
 
 #[test]
-fn replays_are_plain_files_that_come_and_go() {
-    let folder = TempDir::new().unwrap();
-    let (store, _) = Store::open(folder.path()).unwrap();
-    for name in ["kept", "dropped", "../escaped"] {
-        store.apply(replay(name));
-    }
+fn replays_are_plain_files_that_come_and_go_with_their_scores() {
+    let folder = played(&[5]);
+    let (mut store, mut saved) = Store::open(folder.path()).unwrap();
+    let on_disk = fs::read_to_string(folder.path().join("replays/moles-1.script")).unwrap();
+    assert_eq!(on_disk, *saved.replays["moles-1.script"]);
+    saved = without_scores(saved);
+    saved.replays.insert("../escaped".into(), "seed 7".into());
+    store.save(saved);
     store.flush().unwrap();
-    store.apply(Effect::DropReplay { name: "dropped".into() });
-    store.flush().unwrap();
-    assert_eq!(store.status().unsaved, 0);
-    assert_eq!(fs::read_to_string(replay_path(folder.path(), "kept")).unwrap(), "seed 7\n");
-    assert_eq!(read(folder.path()).0.replays.keys().collect::<Vec<_>>(), ["kept"]);
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!((store.status().unsaved, replay_names(&folder).len()), (0, 0));
+    assert!(!folder.path().join("escaped").exists() && !set_aside(&folder, 1).exists());
 }
 
 #[test]
 fn the_last_of_many_saves_is_what_the_next_start_finds() {
     let folder = TempDir::new().unwrap();
-    let (store, mut saved) = Store::open(folder.path()).unwrap();
-    for _ in 0..50 {
-        saved.ledger.credits += 1;
-        store.apply(Effect::SaveLedger(saved.ledger.clone()));
-    }
+    let (mut store, saved) = Store::open(folder.path()).unwrap();
+    (1..=50).for_each(|credits| store.save(with_credits(saved.clone(), credits)));
     drop(store);
-    assert_eq!(Store::open(folder.path()).unwrap().1, saved);
+    assert_eq!(reopened(&folder), with_credits(saved, 50));
+}
+
+#[test]
+fn saves_without_end_are_slowed_and_none_is_lost() {
+    let (folder, start) = (TempDir::new().unwrap(), Instant::now());
+    let (mut store, saved) = Store::open(folder.path()).unwrap();
+    for credits in 0..=100 {
+        store.save(with_credits(saved.clone(), credits));
+        while store.is_busy() {
+            std::thread::yield_now();
+        }
+    }
+    assert!(start.elapsed() > Duration::from_millis(1900));
+    assert_eq!(read(folder.path()).0.ledger.credits, 100);
 }
 
 #[test]
@@ -113,17 +160,21 @@ fn only_the_latest_damaged_files_are_kept() {
 }
 
 #[test]
-fn a_newer_format_is_left_untouched_while_the_rest_is_saved() {
-    let folder = TempDir::new().unwrap();
+fn a_newer_format_and_its_replays_are_left_untouched_while_the_rest_is_saved() {
+    let folder = played(&[5]);
     let (path, newer) = (folder.path().join(SCORES.file), b"# cabinet scores.dat version 99\n\xff");
     fs::write(&path, newer).unwrap();
-    let (store, saved) = Store::open(folder.path()).unwrap();
-    store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
-    store.apply(Effect::SaveLedger(saved.ledger));
+    fs::remove_file(folder.path().join("scores.dat.copy")).unwrap();
+    let theirs = replays::read(folder.path());
+    let (mut store, _) = Store::open(folder.path()).unwrap();
+    let ours = with_credits(saved_with_scores(&[7, 8]), 1);
+    store.save(ours.clone());
     assert!(store.flush().unwrap_err().to_string().contains("newer release"));
     assert!(store.status().notes[0].contains("format 99"));
-    assert_eq!(fs::read(&path).unwrap(), newer);
+    store.close(ours.clone()).unwrap();
+    assert_eq!((fs::read(&path).unwrap(), replays::read(folder.path())), (newer.into(), theirs));
     assert!(folder.path().join(LEDGER.file).exists() && damaged_files(&folder).is_empty());
+    assert_eq!(reopened(set_aside(&folder, 1)), ours);
 }
 
 #[test]
@@ -133,7 +184,7 @@ fn a_failing_disk_is_reported_and_saving_resumes_by_itself() {
     let folder = outer.path().join("data");
     fs::write(&folder, "").unwrap();
     let (mut store, _) =
-        Store::retrying_after(Duration::from_millis(10), &folder, Arc::new(|| Ok(()))).unwrap();
+        Store::retrying_after(Duration::from_millis(10), &folder, Box::new(|| Ok(()))).unwrap();
     for volume in 1..=9 {
         store.keep_config(&config(volume));
     }
@@ -163,112 +214,157 @@ fn a_draft_left_by_a_cut_is_neither_read_nor_written_through() {
 }
 
 #[test]
-fn the_replays_of_a_newer_release_are_left_untouched_too() {
-    let folder = TempDir::new().unwrap();
-    Store::open(folder.path()).unwrap().0.apply(replay("theirs"));
-    fs::write(folder.path().join(SCORES.file), "# cabinet scores.dat version 99\n").unwrap();
-    let (store, _) = Store::open(folder.path()).unwrap();
-    store.apply(Effect::DropReplay { name: "theirs".into() });
-    store.apply(replay("ours"));
-    drop(store);
-    assert_eq!(replays(folder.path()).into_keys().collect::<Vec<_>>(), ["theirs"]);
-}
-
-#[test]
 fn replays_that_came_and_went_while_the_disk_failed_do_not_pile_up() {
     let outer = TempDir::new().unwrap();
     let folder = outer.path().join("data");
     fs::write(&folder, "").unwrap();
-    let (store, _) = Store::open(&folder).unwrap();
-    for name in (0..50).map(|number| number.to_string()) {
-        store.apply(replay(&name));
-        store.apply(Effect::DropReplay { name });
-    }
-    store.flush().unwrap();
-    assert_eq!(store.status().unsaved, 0);
+    let (mut store, _) = Store::open(&folder).unwrap();
+    let saved = saved_with_scores(&[1, 2, 3]);
+    store.save(saved.clone());
+    assert!(store.flush().is_err() && store.status().unsaved == 4);
+    store.save(without_scores(saved));
+    assert!(store.flush().is_err() && store.status().unsaved == 1);
 }
 
 #[test]
 fn a_half_written_replay_is_cleared_away_at_the_next_start() {
-    let folder = TempDir::new().unwrap();
-    Store::open(folder.path()).unwrap().0.apply(replay("kept"));
-    fs::write(replay_path(folder.path(), ".cut.new"), "se").unwrap();
-    Store::open(folder.path()).unwrap();
-    assert_eq!(fs::read_dir(replay_path(folder.path(), "")).unwrap().count(), 1);
+    let folder = played(&[5]);
+    fs::write(folder.path().join("replays/.cut.new"), "se").unwrap();
+    reopened(&folder);
+    assert_eq!(fs::read_dir(folder.path().join("replays")).unwrap().count(), 1);
 }
 
 #[test]
 fn data_that_turns_up_after_the_start_is_not_overwritten() {
-    let (outer, real) = (TempDir::new().unwrap(), folder_with(5));
-    {
-        let (store, saved) = Store::open(real.path()).unwrap();
-        store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
-        store.apply(replay("first"));
-    }
+    let (outer, real) = (TempDir::new().unwrap(), played(&[5]));
+    Store::open(real.path()).unwrap().0.keep_config(&config(5));
     let folder = outer.path().join("mounted-late");
-    let (mut store, saved) = Store::open(&folder).unwrap();
+    let (mut store, _) = Store::open(&folder).unwrap();
     std::os::unix::fs::symlink(real.path(), &folder).unwrap();
     store.keep_config(&config(6));
-    store.apply(Effect::SaveLedger(saved.ledger));
-    store.apply(Effect::SaveReplay { name: "first".into(), script: "seed 8\n".into() });
+    store.save(with_credits(saved_with_scores(&[7]), 1));
     assert!(store.flush().unwrap_err().to_string().contains("until a restart"));
-    store.apply(Effect::DropReplay { name: "first".into() });
     drop(store);
-    assert_eq!((stored_volume(&folder), &*replays(&folder)["first"]), (Some(5), "seed 7\n"));
-    assert!(folder.join(LEDGER.file).exists() && damaged_files(&real).is_empty());
+    assert_eq!(reopened(&real), with_credits(saved_with_scores(&[5]), 1));
+    assert!(stored_volume(&folder) == Some(5) && damaged_files(&real).is_empty());
 }
 
 #[test]
 fn a_folder_that_takes_the_place_of_ours_is_not_overwritten() {
     let (ours, real) = (TempDir::new().unwrap(), TempDir::new().unwrap());
-    let save_credits = |store: &Store, credits| {
-        let mut ledger = Ledger::default();
-        ledger.credits = credits;
-        store.apply(Effect::SaveLedger(ledger));
+    let save_credits = |store: &mut Store, credits| {
+        store.save(with_credits(Saved::default(), credits));
         store.flush()
     };
-    save_credits(&Store::open(real.path()).unwrap().0, 3).unwrap();
-    let (store, _) = Store::open(ours.path()).unwrap();
-    save_credits(&store, 1).unwrap();
+    save_credits(&mut Store::open(real.path()).unwrap().0, 3).unwrap();
+    let (mut store, _) = Store::open(ours.path()).unwrap();
+    save_credits(&mut store, 1).unwrap();
     fs::remove_dir_all(&ours).unwrap();
     fs::rename(&real, &ours).unwrap();
-    assert!(save_credits(&store, 2).is_err());
+    assert!(save_credits(&mut store, 2).is_err());
     assert_eq!(read(ours.path()).0.ledger.credits, 3);
 
     fs::remove_dir_all(&ours).unwrap();
-    save_credits(&store, 4).unwrap();
+    save_credits(&mut store, 4).unwrap();
     assert_eq!(read(ours.path()).0.ledger.credits, 4);
 }
 
 #[test]
 fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
     let folder = TempDir::new().unwrap();
-    let claim = Arc::new(|| Err(io::Error::other("another has it")));
+    let claim = Box::new(|| Err(io::Error::other("another has it")));
     let (mut store, _) = Store::open_unclaimed(folder.path(), claim).unwrap();
     store.keep_config(&config(6));
-    store.apply(replay("ours"));
-    assert!(store.flush().unwrap_err().to_string().contains("another has it"));
+    store.save(saved_with_scores(&[5]));
+    assert!(
+        store.close(saved_with_scores(&[5])).unwrap_err().to_string().contains("another has it")
+    );
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]
 fn what_must_follow_a_save_waits_while_that_save_fails() {
-    let folder = TempDir::new().unwrap();
-    let (store, saved) = Store::open(folder.path()).unwrap();
-    store.apply(replay("named"));
-    store.flush().unwrap();
+    let folder = played(&[5]);
+    let (mut store, saved) = Store::open(folder.path()).unwrap();
     // A folder in the place of a draft stops that one file.
     let obstacles = [".scores.dat.new", ".days.dat.new"].map(|name| folder.path().join(name));
     obstacles.iter().for_each(|obstacle| fs::create_dir(obstacle).unwrap());
-    store.apply(Effect::SaveScores(Scores::clone(&saved.scores)));
-    store.apply(Effect::DropReplay { name: "named".into() });
-    store.apply(Effect::SaveDays(Days::clone(&saved.days)));
-    store.apply(Effect::SaveLedger(saved.ledger));
-    let on_disk = || ["replays/named", LEDGER.file].map(|name| folder.path().join(name).exists());
+    let mut saved = without_scores(saved);
+    ["01", "02"].into_iter().for_each(|date| saved.ledger.turn_to(date, &mut saved.days));
+    store.save(saved);
+    let on_disk =
+        || ["replays/moles-1.script", LEDGER.file].map(|name| folder.path().join(name).exists());
     assert!(store.flush().is_err());
     assert_eq!(on_disk(), [true, false]);
 
     obstacles.iter().for_each(|obstacle| fs::remove_dir(obstacle).unwrap());
     store.flush().unwrap();
     assert_eq!(on_disk(), [false, true]);
+}
+
+#[test]
+fn a_backup_copied_in_behind_us_is_set_aside_whole_by_the_next_save_of_anything() {
+    for our_scores in [&[][..], &[5]] {
+        let (folder, backup) = (played(our_scores), played(&[7, 8]));
+        let (mut store, ours) = Store::open(folder.path()).unwrap();
+        copy_over(&backup, &folder);
+        let warnings = store.inspect(ours.clone())().warnings;
+        assert!(warnings[0].contains("restart it before") && !set_aside(&folder, 1).exists());
+
+        store.save(with_credits(ours.clone(), 1));
+        store.flush().unwrap();
+        assert!(store.status().notes[0].contains("is set aside in"));
+        assert!(store.inspect(ours.clone())().warnings.is_empty());
+        drop(store);
+        assert_eq!(reopened(&folder), with_credits(ours, 1));
+        assert_eq!(reopened(set_aside(&folder, 1)), reopened(&backup));
+    }
+}
+
+#[test]
+fn a_backup_copied_in_before_a_stop_is_there_for_the_next_start_and_ours_is_set_aside() {
+    let (folder, backup) = (played(&[5]), played(&[7, 8]));
+    let (mut store, ours) = Store::open(folder.path()).unwrap();
+    copy_over(&backup, &folder);
+    store.close(with_credits(ours.clone(), 1)).unwrap();
+    assert!(store.status().notes[0].contains("left for the next start"));
+    assert_eq!(reopened(&folder), reopened(&backup));
+    assert_eq!(reopened(set_aside(&folder, 1)), with_credits(ours, 1));
+}
+
+#[test]
+fn files_deleted_or_damaged_behind_us_are_written_again() {
+    let folder = played(&[5]);
+    let (mut store, ours) = Store::open(folder.path()).unwrap();
+    fs::remove_dir_all(folder.path().join("replays")).unwrap();
+    fs::write(folder.path().join("scores.dat"), "rubbish").unwrap();
+    store.close(with_credits(ours.clone(), 1)).unwrap();
+    assert_eq!(reopened(&folder), with_credits(ours, 1));
+    assert!(damaged_files(&folder).is_empty());
+}
+
+#[test]
+fn replays_whose_scores_are_gone_are_set_aside() {
+    for harm in [|path| fs::remove_file(path), |path: PathBuf| fs::write(path, "rubbish")] {
+        let folder = played(&[5, 6]);
+        let orphans = replays::read(folder.path());
+        SCORES.copies(folder.path()).into_iter().try_for_each(harm).unwrap();
+        let (mut store, _) = Store::open(folder.path()).unwrap();
+        store.save(saved_with_scores(&[9]));
+        store.flush().unwrap();
+        assert!(store.status().notes.iter().any(|note| note.contains("found 2 replays")));
+        assert_eq!(replays::read(&set_aside(&folder, 1)), orphans);
+        assert_eq!(replay_names(&folder), ["moles-1.script"]);
+    }
+}
+
+#[test]
+fn only_the_latest_occasions_stay_set_aside_and_the_owner_is_told() {
+    let folder = played(&[5]);
+    (1..=set_aside::MOST).for_each(|it| fs::create_dir_all(set_aside(&folder, it)).unwrap());
+    fs::write(folder.path().join("replays/mine.script"), "seed 7").unwrap();
+    let (store, _) = Store::open(folder.path()).unwrap();
+    store.flush().unwrap();
+    assert_eq!(replay_names(set_aside(&folder, set_aside::MOST + 1)), ["mine.script"]);
+    assert!(store.status().notes[1].contains("0001 is deleted") && set_aside(&folder, 2).exists());
 }

@@ -1,176 +1,159 @@
 //! The thread that writes, so that a slow or failing disk never holds up play.
 
-use std::collections::BTreeMap;
-use std::io::{self, ErrorKind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use crossbeam_channel::{Receiver, Sender, after, bounded, never, select};
+
+use super::folder::{Contents, Folder};
+use crate::arcade::Saved;
 use crate::host::allowance::Allowance;
 use crate::host::clock;
 
 /// Rounds of writing. Players never use this up, but a chattering coin switch would wear the card.
 const PACE: Allowance = Allowance::new(100, 2000);
+const MOST_NOTES: usize = 20;
 
-/// Jobs run in this order, so that no saved score names a replay that is not there.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turn {
-    Early,
-    Middle,
-    Late,
-}
-
-type Work = Arc<dyn Fn() -> io::Result<()> + Send + Sync>;
-
+/// What the writer has done so far.
 #[derive(Default)]
-struct State {
-    /// By file. A later job replaces an earlier, so a stuck disk cannot make this grow.
-    jobs: BTreeMap<String, (Turn, Work)>,
-    /// Counts the requests to write, and those that have had an attempt.
-    asked: u64,
-    tried: u64,
-    /// The latest request that somebody waits for, which is not held to the pace.
-    awaited: u64,
-    failure: Option<String>,
-    is_closing: bool,
+pub struct Progress {
+    /// The revision of the contents that it last tried to write.
+    pub tried: u64,
+    pub failure: Option<String>,
+    pub unsaved_files: Vec<String>,
+    /// The scores and the ledger as the disk has them.
+    pub on_disk: Saved,
+    pub notes: Vec<String>,
 }
 
-#[derive(Default)]
-struct Shared {
-    state: Mutex<State>,
-    changed: Condvar,
+/// Somebody waits for each of these, so neither is held to the pace.
+enum Request {
+    /// Answered with a warning, if another program has replaced the folder's files.
+    Flush(Sender<Option<String>>),
+    /// Answered by hanging up.
+    Close(Box<Contents>, Sender<()>),
 }
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
+/// A handle on the thread, which ends with the queue that it was given.
+#[derive(Clone)]
 pub struct Writer {
-    shared: Arc<Shared>,
-    thread: Option<JoinHandle<()>>,
+    requests: Sender<Request>,
+    progress: Arc<Mutex<Progress>>,
 }
 
 impl Writer {
-    /// `place` names the folder in messages. A failed job is tried again after `retry`.
-    pub fn start(place: String, retry: Duration) -> io::Result<Self> {
-        let shared = Arc::new(Shared::default());
-        let theirs = Arc::clone(&shared);
+    /// A failed save is tried again after `retry`.
+    pub fn start(
+        mut folder: Folder,
+        wanted: Contents,
+        queue: Receiver<Contents>,
+        retry: Duration,
+    ) -> io::Result<(Self, JoinHandle<()>)> {
+        let (requests, inbox) = bounded(1);
+        let on_disk = wanted.saved.clone();
+        let mut progress = Progress { on_disk, ..Progress::default() };
+        progress.take_notes(&mut folder);
+        let progress = Arc::new(Mutex::new(progress));
+        let worker = Worker { folder, wanted, queue, inbox, progress: progress.clone(), retry };
+        let thread = thread::Builder::new().name("store".into()).spawn(|| worker.run())?;
+        Ok((Self { requests, progress }, thread))
+    }
+
+    /// Has everything so far tried. `None` if that takes longer than `patience`.
+    pub fn flush(&self, patience: Duration) -> Option<Option<String>> {
+        let (reply, answer) = bounded(1);
+        self.requests.send_timeout(Request::Flush(reply), patience).ok()?;
+        answer.recv_timeout(patience).ok()
+    }
+
+    pub fn close(&self, last: Contents) {
+        let (reply, answer) = bounded(1);
+        _ = self.requests.send(Request::Close(last.into(), reply));
+        _ = answer.recv();
+    }
+
+    pub fn progress(&self) -> MutexGuard<'_, Progress> {
+        lock(&self.progress)
+    }
+}
+
+/// It is never held while the disk is waited for.
+fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
+    progress.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Progress {
+    fn take_notes(&mut self, folder: &mut Folder) {
+        self.notes.extend(folder.take_notes().inspect(|note| log::warn!("{note}")));
+        self.notes.drain(..self.notes.len().saturating_sub(MOST_NOTES));
+    }
+}
+
+struct Worker {
+    folder: Folder,
+    wanted: Contents,
+    queue: Receiver<Contents>,
+    inbox: Receiver<Request>,
+    progress: Arc<Mutex<Progress>>,
+    retry: Duration,
+}
+
+impl Worker {
+    fn run(mut self) {
         let mut pace = PACE;
-        let work = move || while attempt(&theirs, &place, retry, &mut pace) {};
-        Ok(Self { shared, thread: Some(thread::Builder::new().name("store".into()).spawn(work)?) })
-    }
-
-    pub fn queue(
-        &self,
-        file: &str,
-        turn: Turn,
-        work: impl Fn() -> io::Result<()> + Send + Sync + 'static,
-    ) {
-        let mut state = self.shared.lock();
-        state.jobs.insert(file.into(), (turn, Arc::new(work)));
-        state.asked += 1;
-        self.shared.changed.notify_all();
-    }
-
-    /// Waits until every job so far has been tried.
-    pub fn flush(&self) -> Result<(), String> {
-        let mut state = self.shared.lock();
-        state.asked += 1;
-        let asked = state.asked;
-        state.awaited = asked;
-        self.shared.changed.notify_all();
-        let state = self.shared.changed.wait_while(state, |state| state.tried < asked);
-        state.unwrap_or_else(PoisonError::into_inner).failure.clone().map_or(Ok(()), Err)
-    }
-
-    /// The number of files still to be written, and why, if writing fails.
-    pub fn backlog(&self) -> (usize, Option<String>) {
-        let state = self.shared.lock();
-        (state.jobs.len(), state.failure.clone())
-    }
-}
-
-/// Gives what is queued one last try.
-impl Drop for Writer {
-    fn drop(&mut self) {
-        self.shared.lock().is_closing = true;
-        self.shared.changed.notify_all();
-        self.thread.take().map(JoinHandle::join);
-    }
-}
-
-/// Waits for work, and tries all of it once. Returns whether to go on.
-fn attempt(shared: &Shared, place: &str, retry: Duration, pace: &mut Allowance) -> bool {
-    let is_idle = |state: &mut State| state.tried == state.asked && !state.is_closing;
-    let state = shared.lock();
-    let wait = if state.jobs.is_empty() { Duration::MAX } else { retry };
-    let woken = shared.changed.wait_timeout_while(state, wait, is_idle);
-    let (state, _) = woken.unwrap_or_else(PoisonError::into_inner);
-    let can_wait = |state: &mut State| state.awaited <= state.tried && !state.is_closing;
-    let rest = Duration::from_millis(pace.wait(clock::now()));
-    let rested = shared.changed.wait_timeout_while(state, rest, can_wait);
-    let (state, _) = rested.unwrap_or_else(PoisonError::into_inner);
-    pace.spend(clock::now());
-    let (asked, is_closing) = (state.asked, state.is_closing);
-    let mut jobs: Vec<_> = state.jobs.clone().into_iter().collect();
-    drop(state);
-
-    jobs.sort_by_key(|(_, (turn, _))| *turn);
-    let mut failure = None;
-    for (file, (_, work)) in jobs {
-        match work() {
-            Ok(()) => shared
-                .lock()
-                .jobs
-                .retain(|name, (_, queued)| *name != file || !Arc::ptr_eq(queued, &work)),
-            Err(error) => failure = failure.or(Some(explain(place, &error))),
+        loop {
+            let is_failing = lock(&self.progress).failure.is_some();
+            let retry = if is_failing { after(self.retry) } else { never() };
+            let request = select! {
+                recv(self.queue) -> contents => {
+                    let Ok(contents) = contents else { break };
+                    self.wanted = contents;
+                    self.inbox.recv_timeout(Duration::from_millis(pace.wait(clock::now()))).ok()
+                }
+                recv(self.inbox) -> request => request.ok(),
+                recv(retry) -> _ => None,
+            };
+            pace.spend(clock::now());
+            if let Ok(newer) = self.queue.try_recv() {
+                self.wanted = newer;
+            }
+            match request {
+                Some(Request::Flush(reply)) => {
+                    self.attempt(false);
+                    _ = reply.send(self.folder.replacement_warning());
+                }
+                Some(Request::Close(last, _reply)) => {
+                    self.wanted = *last;
+                    return self.attempt(true);
+                }
+                None => self.attempt(false),
+            }
         }
+        self.attempt(false);
     }
 
-    let before = std::mem::replace(&mut shared.lock().failure, failure.clone());
-    match (before, failure) {
-        (None, Some(failure)) => log::error!("{failure}"),
-        (Some(_), None) => log::info!("saving in {place} works again"),
-        _ => {}
-    }
-    shared.lock().tried = asked;
-    shared.changed.notify_all();
-    !is_closing
-}
+    fn attempt(&mut self, is_last: bool) {
+        let Self { folder, wanted, .. } = self;
+        let outcome = if is_last { folder.close(wanted) } else { folder.save(wanted) };
+        let failure = outcome.error.as_ref().map(|error| folder.explain(error));
 
-fn explain(place: &str, error: &io::Error) -> String {
-    let cure = match error.kind() {
-        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space".into(),
-        ErrorKind::ReadOnlyFilesystem => {
-            "check the card with `dmesg`, mount it for writing, and restart the cabinet if it \
-             still cannot save"
-                .into()
+        let mut progress = lock(&self.progress);
+        progress.take_notes(folder);
+        match (&progress.failure, &failure) {
+            _ if is_last => {}
+            (None, Some(failure)) => log::error!("{failure}"),
+            (Some(_), None) => log::info!("saving in {} works again", folder.path().display()),
+            _ => {}
         }
-        ErrorKind::PermissionDenied => format!("give {place} to the user that the cabinet runs as"),
-        _ => "check the folder and its disk".into(),
-    };
-    format!("cannot save in {place}: {error}; {cure}")
-}
-
-#[cfg(test)]
-mod tests {
-    use std::sync::mpsc;
-    use std::time::Instant;
-
-    use super::*;
-
-    #[test]
-    fn saves_without_end_are_slowed_and_none_is_lost() {
-        let (writer, start) =
-            (Writer::start(String::new(), Duration::MAX).unwrap(), Instant::now());
-        let (done, written) = mpsc::channel();
-        for save in 0..=100 {
-            let done = done.clone();
-            writer.queue("file", Turn::Middle, move || done.send(save).map_err(io::Error::other));
-            assert_eq!(written.recv(), Ok(save));
+        if outcome.has_saved(super::SCORES) {
+            progress.on_disk.scores = wanted.saved.scores.clone();
         }
-        assert!(start.elapsed() > Duration::from_millis(1900));
+        if outcome.has_saved(super::LEDGER) {
+            progress.on_disk.ledger = wanted.saved.ledger.clone();
+        }
+        (progress.tried, progress.failure) = (wanted.revision, failure);
+        progress.unsaved_files = outcome.unsaved_files;
     }
 }

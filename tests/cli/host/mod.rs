@@ -1,5 +1,6 @@
 //! The main loop and its clients, met through `cabinet sim`.
 
+mod losses;
 mod panics;
 mod reloading;
 mod scores;

@@ -5,25 +5,39 @@ use super::*;
 
 const MOLES_ONLY: &str = "[cabinet]\ngames = ['moles']\n[moles]\nup_time = '5s'\n";
 
+impl Home {
+    /// Starts the only game on the menu, and hits a mole.
+    pub fn start_moles(&self) -> Player {
+        let mut player = self.player();
+        for screen in ["menu", "moles.start", "moles.play"] {
+            player.press("start");
+            self.reaches(screen);
+        }
+        eventually(|| {
+            let status = self.status();
+            let mut holes = status["moles"]["holes"].as_array().unwrap().iter();
+            holes
+                .find(|hole| hole["up"] == true)
+                .inspect(|hole| player.tap(&hole["x"], &hole["y"]));
+            status["score"] != 0
+        });
+        player
+    }
+
+    pub fn play_moles(&self) {
+        let mut player = self.start_moles();
+        eventually(|| {
+            player.press("back");
+            self.status()["screen"] != "moles.play"
+        });
+    }
+}
+
 /// A cabinet on which somebody has just hit a mole or two and quit.
 fn played() -> (Home, Server) {
     let home = Home::with_config(MOLES_ONLY);
     let sim = home.start(&mut home.command("sim --port 0 --data data"));
-    let mut player = home.player();
-    for screen in ["menu", "moles.start", "moles.play"] {
-        player.press("start");
-        home.reaches(screen);
-    }
-    eventually(|| {
-        let status = home.status();
-        let mut holes = status["moles"]["holes"].as_array().unwrap().iter();
-        holes.find(|hole| hole["up"] == true).inspect(|hole| player.tap(&hole["x"], &hole["y"]));
-        status["score"] != 0
-    });
-    eventually(|| {
-        player.press("back");
-        home.status()["screen"] != "moles.play"
-    });
+    home.play_moles();
     eventually(|| home.status()["store"]["unsaved"] == 0);
     (home, sim)
 }

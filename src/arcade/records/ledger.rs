@@ -5,8 +5,10 @@ use std::mem::replace;
 
 use serde::{Deserialize, Serialize};
 
+use super::Shared;
 use crate::engine::Millis;
 use crate::engine::input::Input;
+use crate::engine::words::counted;
 
 /// The days of play kept one by one. The totals go back for ever.
 const MOST_DAYS: usize = 400;
@@ -20,6 +22,9 @@ const OWNERS_OWN: [&str; 2] = ["service", "keys"];
 pub struct Ledger {
     /// Coins that have gone in and not yet bought a game.
     pub credits: u32,
+    /// The game being played, if it was paid for. Found at a start, it was cut short.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub in_play: Option<PaidGame>,
     pub total: Takings,
     /// The date of the latest coin or game, as `2026-12-25`, and that day's page.
     date: String,
@@ -28,37 +33,86 @@ pub struct Ledger {
     pub presses: BTreeMap<String, Presses>,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PaidGame {
+    pub game: String,
+    pub coins: u32,
+}
+
+impl PaidGame {
+    pub fn refund_notice(&self) -> String {
+        let Self { game, coins } = self;
+        let coins = counted((*coins).into(), "coin");
+        format!("a paid game of {game} was cut short, so the credit for its {coins} is given back")
+    }
+}
+
+/// Why a game ended.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finish {
+    /// By its rules, or because the player quit.
+    Played,
+    /// Nobody was there.
+    Abandoned,
+    /// It had lasted for `timings.longest_game`.
+    TimeUp,
+    /// The owner took the cabinet over, or stopped it.
+    CutShort,
+    Crashed,
+}
+
 /// The pages of the days before, by date. Saved only when a page is turned.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Days(BTreeMap<String, Takings>);
 
 impl Days {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
+
+    fn page(&self, date: &str) -> Takings {
+        self.0.get(date).cloned().unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Takings {
+    /// All the cash taken.
     pub coins: u64,
+    /// Those that went in during free play, and so gave no credit.
+    pub free_play_coins: u64,
+    /// Those that paid for a game that was cut short, and became credit again.
+    pub refunded_coins: u64,
+    /// Pulses that never made up a coin.
+    pub lapsed_pulses: u64,
     pub games: BTreeMap<String, Tally>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Tally {
     pub plays: u64,
     /// Those that ended because nobody was there.
     pub abandoned: u64,
+    /// Those that the cabinet ended, through no doing of the player's.
+    pub cut_short: u64,
+    /// Those of them whose length and score are not known, which the means leave out.
+    unmeasured: u64,
     pub total_ms: Millis,
     pub total_score: u64,
     pub best_score: u32,
 }
 
 impl Tally {
+    fn measured(&self) -> u64 {
+        self.plays.saturating_sub(self.unmeasured).max(1)
+    }
+
     pub fn mean_seconds(&self) -> u64 {
-        (self.total_ms / self.plays.max(1)).saturating_add(500) / 1000
+        (self.total_ms / self.measured()).saturating_add(500) / 1000
     }
 
     pub fn mean_score(&self) -> u64 {
-        self.total_score / self.plays.max(1)
+        self.total_score / self.measured()
     }
 }
 
@@ -70,7 +124,7 @@ pub struct Presses {
 }
 
 impl Ledger {
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     pub fn plays(&self) -> u64 {
         self.total.games.values().map(|tally| tally.plays).fold(0, u64::saturating_add)
@@ -91,53 +145,80 @@ impl Ledger {
         before.0.iter().chain(open).map(|(date, page)| (date.as_str(), page)).collect()
     }
 
-    /// Opens that day's page, which a clock set back may find begun. Returns whether `before` has
-    /// changed.
-    pub(super) fn turn_to(&mut self, date: &str, before: &mut Days) -> bool {
+    /// Opens that day's page, which a clock set back may find begun.
+    pub fn turn_to(&mut self, date: &str, before: &mut Shared<Days>) {
         if self.date == date {
-            return false;
+            return;
         }
         // A page that is opened again stays in `before` too, in case the ledger is never saved.
-        let page = before.0.get(date).cloned().unwrap_or_default();
+        let page = before.page(date);
         let closed = (replace(&mut self.date, date.into()), replace(&mut self.page, page));
         if closed.0.is_empty() {
-            return false;
+            return;
         }
-        before.0.insert(closed.0, closed.1);
-        while before.0.len() > MOST_DAYS {
-            before.0.pop_first();
-        }
-        true
-    }
-
-    pub(super) fn take_coin(&mut self) {
-        self.credits = self.credits.saturating_add(1);
-        for takings in [&mut self.total, &mut self.page] {
-            takings.coins = takings.coins.saturating_add(1);
+        let Days(before) = &mut **before;
+        before.insert(closed.0, closed.1);
+        while before.len() > MOST_DAYS {
+            before.pop_first();
         }
     }
 
-    pub(super) fn count_play(
+    /// Enters something both in the totals and on the open page.
+    fn enter(&mut self, entry: impl Fn(&mut Takings)) {
+        [&mut self.total, &mut self.page].into_iter().for_each(entry);
+    }
+
+    pub fn take_coin(&mut self, is_paid_play: bool) {
+        self.credits = self.credits.saturating_add(is_paid_play.into());
+        self.enter(|takings| {
+            add(&mut takings.coins, 1_u64);
+            add(&mut takings.free_play_coins, !is_paid_play);
+        });
+    }
+
+    pub fn count_lapsed_pulses(&mut self, pulses: u32) {
+        self.enter(|takings| add(&mut takings.lapsed_pulses, pulses));
+    }
+
+    pub fn pay(&mut self, game: &str, coins: u32) {
+        self.credits -= coins;
+        self.in_play = Some(PaidGame { game: game.into(), coins });
+    }
+
+    /// Returns what was paid for the game, if that is given back.
+    pub fn count_play(
         &mut self,
         game: &str,
-        length: Millis,
-        score: u32,
-        is_abandoned: bool,
-    ) {
-        for takings in [&mut self.total, &mut self.page] {
+        length_and_score: Option<(Millis, u32)>,
+        finish: Finish,
+    ) -> Option<PaidGame> {
+        let is_cut_short = matches!(finish, Finish::CutShort | Finish::Crashed);
+        let refund = self.in_play.take().filter(|_| is_cut_short);
+        let coins = refund.as_ref().map_or(0, |paid| paid.coins);
+        self.credits = self.credits.saturating_add(coins);
+        let (length, score) = length_and_score.unwrap_or_default();
+        self.enter(|takings| {
+            add(&mut takings.refunded_coins, coins);
             let tally = takings.games.entry(game.into()).or_default();
-            *tally = Tally {
-                plays: tally.plays.saturating_add(1),
-                abandoned: tally.abandoned.saturating_add(is_abandoned.into()),
-                total_ms: tally.total_ms.saturating_add(length),
-                total_score: tally.total_score.saturating_add(score.into()),
-                best_score: tally.best_score.max(score),
-            };
-        }
+            add(&mut tally.plays, 1_u64);
+            add(&mut tally.abandoned, finish == Finish::Abandoned);
+            add(&mut tally.cut_short, is_cut_short);
+            add(&mut tally.unmeasured, length_and_score.is_none());
+            add(&mut tally.total_ms, length);
+            add(&mut tally.total_score, score);
+            tally.best_score = tally.best_score.max(score);
+        });
+        refund
+    }
+
+    /// Counts it on the page that was open when it was last heard of.
+    pub fn refund_unfinished_game(&mut self) -> Option<PaidGame> {
+        let game = self.in_play.as_ref()?.game.clone();
+        self.count_play(&game, None, Finish::CutShort)
     }
 
     /// Counted in memory, and saved along with the next game or coin.
-    pub(super) fn count_press(&mut self, input: Input) {
+    pub fn count_press(&mut self, input: Input) {
         const HOLES: [&str; 9] = [
             "hole-1", "hole-2", "hole-3", "hole-4", "hole-5", "hole-6", "hole-7", "hole-8",
             "hole-9",
@@ -158,29 +239,32 @@ impl Ledger {
     }
 }
 
+/// A stored figure can be anything, and must not overflow.
+fn add(sum: &mut u64, more: impl Into<u64>) {
+    *sum = sum.saturating_add(more.into());
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_clock_set_back_adds_to_the_page_that_the_day_has_already() {
-        let (mut ledger, mut before) = (Ledger::default(), Days::default());
-        let turns = ["01", "01", "02", "01"].map(|date| {
-            let has_changed = ledger.turn_to(date, &mut before);
-            ledger.take_coin();
-            has_changed
-        });
-        assert_eq!(turns, [false, false, true, true]);
+        let (mut ledger, mut before) = (Ledger::default(), Shared::default());
+        for date in ["01", "01", "02", "01"] {
+            ledger.turn_to(date, &mut before);
+            ledger.take_coin(true);
+        }
         let coins = ledger.pages(&before).into_iter().map(|(date, page)| (date, page.coins));
         assert_eq!(coins.collect::<Vec<_>>(), [("01", 3), ("02", 1)]);
     }
 
     #[test]
     fn old_pages_go_and_the_totals_stay() {
-        let (mut ledger, mut before) = (Ledger::default(), Days::default());
+        let (mut ledger, mut before) = (Ledger::default(), Shared::default());
         for day in 1000..1500 {
             ledger.turn_to(&day.to_string(), &mut before);
-            ledger.take_coin();
+            ledger.take_coin(true);
         }
         let pages = ledger.pages(&before);
         assert_eq!((pages.len(), pages.keys().next()), (MOST_DAYS + 1, Some(&"1099")));

@@ -60,12 +60,12 @@ impl Adjustments {
             .map_or(in_config, |volume| volume.chosen)
     }
 
-    pub(super) fn set_volume(&mut self, chosen: u8, config: &Config) {
+    pub fn set_volume(&mut self, chosen: u8, config: &Config) {
         self.volume = Some(Volume { chosen: chosen.min(100), in_config: config.sound.volume });
     }
 
     /// Forgets a volume that the config has overruled, lest it come back when the config does.
-    pub(super) fn forget_overruled(&mut self, config: &Config) -> bool {
+    pub fn forget_overruled(&mut self, config: &Config) -> bool {
         self.volume.take_if(|volume| volume.in_config != config.sound.volume).is_some()
     }
 
@@ -77,7 +77,7 @@ impl Adjustments {
         self.calibration(config).is_some()
     }
 
-    pub(super) fn corrected(&self, at: Point, size: Size, config: &Config) -> Point {
+    pub fn corrected(&self, at: Point, size: Size, config: &Config) -> Point {
         let Some(Calibration { rows, .. }) = self.calibration(config) else { return at };
         let (rotation, panel) = (config.display.rotation, config.display.rotation.turn_size(size));
         let said = on_panel(at, size, rotation);
@@ -90,12 +90,7 @@ impl Adjustments {
 
     /// Fits touches to their crosses by least squares, which also undoes swapped and mirrored
     /// axes. Returns false, and changes nothing, if no one correction explains them all.
-    pub(super) fn calibrate(
-        &mut self,
-        pairs: &[(Point, Point)],
-        size: Size,
-        config: &Config,
-    ) -> bool {
+    pub fn calibrate(&mut self, pairs: &[(Point, Point)], size: Size, config: &Config) -> bool {
         let on_panel = |at| on_panel(at, size, config.display.rotation);
         let pairs: Vec<_> =
             pairs.iter().map(|&(touch, cross)| (on_panel(touch), on_panel(cross))).collect();

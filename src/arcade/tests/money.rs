@@ -1,0 +1,117 @@
+//! What becomes of a coin.
+
+use super::Cabinet;
+use crate::arcade::{Period, Saved};
+use crate::engine::geometry::Size;
+
+/// Two coins have bought a game of the moles, and a third is in hand. Gives the score so far too.
+fn in_a_paid_game() -> (Cabinet, u32) {
+    let mut cabinet = Cabinet::new();
+    cabinet.play("set credits.coins_per_game 2; press coin; press coin; press coin; bot expert");
+    cabinet.start("moles").play("wait 10s; expect credits 1; set credits.coins_per_game 5");
+    let score = cabinet.state()["score"].as_u64().unwrap() as u32;
+    assert!(score > 0);
+    (cabinet, score)
+}
+
+fn restarted(saved: Saved) -> Cabinet {
+    Cabinet::restarted_with(saved, Size::DEFAULT_SCREEN)
+}
+
+#[test]
+fn a_paid_game_that_is_cut_short_keeps_its_score_and_gives_back_what_was_paid() {
+    let causes: [fn(&mut crate::arcade::Arcade); 4] = [
+        |arcade| arcade.stop(),
+        |arcade| arcade.open_service(),
+        |arcade| arcade.open_calibration(),
+        |arcade| drop(arcade.recover(Box::new(()), true)),
+    ];
+    for cut in causes {
+        let (mut cabinet, score) = in_a_paid_game();
+        cut(cabinet.script.arcade_mut());
+        let after = restarted(cabinet.on_disk());
+        let (ledger, tally) = (&after.saved().ledger, after.saved().ledger.total.games["moles"]);
+        assert_eq!((ledger.credits, ledger.total.coins, ledger.total.refunded_coins), (3, 3, 2));
+        assert_eq!((tally.plays, tally.cut_short, tally.best_score), (1, 1, score));
+        assert_eq!(after.listing(Period::AllTime)[0].score, score);
+        assert!(cabinet.notices()[0].contains("its 2 coins is given back"));
+    }
+}
+
+#[test]
+fn after_a_power_cut_the_credit_comes_back_once_and_the_game_spoils_no_mean() {
+    let (mut cabinet, _) = in_a_paid_game();
+    let mut after = restarted(cabinet.on_disk());
+    after.play("expect credits 3; bot child").start("moles").play("until moles.over");
+    assert_eq!(after.notices().len(), 1);
+    let tally = after.saved().ledger.total.games["moles"];
+    assert_eq!((tally.plays, tally.cut_short), (2, 1));
+    assert_eq!(tally.mean_score(), after.state()["score"]);
+    restarted(after.on_disk()).play("expect credits 3");
+}
+
+#[test]
+fn a_game_that_the_player_ends_or_leaves_is_not_given_back() {
+    for ending in ["press back", "until moles.over", "until attract.title"] {
+        let (mut cabinet, _) = in_a_paid_game();
+        cabinet.play(ending).script.arcade_mut().stop();
+        restarted(cabinet.on_disk()).play("expect credits 1");
+    }
+}
+
+#[test]
+fn initials_half_entered_at_a_stop_are_kept() {
+    let (mut cabinet, _) = in_a_paid_game();
+    cabinet.play("press back; wait 1s; press back; key z; key o").script.arcade_mut().stop();
+    assert_eq!(restarted(cabinet.on_disk()).listing(Period::AllTime)[0].initials, "ZOA");
+}
+
+#[test]
+fn coins_taken_in_free_play_are_cash_but_no_credit() {
+    let mut cabinet = Cabinet::new();
+    cabinet.play("press coin; expect screen menu; set credits.pulses_per_coin 2");
+    cabinet.start("labyrinth").play("press coin; press coin; expect credits 0");
+    let total = cabinet.on_disk().ledger.total;
+    assert_eq!((total.coins, total.free_play_coins), (2, 2));
+}
+
+#[test]
+fn pulses_short_of_a_coin_lapse_and_are_counted() {
+    let mut cabinet = Cabinet::new();
+    cabinet.play("set credits.coins_per_game 1; set credits.pulses_per_coin 3");
+    cabinet.play("press coin; wait 4s; press coin; wait 4s; press coin; expect credits 1");
+    cabinet.play("press coin; press coin; wait 5s; press coin; expect credits 1");
+    assert_eq!(cabinet.on_disk().ledger.total.lapsed_pulses, 2);
+    cabinet.play("jump 1h; press coin; press coin; expect credits 1").script.arcade_mut().stop();
+    assert_eq!(cabinet.on_disk().ledger.total.lapsed_pulses, 5);
+}
+
+#[test]
+fn only_input_that_the_game_uses_keeps_it_alive() {
+    for idle in
+        ["key q", "key kp5", "press start", "press back", "press coin", "press service", "hole 1"]
+    {
+        let mut cabinet = Cabinet::new();
+        cabinet.start("labyrinth").play(&format!("wait 44s; {idle}; wait 1s"));
+        cabinet.play("expect screen labyrinth.over");
+        assert_eq!(cabinet.saved().ledger.total.games["labyrinth"].abandoned, 1, "{idle}");
+    }
+    for used in ["press down", "key d", "tap 400 400"] {
+        let lines = format!("wait 44s; {used}; wait 44s; expect screen labyrinth.play");
+        Cabinet::new().start("labyrinth").play(&lines);
+    }
+}
+
+#[test]
+fn the_longest_game_ends_a_busy_player_with_their_score_and_no_refund() {
+    let mut cabinet = Cabinet::new();
+    cabinet.play("set timings.longest_game 20s; set credits.coins_per_game 1; press coin");
+    cabinet.play("bot expert").start("moles").play("set timings.longest_game 1s");
+    cabinet.play("wait 19.9s; expect screen moles.play; wait 100ms; expect screen moles.over");
+    let tally = cabinet.play("expect credits 0").saved().ledger.total.games["moles"];
+    assert_eq!((tally.total_ms, tally.abandoned, tally.cut_short), (20_000, 0, 0));
+    assert_eq!(cabinet.listing(Period::AllTime)[0].score, tally.best_score);
+
+    let replay = cabinet.saved().replays.values().next().unwrap().clone();
+    Cabinet::new().play("set timings.longest_game 1s").play(&replay);
+}

@@ -1,0 +1,339 @@
+//! Makes the data folder hold what the cabinet has, and overwrites nothing that others put there.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::record::Record;
+use super::record_file::{REFUSED, RecordFile};
+use super::{ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, replays, set_aside};
+use crate::arcade::{Replays, Saved};
+use crate::engine::words::counted;
+
+/// Succeeds once the folder is ours alone.
+pub type Claim = Box<dyn Fn() -> io::Result<()> + Send>;
+
+#[derive(Clone, Default)]
+pub struct Contents {
+    /// Counts the changes.
+    pub revision: u64,
+    pub saved: Saved,
+    pub last_good: Option<Arc<str>>,
+}
+
+impl Contents {
+    /// The text of each record, in the order of writing. A score is safe before the ledger says
+    /// that its game is over, and a page is among the days before the ledger lets go of it.
+    fn texts(&self) -> [(Record, String); 5] {
+        fn json(value: &impl Serialize) -> String {
+            serde_json::to_string(value).expect("a record has only text for keys") + "\n"
+        }
+        [
+            (SCORES, json(&self.saved.scores)),
+            (DAYS, json(&self.saved.days)),
+            (LEDGER, json(&self.saved.ledger)),
+            (ADJUSTMENTS, json(&self.saved.adjustments)),
+            (LAST_GOOD, self.last_good.as_deref().unwrap_or_default().into()),
+        ]
+    }
+
+    fn replays(&self) -> impl Iterator<Item = (&String, &Arc<str>)> {
+        self.saved.replays.iter().filter(|(name, script)| replays::can_store(name, script))
+    }
+}
+
+/// What came of one attempt to save.
+#[derive(Default)]
+pub struct Outcome {
+    pub unsaved_files: Vec<String>,
+    /// The first. Later ones are most often its consequences.
+    pub error: Option<io::Error>,
+}
+
+impl Outcome {
+    fn note(&mut self, file: &str, result: io::Result<()>) {
+        if let Err(error) = result {
+            self.unsaved_files.push(file.into());
+            self.error.get_or_insert(error);
+        }
+    }
+
+    pub fn has_saved(&self, record: Record) -> bool {
+        !self.unsaved_files.iter().any(|file| file == record.file)
+    }
+}
+
+pub struct Folder {
+    path: PathBuf,
+    claim: Claim,
+    /// The folder that the rest is true of.
+    identity: Option<(u64, u64)>,
+    files: Vec<RecordFile>,
+    /// Those on the disk that are ours to replace or remove.
+    replays: Replays,
+    has_orphans: bool,
+    notes: Vec<String>,
+}
+
+impl Folder {
+    /// Reads the folder, and changes nothing.
+    pub fn open(path: &Path, claim: Claim) -> (Self, Contents) {
+        let (identity, path) = (disk::identity(path), path.to_owned());
+        let (files, replays, notes) = Default::default();
+        let mut folder = Self { path, claim, identity, files, replays, has_orphans: false, notes };
+        let mut needs_repair = Vec::new();
+        let mut saved = Saved {
+            scores: folder.read(SCORES, from_json, &mut needs_repair).unwrap_or_default(),
+            days: folder.read(DAYS, from_json, &mut needs_repair).unwrap_or_default(),
+            ledger: folder.read(LEDGER, from_json, &mut needs_repair).unwrap_or_default(),
+            adjustments: folder.read(ADJUSTMENTS, from_json, &mut needs_repair).unwrap_or_default(),
+            replays: replays::read(&folder.path).into(),
+        };
+        let last_good = folder.read(LAST_GOOD, |text| Ok(text.into()), &mut needs_repair);
+
+        let found = saved.replays.len();
+        saved.forget_orphans();
+        folder.replays.clone_from(&saved.replays);
+        if folder.file(SCORES).is_ours() {
+            folder.has_orphans = saved.replays.len() < found;
+            replays::remove_drafts(&folder.path);
+        }
+        let contents = Contents { revision: 0, saved, last_good };
+        for (record, text) in contents.texts() {
+            if !needs_repair.contains(&record) {
+                folder.file(record).assume_it_holds(&text);
+            }
+        }
+        (folder, contents)
+    }
+
+    fn read<T>(
+        &mut self,
+        record: Record,
+        decode: impl Fn(&str) -> io::Result<T>,
+        needs_repair: &mut Vec<Record>,
+    ) -> Option<T> {
+        let found = record.read(&self.path, decode);
+        self.notes.extend(found.notes(&self.path));
+        self.files.push(RecordFile::new(record, &self.path, &found));
+        needs_repair.extend((found.needs_repair && found.newer.is_none()).then_some(record));
+        found.value
+    }
+
+    fn file(&mut self, record: Record) -> &mut RecordFile {
+        self.files.iter_mut().find(|file| file.record == record).expect("each record was read")
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn take_notes(&mut self) -> impl Iterator<Item = String> {
+        self.notes.drain(..)
+    }
+
+    /// With nothing new to save it touches nothing, so a backup that has been copied in is still
+    /// there for the next start.
+    pub fn save(&mut self, wanted: &Contents) -> Outcome {
+        let (texts, mut outcome) = (wanted.texts(), Outcome::default());
+        let stale = self.stale_files(wanted, &texts);
+        if stale.is_empty() && !self.has_orphans && !self.files.iter().any(RecordFile::is_damaged) {
+            return outcome;
+        }
+        let aside = set_aside::next_folder(&self.path);
+        let are_records_foreign = match self.take_possession(&aside) {
+            Ok(are_records_foreign) => are_records_foreign,
+            Err(error) => return Outcome { unsaved_files: stale, error: Some(error) },
+        };
+
+        // Replays come first and go last, so that no saved score names one that is not there.
+        let has_new_scores = stale.iter().any(|it| it == SCORES.file || it.starts_with("replays"));
+        if are_records_foreign || has_new_scores || self.has_orphans {
+            self.add_replays(wanted, &aside, &mut outcome);
+        }
+        for (record, text) in &texts {
+            let must_wait =
+                *record == LEDGER && !outcome.has_saved(DAYS) && self.file(DAYS).is_ours();
+            let (path, file) = (self.path.clone(), self.file(*record));
+            let result = match file.holds(text) {
+                true if file.is_damaged() => file.clear_the_way(),
+                true => Ok(()),
+                false if must_wait => Err(io::Error::other("another file is unsaved")),
+                false => file.write(&path, text),
+            };
+            // The config itself is still there, so nothing is lost.
+            let is_harmless = |error: &io::Error| *record == LAST_GOOD && error.kind() == REFUSED;
+            outcome.note(
+                record.file,
+                result.or_else(|it| if is_harmless(&it) { Ok(()) } else { Err(it) }),
+            );
+        }
+        if outcome.has_saved(SCORES) && self.file(SCORES).is_ours() {
+            self.drop_replays(wanted, &mut outcome);
+        }
+        outcome
+    }
+
+    fn stale_files(&mut self, wanted: &Contents, texts: &[(Record, String)]) -> Vec<String> {
+        let records = texts.iter().filter(|(record, text)| !self.file(*record).holds(text));
+        let mut stale: Vec<_> = records.map(|(record, _)| record.file.to_owned()).collect();
+        let new = wanted.replays().filter(|(name, script)| self.replays.get(*name) != Some(script));
+        let old = self.replays.keys().filter(|name| !wanted.saved.replays.contains_key(*name));
+        stale.extend(new.map(|(name, _)| name).chain(old).map(|name| replays::file(name)));
+        stale
+    }
+
+    /// Claims the folder, and sets aside the records that another program has put in it. Returns
+    /// whether anything has changed behind us.
+    fn take_possession(&mut self, aside: &Path) -> io::Result<bool> {
+        (self.claim)()?;
+        disk::make_folder(&self.path)?;
+        let identity = disk::identity(&self.path);
+        if std::mem::replace(&mut self.identity, identity) != identity {
+            // One that is mounted late holds the real data, which a restart takes up.
+            self.files.iter_mut().for_each(RecordFile::forget_folder);
+            self.replays.clear();
+            return Ok(true);
+        }
+        let changes: Vec<_> = self.files.iter().map(RecordFile::foreign_copies).collect();
+        let foreign: Vec<_> = changes.iter().flatten().flatten().cloned().collect();
+        if !foreign.is_empty() {
+            set_aside::move_files(&self.path, &foreign, aside)?;
+            let name = self.path.display();
+            self.note_set_aside(format!(
+                "another program changed {} in {name} while the cabinet ran, so what it put there \
+                 is set aside in {}; to restore a backup, stop the cabinet first",
+                counted(foreign.len() as u64, "file"),
+                aside.display(),
+            ));
+        }
+        let changed = self.files.iter_mut().zip(&changes).filter(|(_, change)| change.is_some());
+        changed.for_each(|(file, _)| file.start_over());
+        Ok(changes.iter().any(Option::is_some))
+    }
+
+    fn note_set_aside(&mut self, note: String) {
+        self.notes.push(note);
+        self.notes.extend(set_aside::trim(&self.path));
+    }
+
+    /// Replays belong to the scores, so they are left alone while those are.
+    fn add_replays(&mut self, wanted: &Contents, aside: &Path, outcome: &mut Outcome) {
+        if self.file(SCORES).is_newer() {
+            return;
+        }
+        let cleared =
+            self.file(SCORES).clear_the_way().and_then(|()| self.set_aside_orphans(aside));
+        if cleared.is_err() {
+            return outcome.note("replays", cleared);
+        }
+        for (name, script) in wanted.replays() {
+            if self.replays.get(name) != Some(script) {
+                let file = replays::file(name);
+                let result = disk::save(&self.path.join(&file), script.as_bytes());
+                self.replays.extend(result.is_ok().then(|| (name.clone(), script.clone())));
+                outcome.note(&file, result);
+            }
+        }
+    }
+
+    fn set_aside_orphans(&mut self, aside: &Path) -> io::Result<()> {
+        let orphans = replays::foreign(&self.path, &mut self.replays);
+        if !orphans.is_empty() {
+            set_aside::move_files(&self.path, &orphans, aside)?;
+            let count = counted(orphans.len() as u64, "replay");
+            self.note_set_aside(format!(
+                "found {count} of no known score, now set aside in {}",
+                aside.display()
+            ));
+        }
+        self.has_orphans = false;
+        Ok(())
+    }
+
+    fn drop_replays(&mut self, wanted: &Contents, outcome: &mut Outcome) {
+        self.replays.retain(|name, _| {
+            if wanted.saved.replays.contains_key(name) {
+                return true;
+            }
+            let result = disk::remove(&self.path.join(replays::file(name)));
+            let is_still_there = result.is_err();
+            outcome.note(&replays::file(name), result);
+            is_still_there
+        });
+    }
+
+    fn is_replaced(&self) -> bool {
+        let is_another = self.identity.is_some() && disk::identity(&self.path) != self.identity;
+        is_another || self.files.iter().any(RecordFile::is_replaced)
+    }
+
+    pub fn replacement_warning(&self) -> Option<String> {
+        self.is_replaced().then(|| {
+            format!(
+                "another program has changed the files in {}, and the cabinet goes on with its \
+                 own; restart it before the next coin or game to use them instead",
+                self.path.display()
+            )
+        })
+    }
+
+    /// The last save. Files that were put there behind us stay for the next start, as whoever copies
+    /// a backup in and restarts means them to, and it is ours that are set aside.
+    pub fn close(&mut self, wanted: &Contents) -> Outcome {
+        let outcome = if self.is_replaced() {
+            let unsaved_files = self.stale_files(wanted, &wanted.texts());
+            Outcome { unsaved_files, error: Some(REFUSED.into()) }
+        } else {
+            self.save(wanted)
+        };
+        if outcome.error.as_ref().is_none_or(|error| error.kind() != REFUSED) {
+            return outcome;
+        }
+        match self.set_aside_ours(wanted) {
+            Ok(()) => Outcome::default(),
+            Err(error) => Outcome { error: Some(error), ..outcome },
+        }
+    }
+
+    fn set_aside_ours(&mut self, wanted: &Contents) -> io::Result<()> {
+        if wanted.saved == Saved::default() {
+            return Ok(());
+        }
+        (self.claim)()?;
+        let place = set_aside::next_folder(&self.path);
+        for (name, script) in wanted.replays() {
+            disk::save(&place.join(replays::file(name)), script.as_bytes())?;
+        }
+        for (record, text) in wanted.texts().iter().filter(|(_, text)| !text.is_empty()) {
+            record.write(&place, text)?;
+        }
+        self.note_set_aside(format!(
+            "the files in {} are not this run's, and are left for the next start; this run's \
+             scores, credits and audits are set aside in {}",
+            self.path.display(),
+            place.display()
+        ));
+        Ok(())
+    }
+
+    /// The cause and the cure.
+    pub fn explain(&self, error: &io::Error) -> String {
+        let place = self.path.display();
+        let cure = match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "free some space".into(),
+            ErrorKind::ReadOnlyFilesystem => {
+                "check the card with `dmesg`, mount it for writing, and restart the cabinet if it \
+                 still cannot save"
+                    .into()
+            }
+            ErrorKind::PermissionDenied => {
+                format!("give {place} to the user that the cabinet runs as")
+            }
+            _ => "check the folder and its disk".into(),
+        };
+        format!("cannot save in {place}: {error}; {cure}")
+    }
+}
