@@ -7,25 +7,25 @@ use std::sync::{Arc, LazyLock};
 use crate::arcade::script::{EPOCH, Script};
 use crate::arcade::{Arcade, Days, Period, Saved, Scores, Setup};
 use crate::config::{self, Config};
-use crate::engine::devices::{Recording, Settings};
+use crate::control::protocol::{self, LONGEST_REQUEST, Opening, Request, ViewerMessage};
+use crate::daemon::audio::file::SoundFile;
+use crate::daemon::store::record::Record;
 use crate::engine::geometry::{Rect, Rotation, Size};
-use crate::engine::hours::Hours;
-use crate::engine::input::Input;
-use crate::engine::keys::{format_duration, parse_duration};
 use crate::engine::paint::Logo;
 use crate::engine::scene::Scene;
 use crate::engine::sound::notation::Sheet;
 use crate::games::Replay;
-use crate::host::audio::file::SoundFile;
-use crate::host::control::protocol::{self, LONGEST_REQUEST, Opening, Request, Wish};
-use crate::host::store::record::Record;
-use crate::host::web::gate::Visit;
+use crate::input::Input;
+use crate::input::devices::{Recording, Settings};
+use crate::schema::hours::Hours;
+use crate::schema::{format_duration, parse_duration};
+use crate::viewer::web::gate::Visit;
 
 static DEFAULTS: LazyLock<Arc<Config>> = LazyLock::new(Arc::default);
 
 fn setup() -> Setup {
     let (config, size) = (DEFAULTS.clone(), Size::DEFAULT_SCREEN);
-    let equipment = crate::engine::input::Equipment::EVERYTHING;
+    let equipment = crate::engine::equipment::Equipment::EVERYTHING;
     Setup { config, size, seed: 0, equipment, saved: Saved::default() }
 }
 
@@ -46,7 +46,7 @@ pub fn config(bytes: &[u8]) {
         Err(problems) => drop((problems.summary(), problems.to_string())),
     }
     let Ok(text) = config::text_of(bytes) else { return };
-    drop(DEFAULTS.decor.words.replaced(&text));
+    drop(DEFAULTS.owner_files.words.replaced(&text));
 
     // A first line such as `#snake.step 90ms` is also an edit of the file, and a value alone.
     let Some(edit) = text.lines().next().and_then(|line| line.strip_prefix('#')) else { return };
@@ -149,9 +149,9 @@ fn control(mut bytes: &[u8]) {
     if let Request::EditScores { edit } = request {
         drop(arcade.edit_scores(&edit));
     }
-    let mut hands = crate::host::control::watch::Hands::default();
+    let mut hands = crate::control::watch::Hands::default();
     while let Ok(wish) = protocol::read_line(&mut bytes, LONGEST_REQUEST) {
-        let Wish::Act(action) = wish else { continue };
+        let ViewerMessage::Act(action) = wish else { continue };
         if let Some(input) = action.try_into().ok().and_then(|input| hands.admit(input)) {
             arcade.advance_to(arcade.now() + 700);
             arcade.input(input);

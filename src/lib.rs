@@ -1,10 +1,14 @@
 //! An arcade kiosk for the Raspberry Pi. The product is the `cabinet` binary, so this library
 //! exports only its entry point.
 //!
-//! Each module imports only from those listed before it, and the first four are pure: they read
-//! no clock, file or device. `docs/architecture.md` gives the reasons.
+//! Each module imports only from those listed before it, and those down to `arcade` are pure: they
+//! read no clock, file or device. `tests/layers.rs` holds both rules.
 
 mod engine;
+
+mod input;
+
+mod schema;
 
 mod games;
 
@@ -12,13 +16,19 @@ mod config;
 
 mod arcade;
 
-mod host;
+mod os;
 
-mod hardware;
+mod control;
 
-mod commands;
+mod daemon;
+
+mod viewer;
+
+mod linux;
+
+mod cli;
 
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
 
-pub use commands::main;
+pub use cli::main;

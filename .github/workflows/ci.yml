@@ -27,7 +27,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ env.CABINET_BENCH_CACHE }}
-          key: bench-${{ hashFiles('Cargo.lock', 'tests/bench/build*', 'tests/bench/kernel.options') }}
+          key: bench-${{ hashFiles('Cargo.lock', 'tests/vm/build*', 'tests/vm/kernel.options') }}
           restore-keys: bench-
       - uses: mamba-org/setup-micromamba@v2
         with:

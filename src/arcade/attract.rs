@@ -150,7 +150,7 @@ pub fn draw_title(scene: &mut Scene, view: &View, house: &House) {
     let name = room.cut_top(room.height * 38 / 100);
     let drop = scaled(view.px(30), overshoot(progress(view.now, 500)) - 1.0);
     let style = Style::sticker(view.px(112), Colour::YELLOW).candy().dancing(view.now);
-    match &house.config.decor.logo {
+    match &house.config.owner_files.logo {
         Some(logo) => scene.logo(logo, name.moved(0, drop)),
         None => scene.paragraph(name.moved(0, drop), &house.config.cabinet.name, style),
     }

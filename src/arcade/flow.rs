@@ -16,10 +16,10 @@ use super::play::Play;
 use super::records::Finish;
 use super::service::{Service, Step};
 use crate::engine::Millis;
-use crate::engine::input::{Control, Input, Key, Phase};
 use crate::engine::sound::Cue;
-use crate::engine::widgets::{Button, Chooser, Page, Response};
 use crate::games::{self, Game, Lobby, Next, Replay};
+use crate::input::chooser::{Button, Chooser, Page, Response};
+use crate::input::{Control, Input, Key, Phase};
 
 const HAND_LANDS_WITHIN: Millis = 250;
 
@@ -97,7 +97,7 @@ impl Arcade {
             Input::Switches(switches) => return self.house.switches = switches,
             Input::Pointer(at) => return self.pointer = Some((at, self.house.now)),
             Input::Key { key, pressed } if !self.names(key) => {
-                key.control().map_or(input, |control| Input::Button { control, pressed })
+                key.control().map_or(input, |control| Input::button(control, pressed))
             }
             _ => input,
         };
@@ -114,13 +114,15 @@ impl Arcade {
             service.notice(&self.house, input);
         }
         match input {
-            Input::Button { control: Control::Coin, pressed: true } => {
+            Input::Button { control: Control::Coin, pressed: true, .. } => {
                 if self.house.is_paid_play() {
                     return self.take_paid_pulse();
                 }
                 self.house.count_pulse();
             }
-            Input::Button { control: Control::Service, pressed: true } if self.offer_service() => {
+            Input::Button { control: Control::Service, pressed: true, .. }
+                if self.offer_service() =>
+            {
                 return;
             }
             _ => {}

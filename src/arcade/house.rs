@@ -10,8 +10,8 @@ use super::records::InForce;
 use super::{Effect, Ledger, Saved, ScoreEdit, Setup};
 use crate::config::{AttractSound, Config};
 use crate::engine::Millis;
+use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::Size;
-use crate::engine::input::{Equipment, Switches};
 use crate::engine::random::Random;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
@@ -95,7 +95,7 @@ impl House {
         View {
             size: self.size,
             now: self.now - began,
-            words: self.config.decor.words.clone(),
+            words: self.config.owner_files.words.clone(),
             equipment: self.equipment,
             switches: self.switches,
             needs_coin: self.needs_coin(),

@@ -6,13 +6,12 @@ use super::records::Placing;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::input::{Control, Input, Key, Phase};
 use crate::engine::motion::{ease_out, progress, scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View};
-use crate::engine::widgets::{
-    Button, Chooser, Face, Form, Look, Page, Response, panel, pill, slab,
-};
+use crate::engine::widgets::{Face, Form, Look, panel, pill, slab};
+use crate::input::chooser::{Button, Chooser, Page, Response};
+use crate::input::{Control, Input, Key, Phase};
 
 const WHEELS: usize = 3;
 /// Each wheel's targets: the next letter, the wheel itself, and the letter before.
@@ -161,7 +160,7 @@ impl Initials {
             Input::Key { key: Key::Backspace, pressed: true } => {
                 self.move_to(house, self.cursor.saturating_sub(1))
             }
-            Input::Button { control, pressed: true } => match control {
+            Input::Button { control, pressed: true, .. } => match control {
                 Control::Up => self.hold(house, 1),
                 Control::Down => self.hold(house, -1),
                 Control::Start if self.cursor == WHEELS - 1 => return self.finish(house),

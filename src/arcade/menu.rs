@@ -7,8 +7,9 @@ use crate::engine::geometry::Rect;
 use crate::engine::motion::{scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::{Button, Chooser, Form, Page, disc, pill, slab};
+use crate::engine::widgets::{Form, disc, pill, slab};
 use crate::games::Game;
+use crate::input::chooser::{Button, Chooser, Page};
 
 #[derive(Clone)]
 pub struct Menu {

@@ -4,13 +4,13 @@
 //! slow screen drops frames but never game time.
 
 mod attract;
+pub mod balance;
 mod board;
 mod credits;
 mod flow;
-pub mod forecast;
-mod foresight;
 mod house;
 mod initials;
+mod lookahead;
 mod menu;
 mod over;
 mod picture;
@@ -27,8 +27,8 @@ mod upkeep;
 use std::sync::Arc;
 
 use self::flow::Place;
-pub use self::foresight::Outlook;
 use self::house::House;
+pub use self::lookahead::Outlook;
 pub use self::records::{
     Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
 };
@@ -36,10 +36,10 @@ pub use self::upkeep::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::Equipment;
 use crate::engine::sound::Cue;
-use crate::engine::widgets::Chooser;
+use crate::input::chooser::Chooser;
 
 /// Something for the host to do.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,8 +10,9 @@ use crate::engine::geometry::Rect;
 use crate::engine::motion::{arc, ease_out, phase, progress, scaled};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::{Button, Chooser, Form, Page, announce, panel, pill, sparks};
+use crate::engine::widgets::{Form, announce, panel, pill, sparks};
 use crate::games::{Ending, Round, Summary};
+use crate::input::chooser::{Button, Chooser, Page};
 
 /// The longest that the board stays up after the end.
 const LAST_LOOK: Millis = 1100;
@@ -86,9 +87,9 @@ impl Over {
         }
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word(self.summary.headline));
-        let (keepsake, figures) =
+        let (picture, figures) =
             form.body.split(if view.size.is_portrait() { 56 } else { 48 }, view.px(Form::GAP));
-        self.round.draw_keepsake(scene, view, keepsake);
+        self.round.draw_result(scene, view, picture);
         self.draw_figures(scene, view, figures.at_most(view.px_size(440, 300)));
         chooser.draw(scene, view);
     }

@@ -4,12 +4,12 @@ use super::house::House;
 use super::records::{Finish, Placing, TableKey};
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
-use crate::engine::input::{Input, Phase};
 use crate::engine::motion::progress;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, hold_button};
 use crate::games::{Quit, Round};
+use crate::input::{Input, Phase};
 
 /// Leaving takes a hold this long, so that a slip cannot end a good game.
 const HOLD: Millis = 1000;
@@ -94,7 +94,7 @@ impl Play {
         let is_on_exit = |at| self.exit_button(&view).is_some_and(|exit| exit.contains(at));
         let is_held_by = |holder| self.holding.is_some_and(|(by, _)| by == holder);
         match input {
-            Input::Button { control, pressed } if self.round.quit(control) != Quit::No => {
+            Input::Button { control, pressed, .. } if self.round.quit(control) != Quit::No => {
                 match (self.round.quit(control), pressed) {
                     (Quit::AtOnce, true) => self.round.leave(),
                     (_, true) => self.holding = self.holding.or(Some((Holder::Button, house.now))),

@@ -6,8 +6,9 @@ use serde_json::{Map, Value};
 use super::Arcade;
 use super::flow::Place;
 use crate::engine::Millis;
+use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
-use crate::engine::widgets::Button;
+use crate::input::chooser::Button;
 
 #[derive(Serialize)]
 pub struct State {
@@ -45,7 +46,7 @@ pub struct Target {
 #[derive(Serialize)]
 struct Lamps {
     start: bool,
-    holes: [bool; 9],
+    holes: HoleLamps,
 }
 
 #[derive(Serialize)]

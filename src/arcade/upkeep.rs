@@ -7,8 +7,9 @@ use super::flow::Place;
 use super::service::Service;
 use crate::config::ServiceAccess;
 use crate::engine::Millis;
-use crate::engine::devices::is_mouse;
-use crate::engine::input::Input;
+use crate::engine::equipment::HoleLamps;
+use crate::input::Input;
+use crate::input::devices::is_mouse;
 
 /// Outside opening hours, a cabinet that has been woken stays up this long.
 const AFTER_HOURS: Millis = 60_000;
@@ -22,7 +23,7 @@ pub struct Outputs {
     pub is_awake: bool,
     pub start_lamp: bool,
     /// In reading order.
-    pub hole_lamps: [bool; 9],
+    pub hole_lamps: HoleLamps,
     pub volume: u8,
 }
 

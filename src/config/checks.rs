@@ -8,11 +8,11 @@ use super::read::Reading;
 use super::scalar::HIGHEST_HEADER_PIN;
 use super::suggest::nearest;
 use super::{Screen, schema};
-use crate::engine::keys::Kind;
 use crate::engine::paint::Glyph;
-use crate::engine::sound::track_names;
 use crate::engine::view::View;
 use crate::games;
+use crate::games::sounds::track_names;
+use crate::schema::Kind;
 
 /// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
 const BUSES: [(&str, &[i64]); 5] = [

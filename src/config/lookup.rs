@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::problems::Problem;
 use super::{schema, spelling, suggest};
-use crate::engine::keys::{Key, Kind};
+use crate::schema::{Kind, Setting};
 
 /// Every key that holds a value, with its dotted name, in the order of the shipped file.
-pub fn keys() -> Vec<(String, &'static Key)> {
-    fn gather(table: &str, keys: &'static [Key], all: &mut Vec<(String, &'static Key)>) {
+pub fn keys() -> Vec<(String, &'static Setting)> {
+    fn gather(table: &str, keys: &'static [Setting], all: &mut Vec<(String, &'static Setting)>) {
         for key in keys {
             match key.kind {
                 Kind::Table(inner) => gather(&join(table, key.name), inner, all),

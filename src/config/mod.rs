@@ -50,7 +50,7 @@ pub struct Config {
     pub keys: Keys,
     pub sound: Sound,
     #[serde(skip)]
-    pub decor: Decor,
+    pub owner_files: OwnerFiles,
     #[serde(skip)]
     source: Arc<Source>,
 }
@@ -115,7 +115,7 @@ impl Config {
         let Cabinet { words, logo, language, .. } = &mut config.cabinet;
         let files = config.sound.tracks.values_mut().chain(words).chain(logo);
         files.for_each(|path| *path = folder.join(&path));
-        config.decor.words = Words::in_language(language);
+        config.owner_files.words = Words::in_language(language);
         config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
         Ok(config)
     }

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::lookup::{self, join};
 use super::spelling::spell;
 use super::{Config, same_rules};
-use crate::engine::keys::Preset;
 use crate::games::{self, GAMES};
+use crate::schema::Preset;
 
 impl Config {
     /// A line for each key whose value in force differs: `snake.step: "160ms" -> "110ms"`.

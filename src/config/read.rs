@@ -11,8 +11,8 @@ use super::problems::{MOST_PROBLEMS, Problem, Span};
 use super::spelling::describe;
 use super::syntax::Salvage;
 use super::{scalar, schema, suggest, syntax};
-use crate::engine::input::Switches;
-use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset};
+use crate::engine::equipment::Switches;
+use crate::schema::{DIFFICULTIES, Kind, Preset, Setting};
 
 const NORMAL: usize = 1;
 
@@ -70,7 +70,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn table(&mut self, path: &str, keys: &[Key], table: Option<&DeTable>) -> Value {
+    fn table(&mut self, path: &str, keys: &[Setting], table: Option<&DeTable>) -> Value {
         if let Some(table) = table {
             self.reject_unknown(path, table, &keys.iter().map(|key| key.name).collect::<Vec<_>>());
         }
@@ -90,7 +90,7 @@ impl Reader<'_> {
         resolved.into()
     }
 
-    fn preset(&self, path: &str, key: &Key) -> Value {
+    fn preset(&self, path: &str, key: &Setting) -> Value {
         let text = match key.preset {
             Preset::Unset => return Value::Null,
             Preset::Always(text) => text,
@@ -168,7 +168,13 @@ impl Reader<'_> {
         Some(items)
     }
 
-    fn rows(&mut self, path: &str, keys: &[Key], longest: usize, list: &Written) -> Option<Value> {
+    fn rows(
+        &mut self,
+        path: &str,
+        keys: &[Setting],
+        longest: usize,
+        list: &Written,
+    ) -> Option<Value> {
         let (title, mut rows) = (&keys[0], Vec::<Value>::new());
         let is_title_lost = self.reading.rejected.contains(&join(path, title.name));
         let rejected_before = self.reading.rejected.len();

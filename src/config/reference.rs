@@ -7,8 +7,8 @@ use std::{env, fs};
 use super::lookup::join;
 use super::spelling::describe;
 use super::{Config, schema};
-use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset};
 use crate::games::GAMES;
+use crate::schema::{DIFFICULTIES, Kind, Preset, Setting};
 
 const WIDTH: usize = 78;
 
@@ -29,7 +29,7 @@ const PREAMBLE: &str = "\
 /// Everything in the reference from here on is generated.
 const GENERATED: &str = "## Keys\n";
 
-fn preset(key: &Key, difficulty: usize) -> &'static str {
+fn preset(key: &Setting, difficulty: usize) -> &'static str {
     match key.preset {
         Preset::Unset if key.name == "difficulty" => "\"normal\"",
         Preset::Unset => "",
@@ -38,7 +38,7 @@ fn preset(key: &Key, difficulty: usize) -> &'static str {
     }
 }
 
-fn has_header(key: &Key) -> bool {
+fn has_header(key: &Setting) -> bool {
     matches!(key.kind, Kind::Table(_) | Kind::Named { .. } | Kind::BySwitches(_))
 }
 
@@ -61,7 +61,7 @@ fn comment(text: &str) -> String {
     lines.iter().map(|line| line.clone() + "\n").collect()
 }
 
-fn explanation(key: &Key) -> String {
+fn explanation(key: &Setting) -> String {
     let mut text = comment(key.help);
     match key.kind {
         Kind::Table(keys) => text += &comment(&sentence(&describe(&keys[0].kind))),
@@ -82,7 +82,7 @@ fn shipped_file() -> String {
     let (defaults, mut file) = (Config::default(), PREAMBLE.to_owned());
     for section in schema::sections() {
         let mark = if GAMES.iter().any(|game| game.name == section.name) { "#" } else { "" };
-        let assign = |key: &Key| -> String {
+        let assign = |key: &Setting| -> String {
             let mark = if matches!(preset(key, 1), "[]" | "\"off\"") { "#" } else { mark };
             let line = format!("{} = {}", key.name, preset(key, 1));
             line.lines().map(|line| format!("{mark}{line}\n")).collect()
@@ -114,7 +114,7 @@ fn reference_tables() -> String {
     let mut page = GENERATED.to_owned();
     for section in schema::sections() {
         page += &format!("\n### `[{}]`\n\n", section.name);
-        let is_alike = |key: &Key| explanation(key) == explanation(&section.keys[0]);
+        let is_alike = |key: &Setting| explanation(key) == explanation(&section.keys[0]);
         if section.keys.len() > 1 && section.keys.iter().all(is_alike) {
             page += &alike_keys(section.keys[0].help, section.keys);
             continue;
@@ -146,8 +146,8 @@ fn reference_tables() -> String {
     page
 }
 
-fn table<'a>(keys: impl Iterator<Item = &'a Key>) -> String {
-    let row = |key: &Key| {
+fn table<'a>(keys: impl Iterator<Item = &'a Setting>) -> String {
+    let row = |key: &Setting| {
         let default = match key.preset {
             Preset::Unset => "see meaning".into(),
             Preset::Always(text) => format!("`{text}`"),
@@ -159,15 +159,15 @@ fn table<'a>(keys: impl Iterator<Item = &'a Key>) -> String {
         };
         format!("| `{}` | {} | {} | {default} |\n", key.name, key.help, describe(&key.kind))
     };
-    "| Key | Meaning | Allowed | Default |\n|---|---|---|---|\n".to_owned()
+    "| Setting | Meaning | Allowed | Default |\n|---|---|---|---|\n".to_owned()
         + &keys.map(row).collect::<String>()
 }
 
-fn alike_keys(help: &str, keys: &[Key]) -> String {
+fn alike_keys(help: &str, keys: &[Setting]) -> String {
     let rows: String =
         keys.iter().map(|key| format!("| `{}` | `{}` |\n", key.name, preset(key, 1))).collect();
     format!(
-        "{help} Each key takes {}.\n\n| Key | Default |\n|---|---|\n{rows}",
+        "{help} Each key takes {}.\n\n| Setting | Default |\n|---|---|\n{rows}",
         describe(&keys[0].kind)
     )
 }

@@ -6,8 +6,8 @@ use toml::de::DeValue;
 use super::problems::Problem;
 use super::spelling::{CURLY_QUOTES, describe};
 use super::suggest::nearest;
-use crate::engine::hours::Hours;
-use crate::engine::keys::{Kind, parse_duration};
+use crate::schema::hours::Hours;
+use crate::schema::{Kind, parse_duration};
 
 pub const HIGHEST_HEADER_PIN: i64 = 27;
 /// On a chip that `gpio.chip` names.

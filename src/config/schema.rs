@@ -4,9 +4,9 @@
 //! and the reference with `UPDATE=1 cargo test --lib reference`.
 
 use crate::engine::Millis;
-use crate::engine::keys::{DIFFICULTIES, Key, Kind, Preset, Section};
 use crate::engine::words::LANGUAGES;
 use crate::games::GAMES;
+use crate::schema::{DIFFICULTIES, Kind, Preset, Section, Setting};
 
 /// Every section, in the order of the shipped file.
 pub fn sections() -> impl Iterator<Item = &'static Section> {
@@ -14,15 +14,15 @@ pub fn sections() -> impl Iterator<Item = &'static Section> {
     [&CABINET, &TIMINGS].into_iter().chain(GAMES.iter().map(|game| game.section)).chain(rest)
 }
 
-const fn section(name: &'static str, keys: &'static [Key]) -> Section {
+const fn section(name: &'static str, keys: &'static [Setting]) -> Section {
     Section { name, keys, cross_check: |_| Vec::new() }
 }
 
-const fn key(name: &'static str, kind: Kind, preset: &'static str, help: &'static str) -> Key {
-    Key { name, kind, preset: Preset::Always(preset), help }
+const fn key(name: &'static str, kind: Kind, preset: &'static str, help: &'static str) -> Setting {
+    Setting { name, kind, preset: Preset::Always(preset), help }
 }
 
-const fn table(name: &'static str, keys: &'static [Key], help: &'static str) -> Key {
+const fn table(name: &'static str, keys: &'static [Setting], help: &'static str) -> Setting {
     key(name, Kind::Table(keys), "{}", help)
 }
 
@@ -272,7 +272,7 @@ static GPIO: Section = section(
     ],
 );
 
-const fn remap(control: &'static str) -> Key {
+const fn remap(control: &'static str) -> Setting {
     let help = "Keys and buttons that work each control, in place of their usual meaning, such \
                 as [\"KEY_Z\", \"BTN_THUMB\", 292].";
     key(control, Kind::List { of: &Kind::KeyCode, longest: 16 }, "[]", help)

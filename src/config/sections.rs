@@ -9,10 +9,10 @@ use serde::{Deserialize, Deserializer};
 
 use crate::engine::Millis;
 use crate::engine::geometry::Rotation;
-use crate::engine::hours::Hours;
-use crate::engine::input::Control;
 use crate::engine::paint::Logo;
 use crate::engine::words::Words;
+use crate::input::Control;
+use crate::schema::hours::Hours;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Cabinet {
@@ -27,7 +27,7 @@ pub struct Cabinet {
 
 /// The words and the logo themselves. The host reads the owner's files into it.
 #[derive(Clone, Debug, Default)]
-pub struct Decor {
+pub struct OwnerFiles {
     pub words: Words,
     pub logo: Option<Logo>,
     /// Why a file that the config names is not in use.

@@ -4,7 +4,7 @@ use serde_json::Value;
 use toml::de::DeValue;
 
 use super::scalar::{self, HIGHEST_HEADER_PIN};
-use crate::engine::keys::{Kind, format_duration};
+use crate::schema::{Kind, format_duration};
 
 /// What word processors and phones put in place of straight quotes.
 pub const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];

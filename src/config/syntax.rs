@@ -8,7 +8,7 @@ use toml::de::DeTable;
 use super::problems::{MOST_PROBLEMS, Problem, Span, line_around};
 use super::spelling::{self, CURLY_QUOTES};
 use super::{lookup, read};
-use crate::engine::keys::Kind;
+use crate::schema::Kind;
 
 /// In bytes: how far to look for the end of a list.
 const LONGEST_STATEMENT: usize = 16 << 10;

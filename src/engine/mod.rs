@@ -1,11 +1,9 @@
 //! The pure building blocks that know no game.
 
 pub mod colour;
-pub mod devices;
+pub mod direction;
+pub mod equipment;
 pub mod geometry;
-pub mod hours;
-pub mod input;
-pub mod keys;
 mod layout;
 pub mod motion;
 pub mod paint;

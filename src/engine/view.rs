@@ -1,8 +1,8 @@
 //! What every screen knows of the cabinet that it is shown on.
 
 use super::Millis;
+use super::equipment::{Equipment, Switches};
 use super::geometry::{Rect, Size};
-use super::input::{Equipment, Switches};
 use super::words::Words;
 
 /// Layouts are written in units, of which the screen's short side has this many.

@@ -1,6 +1,6 @@
 //! The games. Each is one folder and one entry in [`GAMES`], and knows no other.
 //!
-//! A game has *rules*, which take settings, a seed and timed actions and know no screen; a *stage*,
+//! A game has *rules*, which take settings, a seed and timed actions and know no screen; a *screen*,
 //! which turns inputs into actions and the rules into pictures; a *bot*; and a *lobby*, its screens
 //! before play. [`Round`] does every job that they share.
 
@@ -12,6 +12,7 @@ mod replay;
 mod round;
 mod skill;
 mod snake;
+pub mod sounds;
 
 use std::fmt::Display;
 
@@ -27,10 +28,10 @@ pub use self::snake::finest_snake;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Rect, Size};
-use crate::engine::keys::{Key, Section};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::engine::widgets::{Chooser, Page};
+use crate::input::chooser::{Chooser, Page};
+use crate::schema::{Section, Setting};
 
 pub static GAMES: [&Game; 3] = [&snake::GAME, &labyrinth::GAME, &moles::GAME];
 
@@ -59,6 +60,9 @@ pub struct Game {
     pub boards: &'static [&'static str],
     /// The cells that its section gives it on a screen, if those depend on the screen.
     pub board_size: fn(&Value, &View) -> Option<Size>,
+    pub music: &'static str,
+    pub effects: &'static str,
+    pub needs_aim: bool,
     /// A bot's demo is joined this late, once the game has warmed up.
     pub demo_from: Millis,
     /// Its card's colour.
@@ -75,6 +79,11 @@ pub struct Game {
 }
 
 impl Game {
+    /// For the owner, who reads English.
+    pub fn english_title(&self) -> String {
+        crate::engine::words::Words::default().get(self.title).into()
+    }
+
     /// The part of the game's section under which scores can be compared.
     pub fn rules(&self, section: &Value) -> serde_json::Map<String, Value> {
         let mut rules = section.as_object().cloned().unwrap_or_default();
@@ -140,7 +149,7 @@ fn stretched(section: &Value, key: &'static str, percent: u64) -> Option<(&'stat
 
 /// Refuses a replay's setting that its key could not have had in any config.
 fn require(
-    keys: &[Key],
+    keys: &[Setting],
     name: &str,
     value: impl TryInto<i64> + Copy + Display,
 ) -> Result<(), String> {

@@ -2,23 +2,26 @@
 
 use serde_json::Value;
 
-use super::round::{Actions, Bot, Ending, Plan, Quit, Round, Rules, Situation, Stage, Summary};
+use super::round::{
+    Actions, Bot, Ending, Plan, PlayScreen, Quit, Round, Rules, Situation, Summary,
+};
 use super::{Replay, Skill};
 use crate::engine::Millis;
+use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
-use crate::engine::input::{Control, Input};
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
+use crate::input::{Control, Input};
 
-type ActionOf<S> = <<S as Stage>::Rules as Rules>::Action;
-type Autopilot<S> = (Box<dyn Bot<<S as Stage>::Rules>>, Plan<ActionOf<S>>);
+type ActionOf<S> = <<S as PlayScreen>::Rules as Rules>::Action;
+type Autopilot<S> = (Box<dyn Bot<<S as PlayScreen>::Rules>>, Plan<ActionOf<S>>);
 
 /// The one implementation of [`Round`].
 #[derive(Clone)]
-pub struct Playing<S: Stage> {
+pub struct Playing<S: PlayScreen> {
     rules: S::Rules,
-    stage: S,
+    screen: S,
     seed: u64,
     look: u8,
     now: Millis,
@@ -32,11 +35,11 @@ pub struct Playing<S: Stage> {
     events: Vec<<S::Rules as Rules>::Event>,
 }
 
-impl<S: Stage> Playing<S> {
+impl<S: PlayScreen> Playing<S> {
     pub fn new(settings: <S::Rules as Rules>::Settings, seed: u64, look: u8) -> Self {
         let rules = S::Rules::new(settings, seed);
         Self {
-            stage: S::new(&rules, look),
+            screen: S::new(&rules, look),
             rules,
             seed,
             look,
@@ -50,8 +53,8 @@ impl<S: Stage> Playing<S> {
         }
     }
 
-    pub fn staged(mut self, change: impl FnOnce(&mut S)) -> Self {
-        change(&mut self.stage);
+    pub fn with_screen(mut self, change: impl FnOnce(&mut S)) -> Self {
+        change(&mut self.screen);
         self
     }
 
@@ -89,8 +92,8 @@ impl<S: Stage> Playing<S> {
         let now = self.now;
         if self.rules.next_deadline() == Some(now) {
             self.rules.expire(now, &mut self.events);
-        } else if self.stage.next_repeat() == Some(now) {
-            self.stage.repeat(&self.rules, now, &mut self.actions);
+        } else if self.screen.next_repeat() == Some(now) {
+            self.screen.repeat(&self.rules, now, &mut self.actions);
         } else if let Some((bot, plan)) = self.autopilot.as_mut().filter(|(_, plan)| plan.0 == now)
         {
             match plan.1.take() {
@@ -118,7 +121,7 @@ impl<S: Stage> Playing<S> {
                 self.rules.act(now, action, &mut self.events);
             }
         }
-        let sounds = self.events.drain(..).filter_map(|event| self.stage.react(now, event));
+        let sounds = self.events.drain(..).filter_map(|event| self.screen.react(now, event));
         cues.extend(sounds.map(Cue::Effect));
         self.ended = self.ended.or(self.rules.ending().map(|ending| (ending, now)));
     }
@@ -131,11 +134,11 @@ impl<R: Rules> Bot<R> for std::vec::IntoIter<Plan<R::Action>> {
     }
 }
 
-impl<S: Stage> Round for Playing<S> {
+impl<S: PlayScreen> Round for Playing<S> {
     fn next_deadline(&self) -> Option<Millis> {
         let plan = self.autopilot.as_ref().map(|(_, (at, _))| *at);
         let deadlines =
-            [self.rules.next_deadline(), self.stage.next_repeat(), plan, self.leaves_at];
+            [self.rules.next_deadline(), self.screen.next_repeat(), plan, self.leaves_at];
         deadlines.into_iter().flatten().min().filter(|_| self.ended.is_none())
     }
 
@@ -153,7 +156,7 @@ impl<S: Stage> Round for Playing<S> {
         if self.ended.is_some() || self.autopilot.is_some() {
             return false;
         }
-        self.stage.input(&self.rules, view, input, &mut self.actions);
+        self.screen.input(&self.rules, view, input, &mut self.actions);
         let has_acted = !self.actions.is_empty();
         self.settle(cues);
         self.advance_to(self.now, cues);
@@ -161,7 +164,7 @@ impl<S: Stage> Round for Playing<S> {
     }
 
     fn quit(&self, control: Control) -> Quit {
-        self.stage.quit(control, self.now)
+        self.screen.quit(control, self.now)
     }
 
     fn hand_over(&mut self, skill: Skill) {
@@ -185,15 +188,15 @@ impl<S: Stage> Round for Playing<S> {
     }
 
     fn board(&self) -> Option<u8> {
-        self.stage.board(&self.rules)
+        self.screen.board(&self.rules)
     }
 
     fn is_ranked(&self) -> bool {
-        self.stage.is_ranked(&self.rules)
+        self.screen.is_ranked(&self.rules)
     }
 
-    fn lamps(&self) -> [bool; 9] {
-        self.stage.lamps(&self.rules).map(|is_lit| is_lit && self.ended.is_none())
+    fn lamps(&self) -> HoleLamps {
+        self.screen.lamps(&self.rules).map(|is_lit| is_lit && self.ended.is_none())
     }
 
     fn plays_itself(&self) -> bool {
@@ -201,30 +204,30 @@ impl<S: Stage> Round for Playing<S> {
     }
 
     fn has_exit_button(&self) -> bool {
-        self.stage.has_exit_button()
+        self.screen.has_exit_button()
     }
 
     fn corner(&self, view: &View) -> Rect {
-        self.stage.corner(&self.rules, view)
+        self.screen.corner(&self.rules, view)
     }
 
     fn draw(&self, scene: &mut Scene, view: &View) {
         let plan = self.autopilot.as_ref().map(|(_, plan)| *plan);
-        self.stage.draw(&self.rules, scene, view, Situation { ended: self.ended, plan });
+        self.screen.draw(&self.rules, scene, view, Situation { ended: self.ended, plan });
     }
 
-    fn draw_keepsake(&self, scene: &mut Scene, view: &View, rect: Rect) {
-        self.stage.draw_keepsake(&self.rules, scene, view, rect);
+    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect) {
+        self.screen.draw_result(&self.rules, scene, view, rect);
     }
 
     fn summary(&self) -> Summary {
-        self.stage.summary(&self.rules)
+        self.screen.summary(&self.rules)
     }
 
     fn state(&self, view: &View) -> Value {
         // The state of a finished round stands still.
         let now = self.ended.map_or(self.now, |(_, at)| at);
-        self.stage.state(&self.rules, &View { now, ..view.clone() })
+        self.screen.state(&self.rules, &View { now, ..view.clone() })
     }
 
     fn replay(&self) -> Option<Replay> {

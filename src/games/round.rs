@@ -10,11 +10,12 @@ use serde_json::Value;
 
 use super::{Replay, Skill};
 use crate::engine::Millis;
+use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
-use crate::engine::input::{Control, Input};
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
 use crate::engine::view::{Prompt, View};
+use crate::input::{Control, Input};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -84,10 +85,10 @@ pub struct Summary {
     pub again: Option<Prompt>,
 }
 
-pub type Actions<S> = Vec<<<S as Stage>::Rules as Rules>::Action>;
+pub type Actions<S> = Vec<<<S as PlayScreen>::Rules as Rules>::Action>;
 
 /// A game's play screen.
-pub trait Stage: Clone + Send + 'static {
+pub trait PlayScreen: Clone + Send + 'static {
     type Rules: Rules;
 
     fn new(rules: &Self::Rules, look: u8) -> Self;
@@ -132,7 +133,7 @@ pub trait Stage: Clone + Send + 'static {
     );
 
     /// Draws the picture beside the final score.
-    fn draw_keepsake(&self, rules: &Self::Rules, scene: &mut Scene, view: &View, rect: Rect);
+    fn draw_result(&self, rules: &Self::Rules, scene: &mut Scene, view: &View, rect: Rect);
 
     fn summary(&self, rules: &Self::Rules) -> Summary;
 
@@ -145,7 +146,7 @@ pub trait Stage: Clone + Send + 'static {
     }
 
     /// Which of the lamps in the holes' buttons are lit.
-    fn lamps(&self, _rules: &Self::Rules) -> [bool; 9] {
+    fn lamps(&self, _rules: &Self::Rules) -> HoleLamps {
         [false; 9]
     }
 
@@ -170,11 +171,11 @@ pub trait Round: DynClone + Send {
     fn board(&self) -> Option<u8>;
     fn is_ranked(&self) -> bool;
     fn plays_itself(&self) -> bool;
-    fn lamps(&self) -> [bool; 9];
+    fn lamps(&self) -> HoleLamps;
     fn has_exit_button(&self) -> bool;
     fn corner(&self, view: &View) -> Rect;
     fn draw(&self, scene: &mut Scene, view: &View);
-    fn draw_keepsake(&self, scene: &mut Scene, view: &View, rect: Rect);
+    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect);
     fn summary(&self) -> Summary;
     fn state(&self, view: &View) -> Value;
     /// The finished round written down, unless it was too long to keep.

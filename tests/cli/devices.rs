@@ -1,4 +1,4 @@
-//! `inputs`, `run` and `doctor`, as far as they go with no devices. The rest is in tests/bench.
+//! `inputs`, `run` and `doctor`, as far as they go with no devices. The rest is in tests/vm.
 //! The recordings here are synthetic.
 
 use std::fs;

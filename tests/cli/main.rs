@@ -2,8 +2,8 @@
 //! otherwise be linked on its own.
 
 mod config;
+mod daemon;
 mod devices;
-mod host;
 mod owner;
 mod released;
 mod scripts;

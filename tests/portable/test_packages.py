@@ -33,7 +33,7 @@ class Package:
     def __init__(self, architecture, folder):
         self.architecture = architecture
         named = os.environ.get(f"CABINET_DEB_{architecture.upper()}")
-        self.file = named or output_of(TOP / "tests/bench/build-package", architecture).strip()
+        self.file = named or output_of(TOP / "tests/vm/build-package", architecture).strip()
         output_of("dpkg-deb", "--extract", self.file, folder)
         self.binary = folder / "usr/bin/cabinet"
 

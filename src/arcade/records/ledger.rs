@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Shared;
 use crate::engine::Millis;
-use crate::engine::input::Input;
 use crate::engine::words::counted;
+use crate::input::Input;
 
 /// The days of play kept one by one. The totals go back for ever.
 const MOST_DAYS: usize = 400;

@@ -1,10 +1,11 @@
 //! One line of a script, parsed.
 
 use crate::engine::Millis;
+use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::{Control, Equipment, Key, Phase, Switches};
-use crate::engine::keys::parse_duration;
 use crate::games::Skill;
+use crate::input::{Control, Key, Phase};
+use crate::schema::parse_duration;
 
 #[derive(Debug)]
 pub enum Line<'a> {

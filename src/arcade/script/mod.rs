@@ -14,8 +14,8 @@ use super::{Arcade, Effect, Setup};
 use crate::config::Problems;
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::input::{Input, Phase};
 use crate::games::ReplayReader;
+use crate::input::{Input, Phase};
 
 /// A script that takes a screenshot of every screen.
 pub const TOUR: &str = include_str!("../../../assets/tour.script");
@@ -168,13 +168,9 @@ impl Script {
                 self.arcade.jump(time);
             }
             Line::Until(screen) => self.wait_for(screen, effects)?,
-            Line::Press(control) => self.press(|pressed| Input::Button { control, pressed }),
-            Line::Hold(control) => {
-                self.arcade.panel_input(Input::Button { control, pressed: true })
-            }
-            Line::Release(control) => {
-                self.arcade.panel_input(Input::Button { control, pressed: false })
-            }
+            Line::Press(control) => self.press(|pressed| Input::button(control, pressed)),
+            Line::Hold(control) => self.arcade.panel_input(Input::button(control, true)),
+            Line::Release(control) => self.arcade.panel_input(Input::button(control, false)),
             Line::Key(key) => self.press(|pressed| Input::Key { key, pressed }),
             Line::Tap(at) => self.tap(self.on_screen(at)?),
             Line::TapTarget(name) => self.tap(self.target(name)?),

@@ -3,11 +3,11 @@
 use crate::arcade::house::House;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::input::Phase;
 use crate::engine::motion::wave;
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::disc;
+use crate::input::Phase;
 
 /// In hundredths of the screen.
 const PLACES: [(i32, i32); 5] = [(12, 12), (88, 12), (88, 88), (12, 88), (50, 50)];

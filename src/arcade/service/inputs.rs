@@ -5,10 +5,10 @@ use std::fmt::Display;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::input::{Input, Phase};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{disc, panel, pill};
+use crate::input::{Input, Phase};
 
 /// In the order of `Control::ALL`.
 const CONTROLS: [&str; 8] = [
@@ -36,7 +36,7 @@ pub struct InputTest {
 impl InputTest {
     pub fn see(&mut self, now: Millis, input: Input) {
         match input {
-            Input::Button { control, pressed: true } => {
+            Input::Button { control, pressed: true, .. } => {
                 self.controls[control as usize] = Millis::MAX
             }
             Input::Button { control, .. } => {

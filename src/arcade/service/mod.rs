@@ -11,10 +11,11 @@ use super::house::House;
 use super::{Effect, ScoreEdit};
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::input::{Control, Input};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::{TARGET, View};
-use crate::engine::widgets::{Button, Chooser, Form, Page, Response, panel, pill};
+use crate::engine::widgets::{Form, panel, pill};
+use crate::input::chooser::{Button, Chooser, Page, Response};
+use crate::input::{Control, Input};
 
 /// Each item of the menu: its name, icon and words.
 const ITEMS: [(&str, char, &str); 8] = [
@@ -118,10 +119,12 @@ impl Service {
         let choice = match (&mut self.screen, input) {
             (Screen::ShuttingDown, _) => None,
             // Every press is under test here, so it is letting go of `back` that leaves.
-            (Screen::Inputs(_), Input::Button { control, pressed }) => {
+            (Screen::Inputs(_), Input::Button { control, pressed, .. }) => {
                 (control == Control::Back && !pressed).then_some(Button::BACK)
             }
-            (_, Input::Button { control: Control::Service, pressed: true }) => return Step::Leave,
+            (_, Input::Button { control: Control::Service, pressed: true, .. }) => {
+                return Step::Leave;
+            }
             (Screen::Calibrate(crosses), Input::Touch { phase, at, .. }) => {
                 crosses.touch(house, phase, at).then_some(Button::BACK)
             }

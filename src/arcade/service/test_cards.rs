@@ -3,12 +3,12 @@
 use crate::arcade::house::House;
 use crate::arcade::over::Over;
 use crate::engine::colour::Colour;
+use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
-use crate::engine::input::Equipment;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::engine::widgets::Chooser;
 use crate::games::{GAMES, Lobby, Round, Skill};
+use crate::input::chooser::Chooser;
 
 /// How far into a bot's round its board is pictured.
 const POSE_AT: u64 = 20_000;

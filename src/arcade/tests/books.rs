@@ -12,9 +12,9 @@ use crate::arcade::{Arcade, Effect, Period, Saved, ScoreEdit, Setup};
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::engine::input::{Control, Input};
 use crate::engine::random::Random;
 use crate::games::Skill;
+use crate::input::{Control, Input};
 
 const SETTINGS: [(&str, &[&str]); 7] = [
     ("credits.coins_per_game", &["0", "1", "2"]),
@@ -111,7 +111,7 @@ impl World {
 
     fn press(&mut self, control: Control) {
         for pressed in [true, false] {
-            self.arcade.input(Input::Button { control, pressed });
+            self.arcade.input(Input::button(control, pressed));
             self.watch();
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Cabinet;
+use super::Harness;
 use crate::arcade::Setup;
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -72,7 +72,7 @@ impl Meter {
     }
 }
 
-fn assert_calm(cabinet: &mut Cabinet, length: Millis) {
+fn assert_calm(cabinet: &mut Harness, length: Millis) {
     let surface = Surface::packed(SCREEN, PixelFormat::XRGB8888);
     let (mut renderer, mut scene, mut pixels) =
         (Renderer::new(surface), Scene::default(), vec![0; surface.length()]);
@@ -104,14 +104,14 @@ fn the_meter_passes_three_flashes_a_second_and_catches_four() {
 
 #[test]
 fn attract_mode_does_not_flash() {
-    assert_calm(&mut Cabinet::from(Setup::on_screen(SCREEN)), 74_000);
+    assert_calm(&mut Harness::from(Setup::on_screen(SCREEN)), 74_000);
 }
 
 #[test]
 fn no_game_flashes_from_its_start_to_its_result() {
     for game in ["snake", "labyrinth", "moles"] {
         let begin = || {
-            let mut cabinet = Cabinet::from(Setup::on_screen(SCREEN));
+            let mut cabinet = Harness::from(Setup::on_screen(SCREEN));
             cabinet
                 .play("set cabinet.difficulty hard; set labyrinth.levels 2; bot casual")
                 .start(game);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Cabinet;
+use super::Harness;
 use crate::arcade::script::TOUR;
 use crate::arcade::{Arcade, Setup};
 use crate::engine::geometry::{Rect, Size};
@@ -67,8 +67,8 @@ fn faults(arcade: &Arcade) -> Vec<String> {
 }
 
 /// Fills today's and the all-time tables with the widest initials and very long scores.
-fn with_long_records(size: Size, settings: &str) -> Cabinet {
-    let mut plain = Cabinet::from(Setup::on_screen(size));
+fn with_long_records(size: Size, settings: &str) -> Harness {
+    let mut plain = Harness::from(Setup::on_screen(size));
     let house = &plain.play(settings).script.arcade().house;
     let mut setup = Setup::on_screen(size);
     for (game, board) in GAMES.into_iter().zip([None, None, Some(9)]) {
@@ -81,7 +81,7 @@ fn with_long_records(size: Size, settings: &str) -> Cabinet {
         }
     }
     setup.saved.ledger.credits = 998;
-    let mut cabinet = Cabinet::from(setup);
+    let mut cabinet = Harness::from(setup);
     cabinet.play(settings);
     cabinet
 }
@@ -94,7 +94,7 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
     let mut screens = BTreeSet::new();
     for size in SIZES.into_iter().chain(CRAMPED).map(|(width, height)| Size::new(width, height)) {
         let cabinets = [
-            Cabinet::from(Setup::on_screen(size)),
+            Harness::from(Setup::on_screen(size)),
             with_long_records(
                 size,
                 &format!("{longest}; controls touch; set credits.coins_per_game 1"),
@@ -122,7 +122,7 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
 }
 
 fn words_on_tour(controls: &str) -> String {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play(&format!("controls {controls}"));
     let (mut scene, mut words) = (Scene::default(), String::new());
     for line in TOUR.lines().take_while(|line| !line.starts_with("controls")) {

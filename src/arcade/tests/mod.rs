@@ -2,8 +2,8 @@
 
 mod books;
 mod flashes;
-mod foresight;
 mod layout;
+mod lookahead;
 mod money;
 mod monkey;
 mod records;
@@ -20,7 +20,7 @@ use crate::games::Replay;
 
 /// These scores in the moles' table, each with a replay of its own.
 pub fn saved_with_scores(scores: &[u32]) -> Saved {
-    let (mut saved, arcade) = (Saved::default(), Cabinet::new().script.arcade().clone());
+    let (mut saved, arcade) = (Saved::default(), Harness::new().script.arcade().clone());
     for &score in scores {
         let replay = Replay { game: "moles".into(), score, ..Replay::default() };
         let (in_force, date) = (arcade.in_force(), "2026-01-01");
@@ -31,12 +31,12 @@ pub fn saved_with_scores(scores: &[u32]) -> Saved {
 }
 
 /// A cabinet under test, with everything that it has asked of its host.
-struct Cabinet {
+struct Harness {
     script: Script,
     effects: Vec<Effect>,
 }
 
-impl Cabinet {
+impl Harness {
     fn new() -> Self {
         Self::from(Setup::on_screen(Size::DEFAULT_SCREEN))
     }

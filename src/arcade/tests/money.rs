@@ -1,12 +1,12 @@
 //! What becomes of a coin.
 
-use super::Cabinet;
+use super::Harness;
 use crate::arcade::{Period, Saved};
 use crate::engine::geometry::Size;
 
 /// Two coins have bought a game of the moles, and a third is in hand. Gives the score so far too.
-fn in_a_paid_game() -> (Cabinet, u32) {
-    let mut cabinet = Cabinet::new();
+fn in_a_paid_game() -> (Harness, u32) {
+    let mut cabinet = Harness::new();
     cabinet.play("set credits.coins_per_game 2; press coin; press coin; press coin; bot expert");
     cabinet.start("moles").play("wait 10s; expect credits 1; set credits.coins_per_game 5");
     let score = cabinet.state()["score"].as_u64().unwrap() as u32;
@@ -14,8 +14,8 @@ fn in_a_paid_game() -> (Cabinet, u32) {
     (cabinet, score)
 }
 
-fn restarted(saved: Saved) -> Cabinet {
-    Cabinet::restarted_with(saved, Size::DEFAULT_SCREEN)
+fn restarted(saved: Saved) -> Harness {
+    Harness::restarted_with(saved, Size::DEFAULT_SCREEN)
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn initials_half_entered_at_a_stop_are_kept() {
 
 #[test]
 fn coins_taken_in_free_play_are_cash_but_no_credit() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("press coin; expect screen menu; set credits.pulses_per_coin 2");
     cabinet.start("labyrinth").play("press coin; press coin; expect credits 0");
     let total = cabinet.on_disk().ledger.total;
@@ -77,7 +77,7 @@ fn coins_taken_in_free_play_are_cash_but_no_credit() {
 
 #[test]
 fn pulses_short_of_a_coin_lapse_and_are_counted() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set credits.coins_per_game 1; set credits.pulses_per_coin 3");
     cabinet.play("press coin; wait 4s; press coin; wait 4s; press coin; expect credits 1");
     cabinet.play("press coin; press coin; wait 5s; press coin; expect credits 1");
@@ -91,20 +91,20 @@ fn only_input_that_the_game_uses_keeps_it_alive() {
     for idle in
         ["key q", "key kp5", "press start", "press back", "press coin", "press service", "hole 1"]
     {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         cabinet.start("labyrinth").play(&format!("wait 44s; {idle}; wait 1s"));
         cabinet.play("expect screen labyrinth.over");
         assert_eq!(cabinet.saved().ledger.total.games["labyrinth"].abandoned, 1, "{idle}");
     }
     for used in ["press down", "key d", "tap 400 400"] {
         let lines = format!("wait 44s; {used}; wait 44s; expect screen labyrinth.play");
-        Cabinet::new().start("labyrinth").play(&lines);
+        Harness::new().start("labyrinth").play(&lines);
     }
 }
 
 #[test]
 fn the_longest_game_ends_a_busy_player_with_their_score_and_no_refund() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set timings.longest_game 20s; set credits.coins_per_game 1; press coin");
     cabinet.play("bot expert").start("moles").play("set timings.longest_game 1s");
     cabinet.play("wait 19.9s; expect screen moles.play; wait 100ms; expect screen moles.over");
@@ -113,5 +113,5 @@ fn the_longest_game_ends_a_busy_player_with_their_score_and_no_refund() {
     assert_eq!(cabinet.listing(Period::AllTime)[0].score, tally.best_score);
 
     let replay = cabinet.saved().replays.values().next().unwrap().clone();
-    Cabinet::new().play("set timings.longest_game 1s").play(&replay);
+    Harness::new().play("set timings.longest_game 1s").play(&replay);
 }

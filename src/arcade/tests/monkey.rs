@@ -8,13 +8,14 @@ use crate::arcade::script::EPOCH;
 use crate::arcade::{Arcade, Saved, ScoreEdit, Setup};
 use crate::config::Config;
 use crate::engine::Millis;
+use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::{Point, Rotation, Size};
-use crate::engine::input::{Control, Equipment, Input, Phase, Switches};
-use crate::engine::keys::Kind;
 use crate::engine::random::Random;
 use crate::engine::render::{PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::games::{GAMES, Skill};
+use crate::input::{Control, Input, Phase};
+use crate::schema::Kind;
 
 /// Each cabinet gets this many inputs, and hands what it has saved to the next.
 const INPUTS_EACH: u64 = 2500;
@@ -129,8 +130,8 @@ pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {
     };
     let pressed = random.chance(550);
     match random.below(100) {
-        0..25 => Input::Button { control: Control::ALL[random.index(5)], pressed },
-        25..30 => Input::Button { control: pick(random, &Control::ALL), pressed },
+        0..25 => Input::button(Control::ALL[random.index(5)], pressed),
+        25..30 => Input::button(pick(random, &Control::ALL), pressed),
         30..42 => Input::Key { key: pick(random, &KEYS).parse().unwrap(), pressed },
         42..48 => Input::Hole(random.below(10) as u8),
         48 => Input::Pointer(at),
@@ -155,7 +156,7 @@ fn meddle(random: &mut Random, arcade: &mut Arcade) {
         8 => arcade.edit_scores(&ScoreEdit::Reset { game: Some("moles".into()) }).unwrap(),
         9 => {
             let mut frames = 0..random.below(40);
-            arcade.clone().rehearse(|_| frames.next().is_some());
+            arcade.clone().look_ahead(|_| frames.next().is_some());
         }
         _ => arcade.house.stand_in = Some(pick(random, &Skill::PLAYERS)),
     }

@@ -1,13 +1,13 @@
 //! Score tables, replays and the books.
 
-use super::{Cabinet, saved_with_scores};
+use super::{Harness, saved_with_scores};
 use crate::arcade::script::{EPOCH, Script};
 use crate::arcade::{Effect, InForce, Period, Saved, ScoreEdit, Setup};
 use crate::config::Config;
 use crate::engine::geometry::Size;
 use crate::games::{GAMES, Replay};
 
-impl Cabinet {
+impl Harness {
     /// Has a modelled player play a round and sign it. Ends on the menu, and returns the score.
     fn score(&mut self, game: &str, player: &str, initials: &str) -> u32 {
         self.play(&format!("bot {player}")).start(game).play(&format!("until {game}.over"));
@@ -66,7 +66,7 @@ fn a_score_enters_if_it_finds_room_or_beats_the_last_entry() {
 
 #[test]
 fn a_score_is_stored_unsigned_at_the_moment_of_game_over_and_stays_so_after_a_time_out() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("bot casual").start("moles").play("until moles.over");
     assert_eq!(cabinet.on_disk().replays.len(), 1);
     let score = cabinet.state()["score"].as_u64().unwrap() as u32;
@@ -76,7 +76,7 @@ fn a_score_is_stored_unsigned_at_the_moment_of_game_over_and_stays_so_after_a_ti
 
 #[test]
 fn each_day_starts_a_table_of_its_own() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let best = cabinet.play("set scores.keep 1").score("moles", "expert", "abc");
     let modest = cabinet.play("jump 24h").score("moles", "child", "xyz");
     assert_eq!(cabinet.table(Period::AllTime), [("ABC".into(), best)]);
@@ -85,7 +85,7 @@ fn each_day_starts_a_table_of_its_own() {
 
 #[test]
 fn other_rules_have_another_table_and_changing_back_brings_the_old_one_back() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let score = cabinet.score("moles", "child", "abc");
     cabinet.play("set moles.quit_buttons []; set snake.step 100ms");
     assert_eq!(cabinet.table(Period::AllTime).len(), 1);
@@ -99,7 +99,7 @@ fn other_rules_have_another_table_and_changing_back_brings_the_old_one_back() {
 
 #[test]
 fn a_round_keeps_its_rules_and_its_table_through_a_reload() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet
         .play("bot casual")
         .start("snake")
@@ -111,7 +111,7 @@ fn a_round_keeps_its_rules_and_its_table_through_a_reload() {
 
 #[test]
 fn each_mole_board_has_its_own_table_and_a_duel_has_none() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.score("moles", "child", "abc");
     cabinet.play("switches 0100").score("moles", "child", "abc");
     cabinet.play("tap moles; bot casual; tap duel; until moles.over; wait 1s; press back; expect screen menu");
@@ -124,7 +124,7 @@ fn each_mole_board_has_its_own_table_and_a_duel_has_none() {
 
 #[test]
 fn demos_store_nothing() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set timings.attract_demo 5min; wait 20min");
     assert!(cabinet.effects.iter().all(|effect| matches!(effect, Effect::Sound(_))));
     assert_eq!(cabinet.saved(), &Saved::default());
@@ -133,10 +133,10 @@ fn demos_store_nothing() {
 #[test]
 fn a_record_replays_to_the_same_score_under_any_config_and_on_any_screen() {
     for game in GAMES.map(|game| game.name) {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         let score = cabinet.score(game, "casual", "zoe");
         let script = cabinet.saved().replays.values().next().unwrap();
-        let mut other = Cabinet::from(Setup::on_screen(Size::new(320, 480)));
+        let mut other = Harness::from(Setup::on_screen(Size::new(320, 480)));
         other.play("set cabinet.difficulty hard").play(script);
         other.play(&format!("expect screen {game}.over; expect score {score}"));
         assert_eq!(other.saved(), &Saved::default());
@@ -145,9 +145,9 @@ fn a_record_replays_to_the_same_score_under_any_config_and_on_any_screen() {
 
 #[test]
 fn attract_mode_shows_the_champions_own_run_to_its_end() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let score = cabinet.score("snake", "casual", "zoe");
-    let mut restarted = Cabinet::restarted_with(cabinet.saved().clone(), Size::new(1600, 960));
+    let mut restarted = Harness::restarted_with(cabinet.saved().clone(), Size::new(1600, 960));
     restarted.play("until attract.demo; expect demo.champion ZOE; wait 19s");
     restarted.play(&format!("expect demo.champion ZOE; expect demo.score {score}"));
     restarted.play("wait 1s; expect demo.game labyrinth; expect demo.champion null");
@@ -155,7 +155,7 @@ fn attract_mode_shows_the_champions_own_run_to_its_end() {
 
 #[test]
 fn a_champion_who_walked_away_is_shown_playing() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play(include_str!("../../../tests/scripts/labyrinth-by-keyboard.script"));
     cabinet.play("set cabinet.games ['labyrinth']; until attract.demo; expect demo.champion ZOE");
     cabinet.play("wait 6s; expect demo.champion null");
@@ -163,7 +163,7 @@ fn a_champion_who_walked_away_is_shown_playing() {
 
 #[test]
 fn a_replay_that_no_longer_gives_its_score_is_skipped() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.score("snake", "casual", "zoe");
     for (old, new) in [
         ("seed ", "seed 1"),
@@ -174,14 +174,14 @@ fn a_replay_that_no_longer_gives_its_score_is_skipped() {
     ] {
         let mut saved = cabinet.saved().clone();
         saved.replays.values_mut().for_each(|script| *script = script.replace(old, new).into());
-        Cabinet::restarted_with(saved, Size::DEFAULT_SCREEN)
+        Harness::restarted_with(saved, Size::DEFAULT_SCREEN)
             .play("until attract.demo; expect demo.champion null");
     }
 }
 
 #[test]
 fn replays_go_when_their_entries_do() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set scores.keep 1").score("moles", "child", "abc");
     cabinet.score("moles", "expert", "xyz");
     assert_eq!(cabinet.saved().replays.keys().collect::<Vec<_>>(), ["moles-2.script"]);
@@ -199,7 +199,7 @@ fn removal(rank: usize, id: Option<u64>) -> ScoreEdit {
 
 #[test]
 fn a_removal_takes_the_entry_that_was_listed_wherever_it_has_moved() {
-    let mut cabinet = Cabinet::restarted_with(saved_with_scores(&[3, 4, 5]), Size::DEFAULT_SCREEN);
+    let mut cabinet = Harness::restarted_with(saved_with_scores(&[3, 4, 5]), Size::DEFAULT_SCREEN);
     let listed = cabinet.listing(Period::AllTime);
     let mut remove = |rank: usize| {
         cabinet.script.arcade_mut().edit_scores(&removal(rank, Some(listed[rank - 1].id)))
@@ -213,7 +213,7 @@ fn a_removal_takes_the_entry_that_was_listed_wherever_it_has_moved() {
 
 #[test]
 fn replays_are_bounded_and_the_lowest_ranks_lose_theirs_first() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     for step in 100..140 {
         cabinet.play(&format!("set snake.step {step}ms"));
         (0..6).for_each(|_| _ = cabinet.enter_score("snake", 10));
@@ -225,7 +225,7 @@ fn replays_are_bounded_and_the_lowest_ranks_lose_theirs_first() {
 
 #[test]
 fn past_the_bound_the_least_valuable_table_goes_with_a_notice_and_never_one_in_force() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.enter_score("labyrinth", 77).enter_score("snake", 1).enter_score("snake", 2);
     let house = &mut cabinet.script.arcade_mut().house;
     house.in_force =
@@ -250,7 +250,7 @@ fn past_the_bound_the_least_valuable_table_goes_with_a_notice_and_never_one_in_f
 #[test]
 fn a_shorter_table_only_hides_its_scores() {
     for (before, short) in [(10, 3), (5, 3), (3, 3), (10, 0)] {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         (1..=before).for_each(|score| _ = cabinet.enter_score("snake", score));
         cabinet.play(&format!("set scores.keep {short}")).enter_score("snake", 50);
         assert_eq!(cabinet.scores(Period::AllTime).len(), short);
@@ -266,7 +266,7 @@ fn a_shorter_table_only_hides_its_scores() {
 #[test]
 fn a_wrong_clock_leaves_todays_table_as_it_was() {
     for wrong_days in [&[-1][..], &[1], &[-20_000, 9000], &[-7, -6, -5, -4, -3, -2, -1]] {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         cabinet.enter_score("snake", 30).enter_score("snake", 20);
         for &day in wrong_days {
             assert_eq!(cabinet.set_day(day).enter_score("snake", 5).scores(Period::Today), [5]);
@@ -277,7 +277,7 @@ fn a_wrong_clock_leaves_todays_table_as_it_was() {
 
 #[test]
 fn the_tables_of_past_days_do_not_pile_up() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     (0..30).for_each(|day| _ = cabinet.set_day(day).enter_score("snake", 5));
     let days = (0..30).filter(|&day| !cabinet.set_day(day).scores(Period::Today).is_empty());
     assert_eq!(days.collect::<Vec<_>>(), [27, 28, 29]);
@@ -285,7 +285,7 @@ fn the_tables_of_past_days_do_not_pile_up() {
 
 #[test]
 fn boards_that_differ_in_size_do_not_share_a_table() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let screens = [("800x480", "23x15"), ("480x800", "15x23"), ("1920x480", "59x15")];
     for ((screen, _), score) in screens.into_iter().zip(1..) {
         cabinet.play(&format!("size {screen}")).enter_score("snake", score);
@@ -299,26 +299,26 @@ fn boards_that_differ_in_size_do_not_share_a_table() {
 
 #[test]
 fn mazes_share_a_table_unless_the_screen_makes_them_smaller() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.enter_score("labyrinth", 9);
     assert_eq!(cabinet.play("size 720x1280").scores(Period::AllTime), [9]);
     assert!(cabinet.play("size 160x120").scores(Period::AllTime).is_empty());
 }
 
 /// A cabinet with one Snake score, stored by a release that did not record these.
-fn upgraded_without(fields: &[&str], size: Size) -> Cabinet {
-    let mut json = serde_json::to_value(Cabinet::new().enter_score("snake", 9).saved()).unwrap();
+fn upgraded_without(fields: &[&str], size: Size) -> Harness {
+    let mut json = serde_json::to_value(Harness::new().enter_score("snake", 9).saved()).unwrap();
     for field in fields {
         let path = format!("/scores/tables/0/{field}");
         let (parent, name) = path.rsplit_once('/').unwrap();
         json.pointer_mut(parent).unwrap().as_object_mut().unwrap().remove(name).unwrap();
     }
-    Cabinet::restarted_with(serde_json::from_value(json).unwrap(), size)
+    Harness::restarted_with(serde_json::from_value(json).unwrap(), size)
 }
 
 #[test]
 fn a_table_of_unknown_size_is_in_force_where_it_is_and_then_belongs_there() {
-    let settle: [fn(&mut Cabinet); 2] =
+    let settle: [fn(&mut Harness); 2] =
         [|it| it.script.arcade_mut().size_old_tables(), |it| _ = it.enter_score("snake", 1)];
     for settle in settle {
         let mut cabinet = upgraded_without(&["size", "room"], Size::new(480, 800));
@@ -345,7 +345,7 @@ fn a_key_added_later_starts_a_new_table_only_when_it_leaves_its_default() {
 
 #[test]
 fn the_books_count_coins_plays_and_abandoned_games_by_day() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set credits.coins_per_game 1; press coin; press coin");
     cabinet.start("labyrinth").play("until attract.title; jump 24h");
     let score = cabinet.score("moles", "child", "abc");

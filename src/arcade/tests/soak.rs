@@ -10,11 +10,11 @@ use crate::arcade::{Arcade, Setup};
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::engine::input::{Control, Input};
 use crate::engine::random::Random;
 use crate::engine::render::{PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::games::Skill;
+use crate::input::{Control, Input};
 
 const DAY: Millis = 86_400_000;
 const SLICE: Millis = 600_000;
@@ -70,7 +70,7 @@ impl Soak {
     fn play(&mut self) {
         let Self { arcade, random, .. } = self;
         if arcade.house.needs_coin() {
-            arcade.input(Input::Button { control: Control::Coin, pressed: true });
+            arcade.input(Input::button(Control::Coin, true));
         }
         let is_watching = match &arcade.place {
             crate::arcade::Place::Play(_, play) => play.round.plays_itself(),

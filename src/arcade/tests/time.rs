@@ -5,21 +5,22 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::Cabinet;
+use super::Harness;
 use crate::arcade::script::TOUR;
 use crate::arcade::{Arcade, Effect, Setup};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::{Control, Input, Key, Phase};
 use crate::engine::random::Random;
 use crate::engine::scene::Scene;
-use crate::engine::sound::{Cue, has_track};
+use crate::engine::sound::Cue;
+use crate::games::sounds::has_track;
+use crate::input::{Control, Input, Key, Phase};
 
 fn any_input(random: &mut Random, size: Size) -> Input {
     let pressed = random.chance(600);
     match random.below(10) {
-        0..=2 => Input::Button { control: Control::ALL[random.index(8)], pressed },
-        3 => Input::Button { control: Control::Start, pressed },
+        0..=2 => Input::button(Control::ALL[random.index(8)], pressed),
+        3 => Input::button(Control::Start, pressed),
         4 => Input::Key { key: Key::Character(b"wasdtcre156z"[random.index(12)].into()), pressed },
         5 => Input::Hole(random.below(12) as u8),
         _ => Input::Touch {
@@ -86,7 +87,7 @@ fn the_ends_of_every_range_can_be_played_and_drawn() {
         ("moles", "up_time 20ms; hidden_time 0ms; max_misses 1000000; time_limit 2s"),
         ("moles", "up_time 1h; hidden_time 0ms; hits_per_level 1"),
     ] {
-        let (mut cabinet, mut scene) = (Cabinet::new(), Scene::default());
+        let (mut cabinet, mut scene) = (Harness::new(), Scene::default());
         for setting in settings.split("; ") {
             cabinet.play(&format!("set {game}.{setting}"));
         }
@@ -98,7 +99,7 @@ fn the_ends_of_every_range_can_be_played_and_drawn() {
     }
 }
 
-fn cues(cabinet: &Cabinet) -> impl Iterator<Item = Cue> {
+fn cues(cabinet: &Harness) -> impl Iterator<Item = Cue> {
     cabinet.effects.iter().filter_map(|effect| match effect {
         Effect::Sound(cue) => Some(*cue),
         _ => None,
@@ -107,7 +108,7 @@ fn cues(cabinet: &Cabinet) -> impl Iterator<Item = Cue> {
 
 #[test]
 fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play(TOUR);
     let names: BTreeSet<_> = cues(&cabinet)
         .filter_map(|cue| match cue {
@@ -134,7 +135,7 @@ fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
 #[test]
 fn attract_mode_is_heard_always_sometimes_or_never() {
     for (setting, heard_laps) in [("always", 10), ("sometimes", 2), ("never", 0)] {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         cabinet.play(&format!("set sound.attract {setting}"));
         let heard = (0..10).filter(|_| {
             cabinet.effects.clear();
@@ -149,7 +150,7 @@ fn attract_mode_is_heard_always_sometimes_or_never() {
 
 #[test]
 fn an_input_changes_the_very_next_frame() {
-    let picture = |cabinet: &Cabinet| {
+    let picture = |cabinet: &Harness| {
         let mut scene = Scene::default();
         cabinet.script.arcade().draw(&mut scene);
         scene.items().to_vec()
@@ -162,7 +163,7 @@ fn an_input_changes_the_very_next_frame() {
         (Some("labyrinth"), "hold up"),
         (Some("moles"), "touch 1 down 400 210"),
     ] {
-        let mut cabinet = Cabinet::new();
+        let mut cabinet = Harness::new();
         match game {
             Some(game) => cabinet.start(game).play("wait 1.7s"),
             None => cabinet.play("press start; wait 1s"),

@@ -2,10 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::Cabinet;
+use super::Harness;
 use crate::arcade::{Arcade, Effect, Period, Setup};
+use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::{Equipment, Input, Phase};
+use crate::input::{Input, Phase};
 
 const RESISTIVE: Equipment =
     Equipment { resistive: true, multitouch: false, ..Equipment::EVERYTHING };
@@ -26,7 +27,7 @@ fn touch_the_crosses(arcade: &mut Arcade, mut panel: impl FnMut(Point) -> Point)
 
 #[test]
 fn a_calibration_does_not_move_the_mouse() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let arcade = cabinet.script.arcade_mut();
     arcade.open_calibration();
     touch_the_crosses(arcade, |at| Point::new(799 - at.x, at.y));
@@ -102,7 +103,7 @@ fn careless_touches_calibrate_nothing_and_the_crosses_time_out() {
 
 #[test]
 fn a_moles_lamp_is_lit_while_it_is_up() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.start("moles");
     let mut lit = 0;
     for _ in 0..100 {
@@ -117,9 +118,9 @@ fn a_moles_lamp_is_lit_while_it_is_up() {
 
 #[test]
 fn the_owner_can_interrupt_a_game_reset_the_scores_and_shut_down() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set service.access locked; bot casual").start("moles").play("wait 10s");
-    let scores = |cabinet: &Cabinet| cabinet.listing(Period::AllTime).len();
+    let scores = |cabinet: &Harness| cabinet.listing(Period::AllTime).len();
     cabinet.script.arcade_mut().open_service();
     assert_eq!(scores(&cabinet), 1);
     assert_eq!(scores(cabinet.play("tap reset; press start; expect screen service.menu")), 1);
@@ -131,7 +132,7 @@ fn the_owner_can_interrupt_a_game_reset_the_scores_and_shut_down() {
 
 #[test]
 fn opening_hours_apply_only_while_the_clock_is_trusted() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("set sleep.opening_hours ['06:00-07:00']; wait 61s; expect screen sleep");
     let arcade = cabinet.script.arcade_mut();
     assert!(!arcade.outputs().is_awake && arcade.next_deadline() >= arcade.now() + 1000);
@@ -142,7 +143,7 @@ fn opening_hours_apply_only_while_the_clock_is_trusted() {
 
 #[test]
 fn a_control_that_has_gone_silent_is_flagged() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet.play("press up; press up; tap moles");
     for played in 0..=20 {
         let ledger = &cabinet.script.arcade().saved().ledger;
@@ -157,18 +158,18 @@ fn a_control_that_has_gone_silent_is_flagged() {
 
 #[test]
 fn after_a_panic_in_a_game_attract_mode_returns_and_the_round_is_kept_for_the_report() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let score = cabinet.play("bot casual").start("moles").play("wait 9s").state()["score"].clone();
     let report = cabinet.script.arcade_mut().recover(Box::new(()), true);
     assert!(report.starts_with("moles.play failed") && report.contains("crash-moles.script"));
     cabinet.play("expect screen attract.title");
     let script = cabinet.on_disk().replays["crash-moles.script"].clone();
-    Cabinet::new().play(&script).play(&format!("expect moles.hits {score}"));
+    Harness::new().play(&script).play(&format!("expect moles.hits {score}"));
 }
 
 #[test]
 fn a_demo_that_panics_as_it_starts_does_not_take_the_one_before_with_it() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
     arcade.house.running_demo = Some("labyrinth");
     assert!(arcade.recover(Box::new(()), false).contains("labyrinth"));
@@ -177,7 +178,7 @@ fn a_demo_that_panics_as_it_starts_does_not_take_the_one_before_with_it() {
 
 #[test]
 fn a_demo_that_panicked_is_skipped_and_a_panic_that_comes_straight_back_is_fatal() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     cabinet
         .play("until attract.demo; expect demo.game snake")
         .script
@@ -193,7 +194,7 @@ fn a_demo_that_panicked_is_skipped_and_a_panic_that_comes_straight_back_is_fatal
 
 #[test]
 fn a_panic_elsewhere_during_a_demo_is_not_held_against_it() {
-    let mut cabinet = Cabinet::new();
+    let mut cabinet = Harness::new();
     let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
     assert!(!arcade.recover(Box::new(()), false).contains("skipped"));
     cabinet.play("until attract.demo; expect demo.game snake");

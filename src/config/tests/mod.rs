@@ -4,7 +4,7 @@ mod mistakes;
 use serde_json::json;
 
 use super::*;
-use crate::engine::input::Control;
+use crate::input::Control;
 
 const SHIPPED: &str = include_str!("../../../config/cabinet.toml");
 const FULL: &str = r#"# A cabinet in the café

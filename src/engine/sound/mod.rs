@@ -11,7 +11,7 @@ mod pitch;
 mod resample;
 mod synth;
 
-pub use library::{built_in, has_track, is_fanfare, track_names};
+pub use library::Library;
 pub use mixer::Mixer;
 pub use resample::Resampler;
 

@@ -2,8 +2,8 @@
 
 use super::disc;
 use crate::engine::colour::Colour;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::input::Direction;
 use crate::engine::motion::wave;
 use crate::engine::paint::{Art, Canvas};
 use crate::engine::scene::{Scene, Style};

@@ -2,11 +2,9 @@
 
 mod backdrop;
 mod button;
-mod chooser;
 mod panel;
 pub mod sparks;
 
 pub use backdrop::{backdrop, drifting_stars};
 pub use button::{Face, Look, direction_pad, hold_button, keycap, slab};
-pub use chooser::{Button, Chooser, Page, Response};
 pub use panel::{Form, announce, disc, panel, pill, pointing_hand, shadow};

@@ -3,8 +3,8 @@
 use super::maze::Maze;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::input::Direction;
 use crate::engine::motion::{arc, between, is_blinking, phase, scaled, scatter, wave};
 use crate::engine::paint::{Art, Canvas, Frame, PathBuilder, Sheet};
 use crate::engine::scene::Scene;
@@ -35,7 +35,7 @@ impl Pose {
 }
 
 pub fn explorer(side: i32, pose: Pose, faces_left: bool) -> Art {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/explorer.svg"));
+    static SHEET: Sheet = Sheet::new(include_str!("assets/explorer.svg"));
     const POSES: [&[&str]; 6] = [
         &["standing", "body", "arm", "cheery"],
         &["standing", "body", "arm", "blinking"],
@@ -56,7 +56,7 @@ pub fn explorer(side: i32, pose: Pose, faces_left: bool) -> Art {
 
 /// The chest at the exit, with glints going round it.
 pub fn treasure(scene: &mut Scene, centre: Point, side: i32, is_open: bool, now: Millis) {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/treasure.svg"));
+    static SHEET: Sheet = Sheet::new(include_str!("assets/treasure.svg"));
     fn paint(canvas: &mut Canvas, [is_open, ..]: [u32; 4]) {
         SHEET.fit(canvas);
         let parts = if is_open == 1 {

@@ -3,8 +3,8 @@
 use super::maze::Maze;
 use super::rules::{Labyrinth, Phase, Step};
 use crate::engine::Millis;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::Point;
-use crate::engine::input::Direction;
 use crate::engine::random::Random;
 use crate::games::Skill;
 use crate::games::round::{Bot, Plan, Rules};

@@ -2,10 +2,11 @@
 
 use super::maze::Maze;
 use super::rules::Step;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::Point;
-use crate::engine::input::{Direction, Phase};
 use crate::engine::view::View;
 use crate::games::hud::Grid;
+use crate::input::Phase;
 
 /// Where the explorer is, and where that is on the screen.
 pub struct Ground<'a> {

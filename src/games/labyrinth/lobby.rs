@@ -4,20 +4,21 @@ use serde_json::Value;
 
 use super::art::{self, Pose};
 use super::maze::Maze;
+use super::screen::LabyrinthScreen;
 use super::settings::Options;
-use super::stage::LabyrinthStage;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::input::Direction;
 use crate::engine::motion::{between, progress};
 use crate::engine::random::Random;
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{View, prompt};
-use crate::engine::widgets::{Button, Chooser, Form, Page, direction_pad, pointing_hand, sparks};
+use crate::engine::widgets::{Form, direction_pad, pointing_hand, sparks};
 use crate::games::hud::Grid;
 use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::input::chooser::{Button, Chooser, Page};
 
 #[derive(Clone)]
 pub struct LabyrinthLobby {
@@ -125,6 +126,6 @@ impl Lobby for LabyrinthLobby {
     }
 
     fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
-        Playing::<LabyrinthStage>::new(self.options.settings(view), seed, 0).played_by(bot)
+        Playing::<LabyrinthScreen>::new(self.options.settings(view), seed, 0).played_by(bot)
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::Direction;
 use crate::engine::random::Random;
 
 /// About one try in five passes at the worst square size, so this many never all fail in practice.

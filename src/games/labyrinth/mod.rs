@@ -6,8 +6,8 @@ mod dragging;
 mod lobby;
 mod maze;
 mod rules;
+mod screen;
 mod settings;
-mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -25,11 +25,14 @@ pub static GAME: Game = Game {
     not_rules: &["difficulty"],
     boards: &[],
     board_size: settings::board_size,
+    music: include_str!("assets/music.txt"),
+    effects: include_str!("assets/effects.txt"),
+    needs_aim: false,
     demo_from: 0,
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x4d4fc4),
     mascot: art::mascot,
     enter: |section| Box::new(lobby::LabyrinthLobby::new(section)),
     stretch: settings::stretch,
-    replay: Playing::<stage::LabyrinthStage>::from_replay,
+    replay: Playing::<screen::LabyrinthScreen>::from_replay,
 };

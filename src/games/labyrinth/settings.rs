@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
 use crate::engine::view::View;
 use crate::games::hud::Hud;
 use crate::games::{number_or_word, options, stretched};
+use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Section, Setting};
 
 /// Below 6 cells a side, a maze cannot hide its solution.
 const SIDE: Kind = Kind::Number { least: 6, most: 100 };
@@ -17,38 +17,38 @@ pub static SECTION: Section = Section {
     name: "labyrinth",
     keys: &[
         GAME_DIFFICULTY,
-        Key {
+        Setting {
             name: "columns",
             kind: SIDE,
             preset: Preset::ByDifficulty(["6", "8", "12"]),
             help: "The first maze's cells across. On a portrait screen, columns and rows swap.",
         },
-        Key {
+        Setting {
             name: "rows",
             kind: SIDE,
             preset: Preset::ByDifficulty(["6", "6", "8"]),
             help: "The first maze's cells down.",
         },
-        Key {
+        Setting {
             name: "last_columns",
             kind: SIDE,
             preset: Preset::ByDifficulty(["10", "20", "28"]),
             help: "The last maze's cells across. Mazes never shrink, and stop growing where \
                    cells would be too small to see.",
         },
-        Key {
+        Setting {
             name: "last_rows",
             kind: SIDE,
             preset: Preset::ByDifficulty(["8", "12", "16"]),
             help: "The last maze's cells down.",
         },
-        Key {
+        Setting {
             name: "levels",
             kind: Kind::Number { least: 1, most: 50 },
             preset: Preset::ByDifficulty(["3", "5", "6"]),
             help: "The mazes in one run.",
         },
-        Key {
+        Setting {
             name: "time_per_cell",
             kind: Kind::WordOr("off", &Kind::Duration { least: 1, most: 60_000 }),
             preset: Preset::ByDifficulty(["\"1s\"", "\"450ms\"", "\"170ms\""]),

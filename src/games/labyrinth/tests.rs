@@ -9,13 +9,14 @@ use super::rules::{CELEBRATION, Event, Labyrinth, OPENING, Step};
 use super::settings::{Options, Settings};
 use crate::config::Config;
 use crate::engine::Millis;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::input::{Direction, Phase};
 use crate::engine::random::Random;
 use crate::engine::view::View;
 use crate::games::hud::Grid;
 use crate::games::options;
 use crate::games::round::{Ending, Rules};
+use crate::input::Phase;
 
 fn settings_on(screen: Size, toml: &str) -> Settings {
     let config = Config::parse("", format!("[labyrinth]\n{toml}").as_bytes()).unwrap();

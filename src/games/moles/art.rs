@@ -44,7 +44,7 @@ impl Mole {
     }
 }
 
-static MOLE: Sheet = Sheet::new(include_str!("../../../assets/art/mole.svg"));
+static MOLE: Sheet = Sheet::new(include_str!("assets/mole.svg"));
 const PARTS: [&[&str]; 8] = [
     &["body", "cheery"],
     &["body", "blinking"],
@@ -115,7 +115,7 @@ pub const SWING: Millis = 240;
 
 /// The gloved hand with its mallet, `since_blow` after it landed on `target`.
 pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis, opacity: u8) {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/mallet.svg"));
+    static SHEET: Sheet = Sheet::new(include_str!("assets/mallet.svg"));
     fn paint(canvas: &mut Canvas, [raised, ..]: [u32; 4]) {
         // The blow comes from the side and above, so that it stays on screen over the top row.
         canvas.measure_as(300.0, 300.0);
@@ -132,7 +132,7 @@ pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis,
 
 /// A mown meadow that fills the screen.
 pub fn meadow(scene: &mut Scene, size: Size) {
-    static SHEET: Sheet = Sheet::new(include_str!("../../../assets/art/meadow.svg"));
+    static SHEET: Sheet = Sheet::new(include_str!("assets/meadow.svg"));
     fn paint(canvas: &mut Canvas, _: [u32; 4]) {
         let frame = canvas.frame();
         let (centre, radius) =

@@ -4,17 +4,18 @@ use serde_json::Value;
 
 use super::art;
 use super::field::{Field, shape};
+use super::screen::MolesScreen;
 use super::settings::Options;
-use super::stage::MolesStage;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::motion::{scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
-use crate::engine::widgets::{Button, Chooser, Form, Page, disc, slab};
+use crate::engine::widgets::{Form, disc, slab};
 use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::input::chooser::{Button, Chooser, Page};
 
 /// The boards that a cabinet without switches offers on the screen.
 const BOARDS: [(&str, usize); 3] = [("holes-4", 4), ("holes-6", 6), ("holes-9", 9)];
@@ -141,8 +142,8 @@ impl Lobby for MolesLobby {
 
     fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
         let settings = self.options.settings(self.holes(view), self.players);
-        Playing::<MolesStage>::new(settings, seed, 0)
-            .staged(|stage| stage.quit_buttons.clone_from(&self.options.quit_buttons))
+        Playing::<MolesScreen>::new(settings, seed, 0)
+            .with_screen(|screen| screen.quit_buttons.clone_from(&self.options.quit_buttons))
             .played_by(bot)
     }
 }

@@ -5,8 +5,8 @@ mod bot;
 mod field;
 mod lobby;
 mod rules;
+mod screen;
 mod settings;
-mod stage;
 #[cfg(test)]
 mod tests;
 
@@ -23,11 +23,14 @@ pub static GAME: Game = Game {
     not_rules: &["difficulty", "quit_buttons", "boards"],
     boards: &["holes-9", "holes-6", "holes-4"],
     board_size: |_, _| None,
+    music: include_str!("assets/music.txt"),
+    effects: include_str!("assets/effects.txt"),
+    needs_aim: true,
     demo_from: 28_000,
     colour: Colour::GREEN,
     tint: Colour::rgb(0x2f9a5a),
     mascot: art::mascot,
     enter: |section| Box::new(lobby::MolesLobby::new(section)),
     stretch: settings::stretch,
-    replay: Playing::<stage::MolesStage>::from_replay,
+    replay: Playing::<screen::MolesScreen>::from_replay,
 };

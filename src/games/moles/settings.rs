@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::engine::Millis;
-use crate::engine::input::{Control, Switches};
-use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Preset, Section};
+use crate::engine::equipment::Switches;
 use crate::games::{number_or_word, stretched};
+use crate::input::Control;
+use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Section, Setting};
 
 const UP_TIME: Kind = Kind::Duration { least: 20, most: 3_600_000 };
 
@@ -16,62 +17,62 @@ pub static SECTION: Section = Section {
     name: "moles",
     keys: &[
         GAME_DIFFICULTY,
-        Key {
+        Setting {
             name: "up_time",
             kind: UP_TIME,
             preset: Preset::ByDifficulty(["\"2s\"", "\"1.4s\"", "\"1s\""]),
             help: "How long a mole stays up at level 1.",
         },
-        Key {
+        Setting {
             name: "shortest_up_time",
             kind: UP_TIME,
             preset: Preset::ByDifficulty(["\"700ms\"", "\"450ms\"", "\"350ms\""]),
             help: "Later levels shorten the time up toward this. One that starts shorter stays \
                    as it is.",
         },
-        Key {
+        Setting {
             name: "hits_per_level",
             kind: Kind::Number { least: 1, most: 1_000_000 },
             preset: Preset::ByDifficulty(["14", "10", "6"]),
             help: "The hits that bring the next level.",
         },
-        Key {
+        Setting {
             name: "max_misses",
             kind: Kind::Number { least: 1, most: 1_000_000 },
             preset: Preset::ByDifficulty(["50", "50", "20"]),
             help: "The misses that end the game.",
         },
-        Key {
+        Setting {
             name: "hidden_time",
             kind: Kind::DurationRange { least: 0, most: 3_600_000 },
             preset: Preset::Always("[\"500ms\", \"1.5s\"]"),
             help: "The shortest and longest wait before an active mole comes up.",
         },
-        Key {
+        Setting {
             name: "most_active",
             kind: Kind::Number { least: 1, most: 9 },
             preset: Preset::Always("9"),
             help: "Each level adds an active mole, up to this many or the board's size.",
         },
-        Key {
+        Setting {
             name: "time_limit",
             kind: Kind::WordOr("off", &Kind::Duration { least: 100, most: 86_400_000 }),
             preset: Preset::Always("\"3min\""),
             help: "The longest that a game lasts.",
         },
-        Key {
+        Setting {
             name: "stun",
             kind: Kind::Duration { least: 0, most: 5000 },
             preset: Preset::ByDifficulty(["\"0ms\"", "\"300ms\"", "\"300ms\""]),
             help: "A tap on an empty hole stuns the mallet this long, so drumming does not pay.",
         },
-        Key {
+        Setting {
             name: "stray_tap_is_miss",
             kind: Kind::Flag,
             preset: Preset::ByDifficulty(["false", "false", "true"]),
             help: "Whether a tap on an empty hole also counts as a miss.",
         },
-        Key {
+        Setting {
             name: "quit_buttons",
             kind: Kind::List {
                 of: &Kind::Word(&["up", "down", "left", "right", "start", "back"]),
@@ -80,7 +81,7 @@ pub static SECTION: Section = Section {
             preset: Preset::Always(r#"["up", "down", "left", "right", "start", "back"]"#),
             help: "The controls that end a game, from any device. Empty for none.",
         },
-        Key {
+        Setting {
             name: "boards",
             kind: Kind::BySwitches(&[4, 6, 9]),
             preset: Preset::Always(r#"{ "1001" = 9, "0110" = 6, "0100" = 4 }"#),

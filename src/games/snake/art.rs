@@ -68,7 +68,7 @@ pub enum Mood {
 /// A coiled snake that sways, blinks and flicks its tongue.
 pub fn portrait(scene: &mut Scene, rect: Rect, skin: Skin, mood: Mood, now: Millis) {
     static SHEETS: LazyLock<[Sheet; 6]> =
-        LazyLock::new(|| in_every_skin(include_str!("../../../assets/art/snake.svg")));
+        LazyLock::new(|| in_every_skin(include_str!("assets/snake.svg")));
     const POSES: [&[&str]; 5] = [
         &["coils"],
         &["head", "smile", "eyes"],
@@ -119,7 +119,7 @@ pub const HEAD_ANGLES: i32 = 16;
 /// The head from above. `angle` counts clockwise from heading right.
 pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
     static SHEETS: LazyLock<[Sheet; 6]> =
-        LazyLock::new(|| in_every_skin(include_str!("../../../assets/art/snake-head.svg")));
+        LazyLock::new(|| in_every_skin(include_str!("assets/snake-head.svg")));
     const FACES: [&[&str]; 5] = [
         &["head", "eyes"],
         &["head", "shut-eyes"],

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::art::{self, Mood, Skin};
+use super::screen::SnakeScreen;
 use super::settings::Options;
-use super::stage::SnakeStage;
 use super::tutorial;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -12,10 +12,11 @@ use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, overshoot, progress, scaled};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
-use crate::engine::widgets::{Button, Chooser, Form, Page, slab};
+use crate::engine::widgets::{Form, slab};
 use crate::games::hud::Hud;
 use crate::games::playing::Playing;
 use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::input::chooser::{Button, Chooser, Page};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
@@ -225,6 +226,6 @@ impl Lobby for SnakeLobby {
         let settings = self.options.settings(Hud::new(view).field.size());
         // A demo has made no choices, and shows off the colours.
         let skin = if self.screen == Screen::Title { Skin::new(seed as u8) } else { self.skin };
-        Playing::<SnakeStage>::new(settings, seed, skin.index()).played_by(bot)
+        Playing::<SnakeScreen>::new(settings, seed, skin.index()).played_by(bot)
     }
 }

@@ -6,8 +6,8 @@ mod bot;
 mod food;
 mod lobby;
 mod rules;
+mod screen;
 mod settings;
-mod stage;
 mod steering;
 #[cfg(test)]
 mod tests;
@@ -27,11 +27,14 @@ pub static GAME: Game = Game {
     not_rules: &["difficulty"],
     boards: &[],
     board_size: settings::board_size,
+    music: include_str!("assets/music.txt"),
+    effects: include_str!("assets/effects.txt"),
+    needs_aim: false,
     demo_from: 15_000,
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),
     mascot: |scene, rect, now| art::portrait(scene, rect, art::Skin::GREEN, art::Mood::Happy, now),
     enter: |section| Box::new(lobby::SnakeLobby::new(section)),
     stretch: settings::stretch,
-    replay: Playing::<stage::SnakeStage>::from_replay,
+    replay: Playing::<screen::SnakeScreen>::from_replay,
 };

@@ -6,10 +6,10 @@ use serde_json::Value;
 use super::food::{Food, FoodKind};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::engine::keys::{GAME_DIFFICULTY, Key, Kind, Objection, Preset, Section};
 use crate::engine::view::View;
 use crate::games::hud::Hud;
 use crate::games::{number_or_word, options, stretched};
+use crate::schema::{GAME_DIFFICULTY, Kind, Objection, Preset, Section, Setting};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
 const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
@@ -18,43 +18,43 @@ pub static SECTION: Section = Section {
     name: "snake",
     keys: &[
         GAME_DIFFICULTY,
-        Key {
+        Setting {
             name: "short_side",
             kind: Kind::Number { least: 3, most: 60 },
             preset: Preset::ByDifficulty(["11", "15", "19"]),
             help: "Cells on the board's short side, while columns and rows are both \"auto\".",
         },
-        Key {
+        Setting {
             name: "columns",
             kind: Kind::WordOr("auto", &SIDE),
             preset: Preset::Always("\"auto\""),
             help: "Cells across. \"auto\" fills the screen.",
         },
-        Key {
+        Setting {
             name: "rows",
             kind: Kind::WordOr("auto", &SIDE),
             preset: Preset::Always("\"auto\""),
             help: "Cells down. \"auto\" fills the screen.",
         },
-        Key {
+        Setting {
             name: "step",
             kind: STEP,
             preset: Preset::ByDifficulty(["\"220ms\"", "\"160ms\"", "\"110ms\""]),
             help: "The time to move one cell, at the start.",
         },
-        Key {
+        Setting {
             name: "speed_up",
             kind: Kind::Duration { least: 0, most: 1000 },
             preset: Preset::ByDifficulty(["\"0ms\"", "\"2ms\"", "\"2ms\""]),
             help: "Taken off the step at each meal.",
         },
-        Key {
+        Setting {
             name: "fastest_step",
             kind: STEP,
             preset: Preset::ByDifficulty(["\"220ms\"", "\"90ms\"", "\"60ms\""]),
             help: "Speeding up stops here. A step that starts shorter stays as it is.",
         },
-        Key {
+        Setting {
             name: "food",
             kind: Kind::Rows { keys: FOOD_KEYS, longest: 6 },
             preset: Preset::Always(
@@ -73,26 +73,26 @@ pub static SECTION: Section = Section {
     cross_check,
 };
 
-pub const FOOD_KEYS: &[Key] = &[
-    Key {
+pub const FOOD_KEYS: &[Setting] = &[
+    Setting {
         name: "kind",
         kind: Kind::Word(&["rabbit", "goose", "egg", "swan", "flamingo", "peacock"]),
         preset: Preset::Unset,
         help: "Which food this is.",
     },
-    Key {
+    Setting {
         name: "points",
         kind: Kind::Number { least: 0, most: 1000 },
         preset: Preset::Unset,
         help: "Its score. Left out, the usual one for its kind.",
     },
-    Key {
+    Setting {
         name: "growth",
         kind: Kind::Number { least: 0, most: 100 },
         preset: Preset::Unset,
         help: "The cells that it adds. Left out, the usual number for its kind.",
     },
-    Key {
+    Setting {
         name: "chance",
         kind: Kind::Number { least: 0, most: 1000 },
         preset: Preset::Unset,

@@ -1,7 +1,8 @@
 //! Fingers into turns.
 
+use crate::engine::direction::Direction;
 use crate::engine::geometry::Point;
-use crate::engine::input::{Direction, Phase};
+use crate::input::Phase;
 
 /// Fingers followed at once. A lift that never came cannot use them up: the oldest gives way.
 const MOST_FINGERS: usize = 4;

@@ -3,11 +3,11 @@ use super::rules::{Snake, Turn};
 use super::settings::{Options, Settings};
 use super::steering::{Gesture, Steering};
 use crate::config::Config;
+use crate::engine::direction::Direction::{self, *};
 use crate::engine::geometry::{Point, Size};
-use crate::engine::input::Direction::{self, *};
-use crate::engine::input::Phase;
 use crate::games::options;
 use crate::games::round::{Ending, Rules};
+use crate::input::Phase;
 
 fn settings(toml: &str) -> Settings {
     let config = Config::parse("", format!("[snake]\n{toml}").as_bytes()).unwrap();

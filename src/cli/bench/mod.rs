@@ -1,0 +1,144 @@
+//! `cabinet bench`
+
+mod reference;
+mod screens;
+mod stopwatch;
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::Context;
+use serde::Serialize;
+
+use self::stopwatch::{Easel, Totals, timed};
+use crate::engine::geometry::{Rotation, Size};
+use crate::engine::render::{PixelFormat, Surface};
+
+const FORMATS: [(&str, PixelFormat); 2] =
+    [("RGB565", PixelFormat::RGB565), ("XRGB8888", PixelFormat::XRGB8888)];
+
+/// Time the renderer on a reference scene and on the real screens
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet bench
+  cabinet bench --only 480x320:RGB565 --rotation 90
+  cabinet bench --only 800x480:RGB565 --dump frame.raw
+
+Frames are drawn into memory, back to back, so this is safe beside a running cabinet.")]
+pub struct Args {
+    /// One screen size and format, RGB565 or XRGB8888 [default: both, at 800x480 and 1920x1080]
+    #[arg(long, value_name = "WxH:FORMAT")]
+    only: Option<Case>,
+    /// Turn the picture clockwise by this many degrees
+    #[arg(long, value_name = "DEGREES", value_parser = rotation, default_value = "0")]
+    rotation: Rotation,
+    /// Save the reference scene's last frame as raw pixels
+    #[arg(long, value_name = "FILE", requires = "only")]
+    dump: Option<PathBuf>,
+    /// Leave out the real screens
+    #[arg(long)]
+    reference: bool,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Case {
+    size: Size,
+    format: (&'static str, PixelFormat),
+}
+
+impl FromStr for Case {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (size, format) = text.split_once(':').unwrap_or((text, ""));
+        let format = FORMATS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(format));
+        Ok(Self {
+            size: size.parse()?,
+            format: format.ok_or("write a size and RGB565 or XRGB8888, such as 800x480:RGB565")?,
+        })
+    }
+}
+
+fn rotation(degrees: &str) -> Result<Rotation, &'static str> {
+    degrees.parse().ok().and_then(Rotation::from_degrees).ok_or("use 0, 90, 180 or 270")
+}
+
+#[derive(Serialize)]
+struct Row {
+    scene: &'static str,
+    size: String,
+    format: &'static str,
+    cpu_us_per_frame: f64,
+    worst_frame_us: u64,
+    frames: u64,
+    /// From the first changed row to the last, which is what an SPI panel is sent.
+    span_bytes_per_frame: u64,
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    crate::os::memory::keep_heap_small();
+    let usual = [Size::DEFAULT_SCREEN, Size::new(1920, 1080)]
+        .map(|size| FORMATS.map(|format| Case { size, format }));
+    let cases = args.only.map_or_else(|| usual.concat(), |case| vec![case]);
+    if !args.json {
+        writeln!(
+            io::stdout(),
+            "screen              scene             mean µs   worst µs   span bytes"
+        )?;
+    }
+    for Case { size, format: (format_name, format) } in cases {
+        let surface = Surface {
+            rotation: args.rotation,
+            ..Surface::packed(args.rotation.turn_size(size), format)
+        };
+        let (reference, pixels) = time_reference(surface);
+        if let Some(path) = &args.dump {
+            fs::write(path, pixels)
+                .with_context(|| format!("cannot write {}; check its folder", path.display()))?;
+        }
+        let screens = if args.reference { Default::default() } else { screens::time(surface)? };
+        for (scene, totals) in [("reference", reference)].into_iter().chain(screens) {
+            let row = Row {
+                scene,
+                size: size.to_string(),
+                format: format_name,
+                cpu_us_per_frame: (totals.nanoseconds / totals.frames / 100) as f64 / 10.0,
+                worst_frame_us: totals.worst / 1000,
+                frames: totals.frames,
+                span_bytes_per_frame: totals.rows * surface.stride as u64 / totals.frames,
+            };
+            let line = if args.json {
+                serde_json::to_string(&row)?
+            } else {
+                let (mean, worst, bytes) =
+                    (row.cpu_us_per_frame, row.worst_frame_us, row.span_bytes_per_frame);
+                format!(
+                    "{:<20}{scene:<16}{mean:>9.1}{worst:>11}{bytes:>13}",
+                    format!("{size} {format_name}")
+                )
+            };
+            writeln!(io::stdout(), "{line}")?;
+        }
+    }
+    Ok(())
+}
+
+/// Frame 0, which paints the art, is not counted. Also returns the last frame.
+fn time_reference(surface: Surface) -> (Totals, Vec<u8>) {
+    let (mut easel, mut totals) = (Easel::new(surface), Totals::default());
+    for frame in 0..reference::FRAMES {
+        let timing = timed(|| {
+            reference::draw(&mut easel.scene, surface.upright_size(), frame);
+            easel.draw()
+        });
+        if frame > 0 {
+            totals.add(timing);
+        }
+    }
+    (totals, easel.pixels)
+}

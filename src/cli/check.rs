@@ -1,0 +1,108 @@
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::config::{Config, Screen};
+use crate::control;
+use crate::daemon::paths::{ConfigFlag, SocketFlag};
+use crate::daemon::{audio, reload};
+use crate::engine::geometry::Size;
+use crate::os::logging;
+
+/// Check a config file, and report every mistake with its line and cure
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet check                  The cabinet's own file
+  cabinet check draft.toml       Also says which score tables it would start anew
+  cabinet check --json           Every value in force")]
+pub struct Args {
+    /// The file to check [default: the cabinet's]
+    file: Option<PathBuf>,
+    /// Print the config in force, with presets resolved and durations in milliseconds
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+/// The cabinet that a config is judged for.
+#[derive(clap::Args)]
+pub struct Surroundings {
+    /// The screen that the games must fit [default: the running cabinet's, or 800x480]
+    #[arg(long, value_name = "WxH", global = true)]
+    size: Option<Size>,
+    #[command(flatten)]
+    pub config: ConfigFlag,
+    #[command(flatten)]
+    socket: SocketFlag,
+}
+
+/// What is known of that cabinet.
+pub struct Cabinet {
+    pub config: PathBuf,
+    pub screen: Screen,
+    pub running: Option<Running>,
+}
+
+pub struct Running {
+    pub socket: PathBuf,
+    pub config_file: PathBuf,
+    /// Every key's value in force.
+    pub config: Value,
+}
+
+impl Surroundings {
+    /// A flag beats what the running cabinet says of itself, which beats the defaults.
+    pub fn cabinet(&self) -> Cabinet {
+        let socket = self.socket.find();
+        let running = control::status(&socket).ok().map(|mut status| Running {
+            config_file: status["config_file"].as_str().unwrap_or_default().into(),
+            config: status["config"].take(),
+            socket,
+        });
+        let its_file = || Some(running.as_ref()?.config_file.clone());
+        let its_screen = || control::config(&running.as_ref()?.socket).ok()?.1;
+        let (config, screen) = (self.config.config.clone(), self.size.map(Screen::from));
+        Cabinet {
+            config: config.or_else(its_file).unwrap_or_else(|| self.config.find()),
+            screen: screen.or_else(its_screen).unwrap_or(Size::DEFAULT_SCREEN.into()),
+            running,
+        }
+    }
+}
+
+pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
+    let cabinet = surroundings.cabinet();
+    let path = file.as_ref().unwrap_or(&cabinet.config);
+    let config = reload::load_for(path, Some(&cabinet.screen))?;
+
+    warn(&config);
+    advise("note", config.overrides(None));
+    let installed = || Some(reload::load(&cabinet.config).ok()?.json().clone());
+    let running = cabinet.running.as_ref().map(|running| running.config.clone());
+    let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
+    advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
+
+    let result =
+        if json { config.json().to_string() } else { format!("{} is valid", path.display()) };
+    Ok(writeln!(io::stdout(), "{result}")?)
+}
+
+pub fn warn(config: &Config) {
+    if let Some(warnings) = config.warnings() {
+        // Advice that nobody reads is no reason to fail.
+        let _ = writeln!(io::stderr(), "{warnings}\n");
+    }
+    warn_of_files(config);
+    advise("warning", audio::unreadable_files(&config.sound));
+}
+
+/// Names the owner's words or logo if they cannot be used.
+pub fn warn_of_files(config: &Config) {
+    advise("warning", config.owner_files.faults.iter().map(|fault| logging::printable(fault)));
+}
+
+pub fn advise(label: &str, lines: impl IntoIterator<Item = String>) {
+    let _ = lines.into_iter().try_for_each(|line| writeln!(io::stderr(), "{label}: {line}"));
+}

@@ -1,0 +1,168 @@
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::Context;
+use serde_json::{Value, json};
+
+use super::check::{Surroundings, advise};
+use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile, propose};
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::geometry::Size;
+use crate::games::{self, Game, Skill};
+use crate::schema::{format_duration, parse_duration};
+
+/// For each game and kind of player.
+const ROUNDS: usize = 200;
+const BARS: usize = 20;
+
+/// Predict game lengths and scores under a config, with modelled players
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cabinet tune                        Every game, under the cabinet's config
+  cabinet tune moles --target 90s     The lines that give a casual player that long
+  cabinet tune --config draft.toml    Try a change before making it
+
+The players are models, not measurements. `cabinet audits` shows how real people fare.")]
+pub struct Args {
+    /// One game [default: each one on the menu]
+    #[arg(value_parser = games::GAMES.map(|game| game.name))]
+    game: Option<String>,
+    /// Propose settings that make a casual player's game this long
+    #[arg(long, value_name = "DURATION", value_parser = target)]
+    target: Option<Millis>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+fn target(text: &str) -> Result<Millis, String> {
+    let most = LONGEST_ROUND / 2;
+    let target = Some(parse_duration(text)?).filter(|target| (5000..=most).contains(target));
+    target.ok_or_else(|| format!("use a length from 5s to {}", format_duration(most)))
+}
+
+pub fn run(args: Args) -> anyhow::Result<()> {
+    let config = args.surroundings.config.load_or_default()?;
+    let screen = args.surroundings.cabinet().screen;
+    advise("warning", config.fits(screen.clone()).err().map(|misfit| misfit.summary()));
+    let screen = screen.picture(&config);
+    let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
+    for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
+        let progress = |share: usize| show_progress((index * 100 + share) / names.len());
+        progress(0);
+        let report = match args.target {
+            Some(target) => proposal(game, &config, screen, target, args.json)?,
+            None => {
+                let forecasts = (0..).zip(Skill::PLAYERS).map(|(done, player)| {
+                    progress(done * 100 / Skill::PLAYERS.len());
+                    (player, Forecast::new(game, &config, screen, player, ROUNDS))
+                });
+                let forecasts: Vec<_> = forecasts.collect();
+                if args.json {
+                    json_lines(game, &forecasts)
+                } else {
+                    table(game, &config, &forecasts)
+                }
+            }
+        };
+        show_progress(100);
+        write!(io::stdout(), "{report}")?;
+    }
+    Ok(())
+}
+
+/// Draws a bar on a terminal, and at 100 wipes it.
+fn show_progress(percent: usize) {
+    if io::stderr().is_terminal() {
+        let bar = format!("playing [{:<25}]", "#".repeat(percent / 4));
+        let _ = write!(io::stderr(), "\r\x1b[K{}", if percent < 100 { &bar } else { "" });
+    }
+}
+
+fn seconds(time: Millis) -> Millis {
+    (time + 500) / 1000
+}
+
+fn json_lines(game: &Game, forecasts: &[(Skill, Forecast)]) -> String {
+    let line = |(player, forecast): &(Skill, Forecast)| {
+        let line = json!({
+            "game": game.name,
+            "player": player.name,
+            "rounds": forecast.lengths.len(),
+            "median_s": seconds(forecast.median_length()),
+            "p10_s": seconds(percentile(&forecast.lengths, 10)),
+            "p90_s": seconds(percentile(&forecast.lengths, 90)),
+            "median_score": forecast.median_score(),
+            "mean_levels_cleared": forecast.mean_levels_cleared(),
+        });
+        line.to_string() + "\n"
+    };
+    forecasts.iter().map(line).collect()
+}
+
+fn table(game: &Game, config: &Config, forecasts: &[(Skill, Forecast)]) -> String {
+    let longest = forecasts.iter().map(|(_, forecast)| percentile(&forecast.lengths, 90)).max();
+    let span = longest.unwrap_or(0).next_multiple_of(20_000).max(20_000);
+    let difficulty = config.json()[game.name]["difficulty"].as_str().unwrap_or_default();
+    let mut table = format!(
+        "{} on {difficulty}, {ROUNDS} games for each modelled player\n  \
+         player   length  10% to 90%    score  levels  lengths from 0 to {} s\n",
+        game.name,
+        seconds(span),
+    );
+    for (player, forecast) in forecasts {
+        let [short, long] = [10, 90].map(|percent| seconds(percentile(&forecast.lengths, percent)));
+        table += &format!(
+            "  {:<7}{:>6} s  {:<12}{:>7}{:>8.1}  |{}|\n",
+            player.name,
+            seconds(forecast.median_length()),
+            format!("{short} to {long} s"),
+            forecast.median_score(),
+            forecast.mean_levels_cleared(),
+            histogram(&forecast.lengths, span),
+        );
+    }
+    table + "\n"
+}
+
+fn histogram(lengths: &[Millis], span: Millis) -> String {
+    let mut counts = [0_usize; BARS];
+    for &length in lengths {
+        counts[((length * BARS as Millis / span) as usize).min(BARS - 1)] += 1;
+    }
+    let tallest = counts.into_iter().max().unwrap_or(0).max(1);
+    let blocks = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    counts.into_iter().map(|count| blocks[(8 * count).div_ceil(tallest)]).collect()
+}
+
+fn proposal(
+    game: &Game,
+    config: &Config,
+    screen: Size,
+    target: Millis,
+    json: bool,
+) -> anyhow::Result<String> {
+    let proposal = propose(game, config, screen, target, ROUNDS / 2).with_context(|| {
+        format!("no valid settings for {} were found; check the config first", game.name)
+    })?;
+    let (median, is_near) =
+        (seconds(proposal.median_length), proposal.median_length.abs_diff(target) <= target / 6);
+    if json {
+        let settings = proposal.lines.iter().map(|(key, value)| {
+            (format!("{}.{key}", game.name), serde_json::from_str(value).unwrap_or(Value::Null))
+        });
+        let settings: serde_json::Map<_, _> = settings.collect();
+        let line = json!({ "game": game.name, "player": "casual", "target_s": seconds(target), "median_s": median, "set": settings });
+        return Ok(line.to_string() + "\n");
+    }
+    let verdict = if is_near { "" } else { ", the nearest that these keys come" };
+    let lines: Vec<_> =
+        proposal.lines.iter().map(|(key, value)| format!("{key} = {value}")).collect();
+    Ok(format!(
+        "# A casual player's game lasts about {median} s{verdict}.\n[{}]\n{}\n\n",
+        game.name,
+        lines.join("\n")
+    ))
+}

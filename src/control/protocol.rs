@@ -1,0 +1,234 @@
+//! What passes over the control socket: lines of JSON, some of them followed by raw pixels.
+//!
+//! A client sends one request, such as `{"version":1,"request":"status"}`, and is answered with
+//! `{"ok":…}` or `{"error":"…"}`. `inputs` and `watch` then go on until either side hangs up.
+
+use std::io::{self, BufRead, ErrorKind, Read, Write};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::arcade::ScoreEdit;
+use crate::engine::Millis;
+use crate::engine::geometry::{Point, Rect, Size};
+use crate::input::{Control, Input, Key, Phase};
+
+/// Raised by any change that an older peer would misread.
+pub const VERSION: u32 = 1;
+/// The longest line that a client may send, in bytes.
+pub const LONGEST_REQUEST: usize = 4096;
+/// The longest line that a client will read, in bytes.
+pub const LONGEST_ANSWER: usize = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Opening<R> {
+    pub version: u32,
+    #[serde(flatten)]
+    pub request: R,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "request", rename_all = "snake_case")]
+pub enum Request {
+    Status,
+    /// Answered with `[width, height]`, followed by the picture's RGB bytes.
+    Screenshot,
+    /// Answered once the config file has been read and applied, or refused.
+    Reload,
+    /// Answered with the text of the config in force, and the screen that a new one must fit.
+    Config,
+    /// Answered with the scores and audits as the cabinet has them, and the tables in force.
+    Records,
+    EditScores {
+        edit: ScoreEdit,
+    },
+    /// Opens the service menu, with everything on offer.
+    Service,
+    /// Shows the calibration crosses.
+    Calibrate,
+    /// After the answer comes a [`Heard`] for each input from the cabinet's own devices.
+    Inputs,
+    /// After the answer the client sends [`ViewerMessage`]es, and gets a [`Frame`] for each `"next"`.
+    Watch,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer<T> {
+    Ok(T),
+    Error(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Heard {
+    pub time_ms: Millis,
+    pub action: Action,
+}
+
+/// A viewer asks for each frame, so one on a slow link skips frames and never lags.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ViewerMessage {
+    Next,
+    Act(Action),
+}
+
+/// An [`Input`] as it travels.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Action {
+    Button { control: Control, pressed: bool },
+    Key { key: String, pressed: bool },
+    Touch { touch: Phase, finger: u8, x: i32, y: i32 },
+    Pointer { pointer: [i32; 2] },
+    Hole { hole: u8 },
+    Switches { switches: String },
+}
+
+impl From<Input> for Action {
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Button { control, pressed, .. } => Self::Button { control, pressed },
+            Input::Key { key, pressed } => Self::Key { key: key_name(key), pressed },
+            Input::Touch { finger, phase, at: Point { x, y } } => {
+                Self::Touch { touch: phase, finger, x, y }
+            }
+            Input::Pointer(Point { x, y }) => Self::Pointer { pointer: [x, y] },
+            Input::Hole(hole) => Self::Hole { hole },
+            Input::Switches(switches) => Self::Switches { switches: switches.to_string() },
+        }
+    }
+}
+
+impl TryFrom<Action> for Input {
+    type Error = String;
+
+    fn try_from(action: Action) -> Result<Self, String> {
+        Ok(match action {
+            Action::Button { control, pressed } => Self::button(control, pressed),
+            Action::Key { key, pressed } => Self::Key { key: key.parse()?, pressed },
+            Action::Touch { touch, finger, x, y } => {
+                Self::Touch { finger, phase: touch, at: Point::new(x, y) }
+            }
+            Action::Pointer { pointer: [x, y] } => Self::Pointer(Point::new(x, y)),
+            Action::Hole { hole } => Self::Hole(hole),
+            Action::Switches { switches } => Self::Switches(switches.parse()?),
+        })
+    }
+}
+
+fn key_name(key: Key) -> String {
+    match key {
+        Key::Character(character) => character.into(),
+        Key::Keypad(digit) => format!("kp{digit}"),
+        Key::Arrow(direction) => ["up", "right", "down", "left"][direction as usize].into(),
+        Key::Enter => "enter".into(),
+        Key::Space => "space".into(),
+        Key::LeftCtrl => "ctrl".into(),
+        Key::Esc => "esc".into(),
+        Key::Backspace => "backspace".into(),
+        Key::F2 => "f2".into(),
+    }
+}
+
+/// What has changed since a viewer's last frame. The RGB bytes of each damaged area follow it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Frame {
+    #[serde(flatten)]
+    pub caption: Caption,
+    pub damage: Vec<Area>,
+}
+
+/// All that a viewer shows besides pixels.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Caption {
+    pub width: i32,
+    pub height: i32,
+    pub name: String,
+    pub switches: String,
+    pub words: Vec<Words>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Words {
+    pub text: String,
+    pub area: Area,
+    pub colour: [u8; 3],
+}
+
+/// `[x, y, width, height]`
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Area([i32; 4]);
+
+impl Caption {
+    pub fn size(&self) -> Size {
+        Size::new(self.width, self.height)
+    }
+}
+
+impl From<Rect> for Area {
+    fn from(rect: Rect) -> Self {
+        Self([rect.x, rect.y, rect.width, rect.height])
+    }
+}
+
+impl Area {
+    pub fn rect(self) -> Rect {
+        let [x, y, width, height] = self.0;
+        Rect::new(x, y, width, height)
+    }
+
+    /// Where each of its rows lies in the RGB bytes of a picture of `size`.
+    pub fn rows(self, size: Size) -> impl Iterator<Item = std::ops::Range<usize>> {
+        let rect = self.rect();
+        let offset = move |x: i32, y: i32| (y * size.width + x) as usize * 3;
+        (rect.y..rect.bottom()).map(move |y| offset(rect.x, y)..offset(rect.right(), y))
+    }
+}
+
+pub fn write_line(mut to: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    to.write_all(&line)
+}
+
+pub fn read_line<T: DeserializeOwned>(from: &mut impl BufRead, longest: usize) -> io::Result<T> {
+    let mut line = Vec::new();
+    match from.take(longest as u64 + 1).read_until(b'\n', &mut line)? {
+        0 => Err(ErrorKind::UnexpectedEof.into()),
+        length if length > longest => {
+            Err(io::Error::new(ErrorKind::InvalidData, format!("it is over {longest} bytes long")))
+        }
+        _ => Ok(serde_json::from_slice(&line)?),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_input_survives_the_journey() {
+        let keys = "a 7 kp3 up right down left enter space ctrl esc backspace f2".split(' ');
+        let keys = keys.map(|name| Input::Key { key: name.parse().unwrap(), pressed: true });
+        for input in keys.chain([
+            Input::button(Control::Coin, false),
+            Input::Touch { finger: 2, phase: Phase::Move, at: Point::new(3, 4) },
+            Input::Pointer(Point::new(5, 6)),
+            Input::Hole(8),
+            Input::Switches("0110".parse().unwrap()),
+        ]) {
+            let mut wire = Vec::new();
+            write_line(&mut wire, &Action::from(input)).unwrap();
+            let action: Action = read_line(&mut &wire[..], LONGEST_REQUEST).unwrap();
+            assert_eq!(action.try_into(), Ok(input));
+        }
+    }
+
+    #[test]
+    fn an_endless_line_is_refused_at_the_limit() {
+        let mut endless = io::BufReader::new(io::repeat(b' '));
+        let error = read_line::<ViewerMessage>(&mut endless, LONGEST_REQUEST).err().unwrap();
+        assert_eq!(error.to_string(), "it is over 4096 bytes long");
+    }
+}

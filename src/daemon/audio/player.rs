@@ -1,0 +1,196 @@
+//! The music player: turns names into samples, from the owner's file or else the built-in track.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
+use std::{fs, iter};
+
+use super::file::SoundFile;
+use super::{lock, stream};
+use crate::config;
+use crate::engine::sound::{RATE, Resampler, Samples};
+use crate::games::sounds;
+
+/// An endless playlist is padded to this many samples, or a tiny file would be opened without rest.
+const SHORTEST_ENDLESS_PASS: usize = RATE as usize / 4;
+
+/// Tells one version of a file from the next.
+type Stamp = Option<(u64, Option<SystemTime>)>;
+
+fn stamp(path: &Path) -> Stamp {
+    fs::metadata(path).ok().map(|about| (about.len(), about.modified().ok()))
+}
+
+struct Fault {
+    reason: String,
+    /// Set when the fault lies deep in the file, where opening it would not find it again.
+    spoilt_version: Option<Stamp>,
+}
+
+#[derive(Clone)]
+pub struct Player {
+    settings: Arc<config::Sound>,
+    faults: Arc<Mutex<BTreeMap<PathBuf, Fault>>>,
+}
+
+/// A message for each file of `[sound.tracks]` whose beginning cannot be played.
+pub fn unreadable_files(settings: &config::Sound) -> Vec<String> {
+    let player = Player::new(settings);
+    player.check_files();
+    player.complaints()
+}
+
+impl Player {
+    pub fn new(settings: &config::Sound) -> Self {
+        Self { settings: Arc::new(settings.clone()), faults: Arc::default() }
+    }
+
+    /// Remembers which of the files have been complained of already.
+    pub(super) fn with_settings(&self, settings: &config::Sound) -> Self {
+        lock(&self.faults).retain(|path, _| settings.tracks.values().any(|kept| kept == path));
+        Self { settings: Arc::new(settings.clone()), faults: Arc::clone(&self.faults) }
+    }
+
+    pub fn device(&self) -> &str {
+        self.settings.device.as_deref().unwrap_or("auto")
+    }
+
+    pub fn volume(&self) -> u32 {
+        self.settings.volume.into()
+    }
+
+    /// The built-in tracks, then those that the owner has added.
+    pub fn track_names(&self) -> impl Iterator<Item = &str> {
+        let added = self.settings.tracks.keys().filter(|name| !sounds::has_track(name));
+        sounds::track_names().map(|name| name as &str).chain(added.map(String::as_str))
+    }
+
+    /// A message for each track whose file was unreadable when it was last tried.
+    pub fn complaints(&self) -> Vec<String> {
+        let faults = lock(&self.faults);
+        let complain =
+            |(name, path): (&String, &PathBuf)| Some(complaint(name, path, faults.get(path)?));
+        self.settings.tracks.iter().filter_map(complain).collect()
+    }
+
+    pub fn is_unreadable(&self, name: &str) -> bool {
+        self.settings.tracks.get(name).is_some_and(|path| lock(&self.faults).contains_key(path))
+    }
+
+    /// Plays `names` in order, `loops` times or else for ever. The samples may wait for the disk.
+    /// The built-in track `understudy` stands in for any that cannot be played at all.
+    pub fn playlist(
+        &self,
+        names: &[String],
+        loops: Option<u32>,
+        understudy: Option<&'static str>,
+    ) -> Samples {
+        let (player, names) = (self.clone(), names.to_vec());
+        let pass = move || {
+            let player = player.clone();
+            names.clone().into_iter().flat_map(move |name| player.track(name, understudy))
+        };
+        match loops {
+            Some(count) => Box::new((0..count).flat_map(move |_| pass())),
+            None => Box::new(iter::repeat_with(pass).flat_map(|pass| {
+                let (mut pass, mut padding) = (pass.fuse(), 0..SHORTEST_ENDLESS_PASS);
+                // The padding runs down alongside the pass, not after it.
+                iter::from_fn(move || pass.next().or(padding.next().map(|_| [0.0; 2])))
+            })),
+        }
+    }
+
+    /// Like [`Self::playlist`], but never waits.
+    pub fn live_playlist(
+        &self,
+        names: &[String],
+        loops: Option<u32>,
+        understudy: Option<&'static str>,
+    ) -> Samples {
+        let samples = self.playlist(names, loops, understudy);
+        let reads_files = names.iter().any(|name| self.settings.tracks.contains_key(name));
+        if reads_files { stream::read_ahead(samples) } else { samples }
+    }
+
+    /// The playlist of "attract", "menu" or a game.
+    pub(super) fn music(&self, place: &'static str) -> Samples {
+        match self.programme(place) {
+            ([], _) => Box::new(iter::empty()),
+            (names, loops) => self.live_playlist(names, loops, Some(place)),
+        }
+    }
+
+    pub(super) fn effect(&self, name: &str) -> Samples {
+        self.live_playlist(&[name.to_owned()], Some(1), None)
+    }
+
+    /// Whether both would play the same in that place.
+    pub(super) fn agrees_on(&self, place: &str, other: &Self) -> bool {
+        let (names, loops) = self.programme(place);
+        let same_file = |name| self.settings.tracks.get(name) == other.settings.tracks.get(name);
+        (names, loops) == other.programme(place) && names.iter().all(same_file)
+    }
+
+    fn programme(&self, place: &str) -> (&[String], Option<u32>) {
+        let names = self.settings.playlists.get(place).map_or(&[][..], Vec::as_slice);
+        (names, self.settings.loops.get(place).copied().flatten())
+    }
+
+    fn track(&self, name: String, understudy: Option<&'static str>) -> Samples {
+        let from_file = self.settings.tracks.get(&name).and_then(|path| self.read(&name, path));
+        let (player, is_unread) = (self.clone(), from_file.is_none());
+        let built_in = iter::once_with(move || {
+            let is_needed = is_unread || player.is_unreadable(&name);
+            is_needed.then(|| sounds::built_in(&name).or_else(|| sounds::built_in(understudy?)))?
+        });
+        Box::new(from_file.into_iter().flatten().chain(built_in.flatten().flatten()))
+    }
+
+    /// As much of the file as can be read.
+    fn read(&self, name: &str, path: &Path) -> Option<Samples> {
+        let version = stamp(path);
+        let mut file = self.open(name, path)?;
+        let (player, name, path, rate) =
+            (self.clone(), name.to_owned(), path.to_owned(), file.rate);
+        let blocks = iter::from_fn(move || {
+            let block = file.next_block();
+            block.map_err(|error| player.blame(&name, &path, &error, Some(version))).ok()?
+        });
+        Some(Box::new(Resampler::new(blocks.flatten(), rate)))
+    }
+
+    fn open(&self, name: &str, path: &Path) -> Option<SoundFile> {
+        let version = Some(stamp(path));
+        if lock(&self.faults).get(path).is_some_and(|fault| fault.spoilt_version == version) {
+            return None;
+        }
+        let file = SoundFile::open(path).map_err(|error| self.blame(name, path, &error, None));
+        file.inspect(|_| _ = lock(&self.faults).remove(path)).ok()
+    }
+
+    fn blame(&self, name: &str, path: &Path, error: &anyhow::Error, spoilt_version: Option<Stamp>) {
+        let fault = Fault { reason: format!("{error:#}"), spoilt_version };
+        let message = complaint(name, path, &fault);
+        if lock(&self.faults).insert(path.to_owned(), fault).is_none() {
+            log::warn!("{message}");
+        }
+    }
+
+    fn check_files(&self) {
+        for (name, path) in &self.settings.tracks {
+            self.open(name, path);
+        }
+    }
+
+    pub(super) fn check_files_in_background(&self) {
+        if !self.settings.tracks.is_empty() {
+            let player = self.clone();
+            stream::spawn_reader(move || player.check_files());
+        }
+    }
+}
+
+fn complaint(name: &str, path: &Path, fault: &Fault) -> String {
+    format!("cannot play {path:?} for the track {name:?}: {}", fault.reason)
+}

@@ -1,0 +1,210 @@
+//! The mixer's thread: takes orders, feeds the sink, and sleeps when there is nothing to hear.
+
+use std::sync::{Arc, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::{Link, Orders, Output, Player, Sink, lock};
+use crate::engine::sound::{Frame, Mixer, RATE};
+use crate::games::sounds;
+
+const BLOCK_MS: u32 = 5;
+const BLOCK_LENGTH: usize = (RATE / 1000 * BLOCK_MS) as usize;
+/// Silence is played for this long before the card is let go, because amplifiers and HDMI
+/// screens swallow the start of a new stream.
+const LINGER_MS: u32 = 3000;
+const RETRY: Duration = Duration::from_secs(2);
+/// A card that comes and goes is mentioned no more often than this.
+const BETWEEN_WARNINGS: Duration = Duration::from_secs(600);
+/// How much lost time may be made up for at full speed.
+const CATCH_UP: Duration = Duration::from_millis(60);
+
+/// A sink while it is open.
+struct Feed {
+    output: Output,
+    /// When the next block may be written.
+    due: Instant,
+    silent_ms: u32,
+}
+
+impl Feed {
+    fn open(sink: &mut dyn Sink, device: &str) -> anyhow::Result<Self> {
+        let output = sink.open(device)?;
+        let head_start = if output.buffer_ms.is_some() { CATCH_UP } else { Duration::ZERO };
+        Ok(Self { output, due: ago(head_start), silent_ms: 0 })
+    }
+
+    fn write_block(&mut self, sink: &mut dyn Sink, mixer: &mut Mixer) -> anyhow::Result<()> {
+        self.silent_ms = if mixer.is_audible() { 0 } else { self.silent_ms + BLOCK_MS };
+        let block: [Frame; BLOCK_LENGTH] = std::array::from_fn(|_| mixer.next().unwrap_or([0; 2]));
+        sink.write(&block)?;
+        // A card sets the pace itself, but one that swallows everything must not make us spin.
+        let speed_limit = if self.output.buffer_ms.is_some() { 2 } else { 1 };
+        let block_time = Duration::from_millis(BLOCK_MS.into());
+        self.due = self.due.max(ago(CATCH_UP)) + block_time / speed_limit;
+        thread::sleep(self.due.saturating_duration_since(Instant::now()));
+        Ok(())
+    }
+
+    /// Whether the last sound has come out of the far end of the buffer.
+    fn has_drained(&self) -> bool {
+        self.silent_ms > self.output.buffer_ms.unwrap_or(0)
+    }
+}
+
+fn ago(time: Duration) -> Instant {
+    let now = Instant::now();
+    now.checked_sub(time).unwrap_or(now)
+}
+
+/// Plays all that the mixer holds, on the calling thread.
+pub fn play_to_end(mixer: &mut Mixer, sink: &mut dyn Sink, device: &str) -> anyhow::Result<()> {
+    let mut feed = Feed::open(sink, device)?;
+    while !feed.has_drained() {
+        feed.write_block(sink, mixer)?;
+    }
+    sink.close();
+    Ok(())
+}
+
+pub struct Worker {
+    link: Arc<Link>,
+    player: Player,
+    sink: Box<dyn Sink>,
+    mixer: Mixer,
+    music: Option<&'static str>,
+    feed: Option<Feed>,
+    /// When the sink may next be tried, if it has failed.
+    retry_at: Option<Instant>,
+    last_warning: Option<Instant>,
+    /// The log's last word is that there is no sound.
+    owes_good_news: bool,
+}
+
+impl Worker {
+    pub(super) fn new(link: Arc<Link>, player: Player, sink: Box<dyn Sink>) -> Self {
+        Self {
+            link,
+            mixer: Mixer::new(player.volume()),
+            player,
+            sink,
+            music: None,
+            feed: None,
+            retry_at: None,
+            last_warning: None,
+            owes_good_news: false,
+        }
+    }
+
+    pub fn run(mut self) {
+        // A late block is heard, where a late frame is hardly seen. Only some users may ask this.
+        _ = rustix::process::setpriority_process(None, -10);
+        self.probe();
+        loop {
+            let orders = self.take_orders();
+            if orders.stop {
+                break;
+            }
+            self.obey(orders);
+            let may_try = self.retry_at.is_none_or(|at| at <= Instant::now());
+            if self.feed.is_none() && self.mixer.is_audible() && may_try {
+                self.open();
+            }
+            self.play_block();
+            if self.feed.as_ref().is_some_and(|feed| feed.silent_ms >= LINGER_MS) {
+                self.close();
+            }
+        }
+        self.mixer.fade_out();
+        while self.feed.as_ref().is_some_and(|feed| !feed.has_drained()) {
+            self.play_block();
+        }
+        self.close();
+        lock(&self.link.shared).has_stopped = true;
+        self.link.changed.notify_all();
+    }
+
+    /// Waits for orders unless there is a sink to feed, or music for which to try it again.
+    fn take_orders(&mut self) -> Orders {
+        let (changed, mut shared) = (&self.link.changed, lock(&self.link.shared));
+        if self.feed.is_none() && self.mixer.is_audible() {
+            let wait = self.retry_at.map(|at| at.saturating_duration_since(Instant::now()));
+            let woken = changed
+                .wait_timeout_while(shared, wait.unwrap_or_default(), |s| s.orders.is_empty());
+            (shared, _) = woken.unwrap_or_else(PoisonError::into_inner);
+        } else if self.feed.is_none() {
+            let woken = changed.wait_while(shared, |s| s.orders.is_empty());
+            shared = woken.unwrap_or_else(PoisonError::into_inner);
+        }
+        std::mem::take(&mut shared.orders)
+    }
+
+    fn obey(&mut self, orders: Orders) {
+        let mut restart_music = orders.music.is_some();
+        self.music = orders.music.unwrap_or(self.music);
+        if let Some(player) = orders.player {
+            let old = std::mem::replace(&mut self.player, player);
+            restart_music |= self.music.is_some_and(|music| !self.player.agrees_on(music, &old));
+            self.mixer.set_volume(self.player.volume());
+            if self.player.device() != old.device() {
+                self.close();
+                (self.retry_at, self.last_warning) = (None, None);
+                self.probe();
+            }
+        }
+        if restart_music {
+            self.mixer.set_music(self.music.map(|music| self.player.music(music)));
+        }
+        for name in orders.effects {
+            self.mixer.play_effect(name, sounds::is_fanfare(name), self.player.effect(name));
+        }
+    }
+
+    /// Tries the sink at once, so that a fault is reported before anyone misses a sound.
+    fn probe(&mut self) {
+        if self.player.volume() > 0 {
+            self.open();
+            self.close();
+        }
+    }
+
+    fn open(&mut self) {
+        match Feed::open(&mut *self.sink, self.player.device()) {
+            Ok(feed) => {
+                lock(&self.link.shared).output = Some(Ok(feed.output.clone()));
+                if std::mem::take(&mut self.owes_good_news) {
+                    log::info!("sound is playing on {}", feed.output.name);
+                }
+                (self.feed, self.retry_at) = (Some(feed), None);
+            }
+            Err(error) => self.fail(&error),
+        }
+    }
+
+    fn play_block(&mut self) {
+        let written = self.feed.as_mut().map(|f| f.write_block(&mut *self.sink, &mut self.mixer));
+        if let Some(Err(error)) = written {
+            self.close();
+            self.fail(&error);
+        }
+        if self.feed.is_none() {
+            self.mixer.keep_only_music();
+        }
+    }
+
+    fn close(&mut self) {
+        if self.feed.take().is_some() {
+            self.sink.close();
+        }
+    }
+
+    fn fail(&mut self, error: &anyhow::Error) {
+        let is_news = self.retry_at.is_none();
+        if is_news && self.last_warning.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
+            log::warn!("playing on without sound: {error:#}");
+            (self.last_warning, self.owes_good_news) = (Some(Instant::now()), true);
+        }
+        self.retry_at = Some(Instant::now() + RETRY);
+        lock(&self.link.shared).output = Some(Err(format!("{error:#}")));
+    }
+}

@@ -1,0 +1,93 @@
+//! The seam between the main loop and whatever it is wired to: real devices, or none.
+
+use std::collections::VecDeque;
+use std::os::fd::BorrowedFd;
+
+use crate::arcade::Outputs;
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::equipment::Equipment;
+use crate::engine::geometry::Rect;
+use crate::engine::render::Surface;
+use crate::input::{Input, Phase};
+use crate::os::rate_limiter::RateLimiter;
+
+/// Frames for movement alone. A mouse may report a thousand times a second, which no screen shows.
+pub const MOVES: RateLimiter = RateLimiter::new(32, 7);
+
+/// What a backend has to tell the loop.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BackendEvent {
+    Input(Input),
+    /// The controls present have changed.
+    Equipment(Equipment),
+    /// A screen has arrived, changed its layout or lost its picture, and must be drawn afresh.
+    Screen(Surface),
+    /// The machine's network addresses, one a line.
+    Address(String),
+}
+
+/// When waiting reports are worth a frame: at once, unless they are only more movement.
+pub fn reports_due(reports: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
+    let due = |report: &BackendEvent| match report {
+        BackendEvent::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
+            next_move
+        }
+        _ => 0,
+    };
+    reports.iter().map(due).min()
+}
+
+/// No method may block.
+pub trait Backend {
+    /// Takes the config in force, at the start and after each reload.
+    fn configure(&mut self, config: &Config);
+
+    /// Names each descriptor whose becoming readable should wake the loop.
+    fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>));
+
+    /// When `service` must next be called even if no descriptor is ready.
+    fn next_deadline(&self) -> Option<Millis>;
+
+    /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
+    fn service(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>);
+
+    /// Sets the lamps and the backlight, at the start and after each change.
+    fn set_outputs(&mut self, outputs: Outputs);
+
+    /// Asks for a [`BackendEvent::Address`].
+    fn find_address(&mut self, now: Millis);
+
+    /// Has the machine switched off in good order, which stops the loop with a signal.
+    fn shut_down(&mut self, now: Millis);
+
+    /// Lends `draw` the memory of the screen last reported, which is never read, and shows the parts
+    /// that it names. Returns false if that screen is not there.
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
+
+    /// Whether it has a real screen, which `display.rotation` turns and which has its own touch.
+    fn has_panel(&self) -> bool {
+        true
+    }
+
+    /// What `cabinet status` says under `devices`.
+    fn status(&self) -> serde_json::Value;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::geometry::Point;
+
+    #[test]
+    fn a_stream_of_movement_is_drawn_in_batches_and_anything_else_at_once() {
+        let touch =
+            |phase| BackendEvent::Input(Input::Touch { finger: 0, phase, at: Point::default() });
+        let mut reports = VecDeque::new();
+        assert_eq!(reports_due(&reports, 100), None);
+        reports.extend([touch(Phase::Move), BackendEvent::Input(Input::Pointer(Point::default()))]);
+        assert_eq!(reports_due(&reports, 100), Some(100));
+        reports.push_back(touch(Phase::Up));
+        assert_eq!(reports_due(&reports, 100), Some(0));
+    }
+}

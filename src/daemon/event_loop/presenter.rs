@@ -1,0 +1,171 @@
+//! Puts the arcade's frames on the screen and before its viewers, and times them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::meter::Meter;
+use crate::arcade::Arcade;
+use crate::config::Config;
+use crate::control::server::Rest;
+use crate::control::watch::FrameRequest;
+use crate::daemon::backend::Backend;
+use crate::daemon::prefetch::Prefetcher;
+use crate::engine::Millis;
+use crate::engine::equipment::Switches;
+use crate::engine::geometry::Size;
+use crate::engine::render::{Picture, PixelFormat, Renderer, Surface};
+use crate::engine::scene::Scene;
+use crate::os::clock;
+
+pub struct Presenter {
+    scene: Scene,
+    /// The one before, and between frames working memory.
+    spare: Scene,
+    /// On the arcade's clock. No frame before this would differ from `scene`.
+    still_until: Millis,
+    /// That of the screen last seen, or a stand-in for screenshots until one comes.
+    surface: Surface,
+    painters: Option<(Renderer, Prefetcher)>,
+    is_lit: bool,
+    /// Counts the scenes listed, so that a viewer can say which it has.
+    frame: u64,
+    easels: Vec<FrameRequest>,
+    meters: Meters,
+}
+
+#[derive(Clone, Default)]
+pub struct Meters {
+    frame_time: Meter,
+    input_latency: Meter,
+    dropped_frames: u64,
+}
+
+impl Meters {
+    pub fn summary(self) -> Value {
+        json!({
+            "frames": self.frame_time.count(),
+            "dropped_frames": self.dropped_frames,
+            "frame_time_us": self.frame_time.summary(),
+            "input_latency_us": self.input_latency.summary(),
+        })
+    }
+}
+
+impl Presenter {
+    pub fn new(size: Size) -> Self {
+        Self {
+            scene: Scene::default(),
+            spare: Scene::default(),
+            still_until: 0,
+            surface: Surface::packed(size, PixelFormat::XRGB8888),
+            painters: None,
+            is_lit: false,
+            frame: 0,
+            easels: Vec::new(),
+            meters: Meters::default(),
+        }
+    }
+
+    pub fn set_surface(&mut self, surface: Surface) {
+        match &mut self.painters {
+            Some((renderer, _)) if surface == self.surface => renderer.invalidate(),
+            old => *old = Some(painters(surface)),
+        }
+        self.surface = surface;
+    }
+
+    /// Forgets a frame that was broken off half drawn.
+    pub fn start_afresh(&mut self) {
+        self.painters = self.painters.take().map(|_| painters(self.surface));
+        self.still_until = 0;
+    }
+
+    pub fn size(&self) -> Size {
+        self.surface.upright_size()
+    }
+
+    pub fn screen_size(&self) -> Option<Size> {
+        self.is_lit.then(|| self.size())
+    }
+
+    pub fn is_seen(&self) -> bool {
+        self.is_lit || !self.easels.is_empty()
+    }
+
+    pub fn summary(&self) -> &'static str {
+        if self.is_lit { "Running" } else { "Waiting for a screen; `cabinet doctor` says why" }
+    }
+
+    pub fn meters(&self) -> Meters {
+        self.meters.clone()
+    }
+
+    pub fn draw(&mut self, arcade: &Arcade, backend: &mut impl Backend) {
+        std::mem::swap(&mut self.scene, &mut self.spare);
+        arcade.draw(&mut self.scene);
+        self.frame += 1;
+        let (scene, painters) = (&self.scene, self.painters.as_mut());
+        self.is_lit = painters
+            .is_some_and(|(renderer, _)| backend.draw(|pixels| renderer.draw(scene, pixels)));
+    }
+
+    /// Makes ready for the frames to come, once the present one is on the screen.
+    pub fn look_ahead(&mut self, arcade: &mut Arcade) {
+        if let Some((_, prefetcher)) = &mut self.painters {
+            prefetcher.follow(arcade);
+        }
+        // A picture that has just moved will most likely move again, and is not worth asking.
+        let is_still = self.is_seen() && self.scene.items() == self.spare.items();
+        self.still_until =
+            if is_still { arcade.still_until(&self.scene, &mut self.spare) } else { 0 };
+    }
+
+    pub fn still_until(&self) -> Millis {
+        self.still_until
+    }
+
+    /// Times the frame just drawn from the loop's waking. `due` is its deadline, if it had one.
+    pub fn measure(&mut self, woke: Duration, due: Option<Millis>, had_input: bool, fps: u64) {
+        if !self.is_lit {
+            return;
+        }
+        let finished = clock::exactly();
+        self.meters.frame_time.record(finished - woke);
+        if had_input {
+            self.meters.input_latency.record(finished - woke);
+        }
+        if let Some(due) = due {
+            self.meters.dropped_frames += (finished.as_millis() as Millis - due) * fps / 1000;
+        }
+    }
+
+    /// The picture now on the screen. Whoever wants it draws it again, in the screen's own format.
+    pub fn still(&self, arcade: &Arcade) -> Rest<Picture> {
+        let (mut scene, surface) = (Scene::default(), self.surface);
+        arcade.draw(&mut scene);
+        Box::new(move || Renderer::new(surface).picture(&scene))
+    }
+
+    pub fn await_frame(&mut self, easel: FrameRequest) {
+        self.easels.retain(FrameRequest::is_wanted);
+        self.easels.push(easel);
+    }
+
+    pub fn serve_viewers(&mut self, arcade: &Arcade, config: &Arc<Config>, switches: Switches) {
+        while let Some(index) = self.easels.iter().position(|easel| easel.frame != self.frame) {
+            let mut easel = self.easels.swap_remove(index);
+            arcade.draw(&mut easel.scene);
+            (easel.frame, easel.config, easel.switches) =
+                (self.frame, Some(config.clone()), switches);
+            easel.hand_back();
+        }
+    }
+}
+
+fn painters(surface: Surface) -> (Renderer, Prefetcher) {
+    let renderer = Renderer::new(surface);
+    let prefetcher = Prefetcher::open(renderer.cache());
+    (renderer, prefetcher)
+}

@@ -1,0 +1,186 @@
+//! Tells when a file has been saved: its writer has closed it, and it has gone quiet.
+//!
+//! Editors replace files, so a watch on the file alone would go stale. The watches are on the
+//! folders of the file and of each symbolic link on the way to it, and follow when those change.
+
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+
+/// Longer than the gaps between the steps of one save.
+pub const QUIET: Duration = Duration::from_millis(250);
+/// Some changes are never followed by a close, such as `truncate(2)`.
+const ABANDONED: Duration = Duration::from_secs(60);
+/// How often to look when the kernel refuses a watch, as it does past its limits.
+const LOOK_AGAIN: Duration = Duration::from_millis(750);
+/// The kernel's own limit.
+const MOST_LINKS: usize = 40;
+
+/// Tells one version of a file from the next.
+pub type Stamp = Option<(u64, u64, i64, i64)>;
+
+pub struct FileWatcher {
+    path: PathBuf,
+    /// Files that the first one names. Where the kernel refuses to watch these, they go unwatched.
+    companions: Vec<PathBuf>,
+    inotify: Option<OwnedFd>,
+    /// Each watch, with the name in its folder that matters, if it is on a folder.
+    watches: Vec<(i32, OsString)>,
+    is_blind: bool,
+    /// For telling changes while blind.
+    stamp: Stamp,
+    last_change: Option<Instant>,
+    is_open: bool,
+}
+
+impl FileWatcher {
+    pub fn new(path: &Path) -> Self {
+        Self::with(path, inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok())
+    }
+
+    pub fn with(path: &Path, inotify: Option<OwnedFd>) -> Self {
+        let mut file_watcher = Self {
+            path: absolute(path),
+            companions: Vec::new(),
+            inotify,
+            watches: Vec::new(),
+            is_blind: false,
+            stamp: stamp(path),
+            last_change: None,
+            is_open: false,
+        };
+        file_watcher.place_watches();
+        file_watcher
+    }
+
+    /// From now on, a save of one of these counts too.
+    pub fn set_companions<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
+        self.companions = paths.map(|path| absolute(path)).collect();
+        self.place_watches();
+    }
+
+    pub fn companions_stamps(&self) -> Vec<Stamp> {
+        self.companions.iter().map(|path| stamp(path)).collect()
+    }
+
+    /// Blocks until the file has been saved, or returns `true` as soon as `other` is readable.
+    pub fn wait_for_save_or(&mut self, other: BorrowedFd) -> bool {
+        loop {
+            self.is_disturbed();
+            let patience = if self.is_open { ABANDONED } else { QUIET };
+            let left = self.last_change.map(|change| patience.saturating_sub(change.elapsed()));
+            if left == Some(Duration::ZERO) {
+                (self.last_change, self.is_open) = (None, false);
+                return false;
+            }
+            let timeout = left.or(self.is_blind.then_some(LOOK_AGAIN));
+            let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+            let changes = self.inotify.as_ref().map_or(other, AsFd::as_fd);
+            let mut fds = [other, changes].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            if poll(&mut fds, timeout.as_ref()).is_ok() && !fds[0].revents().is_empty() {
+                return true;
+            }
+        }
+    }
+
+    /// Whether the file has changed since the last save was reported.
+    pub fn is_disturbed(&mut self) -> bool {
+        let has_events = self.read_events();
+        if has_events || (self.is_blind && self.stamp != stamp(&self.path)) {
+            self.stamp = stamp(&self.path);
+            self.place_watches();
+            self.last_change = Some(Instant::now());
+        }
+        self.last_change.is_some()
+    }
+
+    fn read_events(&mut self) -> bool {
+        let Some(inotify) = &self.inotify else { return false };
+        let mut buffer = [MaybeUninit::uninit(); 4096];
+        let (mut events, mut any) = (inotify::Reader::new(inotify, &mut buffer), false);
+        while let Ok(event) = events.next() {
+            let name = event.file_name().map(|name| OsStr::from_bytes(name.to_bytes()));
+            let is_ours = |(watch, ours): &(i32, OsString)| {
+                *watch == event.wd() && name.is_none_or(|name| name == ours)
+            };
+            if self.watches.iter().any(is_ours)
+                || event.events().contains(ReadFlags::QUEUE_OVERFLOW)
+            {
+                any = true;
+                if !event.events().contains(ReadFlags::ATTRIB) {
+                    self.is_open = event.events().contains(ReadFlags::MODIFY);
+                }
+            }
+        }
+        any
+    }
+
+    fn place_watches(&mut self) {
+        self.is_blind = self.inotify.is_none();
+        let Some(inotify) = &self.inotify else { return };
+        let writes = WatchFlags::MODIFY | WatchFlags::CLOSE_WRITE | WatchFlags::ATTRIB;
+        let names = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE;
+        let flags = writes | names | WatchFlags::MOVE_SELF | WatchFlags::EXCL_UNLINK;
+
+        let old = std::mem::take(&mut self.watches);
+        let turns = turns(&self.path);
+        let others: Vec<_> = self.companions.iter().flat_map(|path| self::turns(path)).collect();
+        for turn in turns.iter().chain(&others) {
+            let (Some(folder), Some(name)) = (turn.parent(), turn.file_name()) else { continue };
+            match inotify::add_watch(inotify, folder, flags) {
+                Ok(watch) => self.watches.push((watch, name.into())),
+                Err(_) => self.is_blind |= turns.contains(turn),
+            }
+        }
+        // A write through a hard link or a bind mount shows only on the file itself.
+        if self.path.is_file() {
+            let watch = inotify::add_watch(inotify, &self.path, writes);
+            self.watches.extend(watch.map(|watch| (watch, OsString::new())));
+        }
+        for (watch, _) in old {
+            if !self.watches.iter().any(|(kept, _)| *kept == watch) {
+                // It fails if the kernel has already dropped the watch with its file.
+                let _ = inotify::remove_watch(inotify, watch);
+            }
+        }
+        // The way may have changed again before these watches were in place.
+        self.is_blind |= turns != self::turns(&self.path);
+    }
+}
+
+/// Each symbolic link on the way to a file, then the file or the first name that is missing.
+fn turns(path: &Path) -> Vec<PathBuf> {
+    let (mut turns, mut reached, mut rest) = (Vec::new(), PathBuf::new(), path.to_owned());
+    while turns.len() < MOST_LINKS {
+        let mut components = rest.components();
+        let Some(step) = components.next().map(|name| reached.join(name)) else { break };
+        rest = components.as_path().into();
+        if let Ok(target) = fs::read_link(&step) {
+            rest = target.join(rest);
+            turns.push(step);
+        } else if step.is_dir() && rest.components().next().is_some() {
+            reached = step;
+        } else {
+            turns.push(step);
+            break;
+        }
+    }
+    turns
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.into())
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let about = fs::metadata(path).ok()?;
+    Some((about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
+}

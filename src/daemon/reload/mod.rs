@@ -1,0 +1,185 @@
+//! Loads the config file, and again whenever its owner saves it, or the words or logo that it names.
+
+mod file_watcher;
+mod owner_files;
+
+use std::fs::OpenOptions;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::OpenOptionsExt;
+use std::os::unix::net::UnixStream;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use self::file_watcher::{FileWatcher, Stamp};
+pub use self::owner_files::with_owner_files;
+use crate::config::{Config, LARGEST_FILE, Problems, Screen};
+
+/// Reads a file that must exist. The error is a [`Problems`].
+pub fn load(path: &Path) -> anyhow::Result<Config> {
+    Ok(load_for(path, None)?)
+}
+
+/// Reads a file that must exist, and whose games must fit `screen`.
+pub fn load_for(path: &Path, screen: Option<&Screen>) -> Result<Config, Problems> {
+    let bytes = read(path, 0, LARGEST_FILE).map_err(|error| unreadable(path, &error))?;
+    Config::parse_for(screen, &path.to_string_lossy(), &bytes).map(with_owner_files)
+}
+
+/// A config file's bytes. `None` if there is no such file.
+pub fn contents(path: &Path) -> Result<Option<Vec<u8>>, Problems> {
+    // Without this flag, a named pipe in the file's place would hold us for ever.
+    match read(path, libc::O_NONBLOCK, LARGEST_FILE) {
+        Ok(bytes) => Ok(Some(bytes)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(unreadable(path, &error)),
+    }
+}
+
+/// Reads up to just past `largest`, so that a file which is too large shows as such.
+fn read(path: &Path, flags: i32, largest: usize) -> io::Result<Vec<u8>> {
+    let file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
+    let mut bytes = Vec::new();
+    file.take(largest as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Problems {
+    let name = path.display();
+    let cure = match error.kind() {
+        ErrorKind::NotFound => "check the name, or create the file; an empty one will do".into(),
+        ErrorKind::PermissionDenied => format!("let everyone read it: sudo chmod a+r {name}"),
+        _ => "name a config file, such as /etc/cabinet/cabinet.toml".into(),
+    };
+    Problems::of(format!("cannot read {name}: {error}"), cure)
+}
+
+/// What the watcher found when the file changed, or when it was asked to look.
+pub struct Verdict {
+    pub outcome: Outcome,
+    /// Every [`Watcher::reload_now`] that returned this number or a lower one has its answer.
+    pub answers: u64,
+}
+
+pub enum Outcome {
+    Good(Box<Config>),
+    Bad(Problems),
+    /// The file is empty or missing, as it is halfway through some editors' saves, so the config
+    /// in force should stay. When asked to look, the watcher gives the defaults instead.
+    Vacant,
+}
+
+/// Watches, reads and parses on a thread of its own. Poll it for reading, then call `take`.
+pub struct Watcher {
+    /// A byte sent is a request to look, and a byte received announces a verdict.
+    bell: UnixStream,
+    verdicts: mpsc::Receiver<Verdict>,
+    requests: u64,
+}
+
+impl Watcher {
+    /// Also gives the file as it is now, so that no save can fall between loading and watching.
+    /// An empty or missing file gives the defaults.
+    pub fn start(path: &Path) -> io::Result<(Self, Result<Config, Problems>)> {
+        let file_watcher = FileWatcher::new(path);
+        let mut thread_state = ReloadThread {
+            path: path.into(),
+            file_watcher,
+            last: contents(path),
+            stamps: Vec::new(),
+        };
+        let (bell, far_bell) = UnixStream::pair()?;
+        bell.set_nonblocking(true)?;
+        let (sender, verdicts) = mpsc::channel();
+        let config = thread_state.interpret();
+        let watch = move || thread_state.watch(far_bell, sender);
+        thread::Builder::new().name("config".into()).spawn(watch)?;
+        Ok((Self { bell, verdicts, requests: 0 }, config))
+    }
+
+    /// Asks for a verdict on the file, changed or not. See [`Verdict::answers`].
+    pub fn reload_now(&mut self) -> u64 {
+        // If the socket is full, the last request in it is still to be served, and will do.
+        self.requests += u64::from(self.bell.write_all(&[0]).is_ok());
+        self.requests
+    }
+
+    /// The verdicts since the last call, oldest first.
+    pub fn take(&mut self) -> Vec<Verdict> {
+        while self.bell.read(&mut [0; 64]).is_ok_and(|count| count > 0) {}
+        self.verdicts.try_iter().collect()
+    }
+}
+
+impl AsFd for Watcher {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.bell.as_fd()
+    }
+}
+
+/// The watcher's thread.
+struct ReloadThread {
+    path: PathBuf,
+    file_watcher: FileWatcher,
+    /// The config file, and the versions of the files that it names, as last judged.
+    last: Result<Option<Vec<u8>>, Problems>,
+    stamps: Vec<Stamp>,
+}
+
+impl ReloadThread {
+    /// A bug that some file brings out must cost that file, and not this thread or the cabinet.
+    fn interpret(&mut self) -> Result<Config, Problems> {
+        catch_unwind(AssertUnwindSafe(|| self.parse())).unwrap_or_else(|_| {
+            let cause = format!("{} brings out a bug in the cabinet", self.path.display());
+            Err(Problems::of(cause, "undo the last change, and report the bug with the file"))
+        })
+    }
+
+    fn parse(&mut self) -> Result<Config, Problems> {
+        let bytes = self.last.as_ref().map_err(Problems::clone).map(Option::as_deref);
+        let name = self.path.to_string_lossy();
+        let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
+        // They are watched before they are read, so that no save can fall in between.
+        if let Ok(Config { cabinet, .. }) = &config {
+            self.file_watcher.set_companions(cabinet.words.iter().chain(&cabinet.logo));
+        }
+        self.stamps = self.file_watcher.companions_stamps();
+        config.map(with_owner_files)
+    }
+
+    /// Runs until the [`Watcher`] is dropped.
+    fn watch(mut self, mut bell: UnixStream, verdicts: mpsc::Sender<Verdict>) -> Option<()> {
+        let mut answers = 0;
+        loop {
+            let asked = self.file_watcher.wait_for_save_or(bell.as_fd());
+            if asked {
+                answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+            }
+            let now = contents(&self.path);
+            let is_same = match (&now, &self.last) {
+                (Ok(now), Ok(last)) => {
+                    now == last && self.stamps == self.file_watcher.companions_stamps()
+                }
+                (Err(now), Err(last)) => now.summary() == last.summary(),
+                _ => false,
+            };
+            // A writer that began while we read may have left us half a file.
+            if !asked && (is_same || self.file_watcher.is_disturbed()) {
+                continue;
+            }
+            self.last = now;
+            let outcome = match self.interpret() {
+                Ok(config) if !asked && config.is_vacant() => Outcome::Vacant,
+                Ok(config) => Outcome::Good(Box::new(config)),
+                Err(problems) => Outcome::Bad(problems),
+            };
+            verdicts.send(Verdict { outcome, answers }).ok()?;
+            bell.write_all(&[0]).ok()?;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

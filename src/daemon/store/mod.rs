@@ -1,0 +1,205 @@
+//! The data folder: what the cabinet keeps when its power is cut.
+//!
+//! | File | Holds |
+//! |---|---|
+//! | `scores.dat` | high scores |
+//! | `ledger.dat` | credits, the audits' totals, and the latest day's page |
+//! | `days.dat` | the audits of the days before |
+//! | `adjustments.dat` | the touch calibration, and the volume set at the cabinet |
+//! | `last-good.toml` | the last config that was valid |
+//! | `*.copy` | a second copy of each of those, used if the first is damaged |
+//! | `replays/` | a script for each record |
+//! | `damaged/` | files that failed their check |
+//! | `set-aside/` | sound files that would otherwise have been overwritten or deleted |
+//!
+//! Whoever opens a [`Store`] must have claimed its folder, or say how to. [`read`] needs no claim.
+
+pub mod disk;
+mod folder;
+pub mod record;
+mod record_file;
+mod replays;
+mod set_aside;
+mod unsaved;
+mod writer;
+
+use std::io;
+use std::path::Path;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use self::folder::{Claim, Contents, Folder};
+use self::record::Record;
+pub use self::unsaved::Unsaved;
+use self::writer::Writer;
+use crate::arcade::{Adjustments, Days, Ledger, Saved, Scores};
+use crate::config::Config;
+use crate::os::latest::{self, LatestSender};
+
+const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
+const LEDGER: Record = Record { file: "ledger.dat", version: Ledger::VERSION };
+const DAYS: Record = Record { file: "days.dat", version: Days::VERSION };
+const ADJUSTMENTS: Record = Record { file: "adjustments.dat", version: Adjustments::VERSION };
+const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
+
+const RETRY: Duration = Duration::from_secs(10);
+/// A command that asks for the records waits this long for a save that is under way.
+const INSPECTION_PATIENCE: Duration = Duration::from_secs(5);
+
+/// No method waits for the disk but `flush` and `close`. Dropping it writes what is still queued.
+pub struct Store {
+    /// What the folder should hold.
+    contents: Contents,
+    /// `None` once the writer has been told to end.
+    queue: Option<LatestSender<Contents>>,
+    writer: Writer,
+    thread: Option<JoinHandle<()>>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Status {
+    /// The files that wait to be written. At 0, everything so far is safely on the disk.
+    pub unsaved: usize,
+    /// Why saving fails, and the cure. It is tried again every ten seconds.
+    pub error: Option<String>,
+    /// The latest files that were found damaged, newer or forbidden, or were set aside.
+    pub notes: Vec<String>,
+}
+
+/// A running cabinet's records, and how the disk differs from them.
+#[derive(Serialize, Deserialize)]
+pub struct Inspection {
+    pub saved: Saved,
+    /// The ids of the scores that are not on the disk.
+    pub unsaved_scores: Vec<u64>,
+    pub warnings: Vec<String>,
+}
+
+/// The scores and audits in a folder, and a note on each file that could not be used. Changes
+/// nothing, so it is safe while the cabinet runs.
+pub fn read(folder: &Path) -> (Saved, Vec<String>) {
+    let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
+    let days = DAYS.read(folder, from_json);
+    let notes = [scores.notes(folder), ledger.notes(folder), days.notes(folder)].concat();
+    let saved = Saved {
+        scores: scores.value.unwrap_or_default(),
+        ledger: ledger.value.unwrap_or_default(),
+        days: days.value.unwrap_or_default(),
+        ..Saved::default()
+    };
+    (saved, notes)
+}
+
+/// The config that the cabinet with this folder last ran on, read as if it were still at `path`.
+/// Changes nothing, as [`read`].
+pub fn last_good_config(folder: &Path, path: &Path) -> Option<Config> {
+    let text = LAST_GOOD.read(folder, |text| Ok(text.to_owned())).value?;
+    Config::parse(&path.to_string_lossy(), text.as_bytes()).ok()
+}
+
+impl Store {
+    /// Reads the folder, and starts to mend it. A folder that is missing or cannot be written is
+    /// no error: play goes on, and [`Self::status`] tells.
+    pub fn open(folder: &Path) -> io::Result<(Self, Saved)> {
+        Self::open_unclaimed(folder, Box::new(|| Ok(())))
+    }
+
+    /// Nothing is written until `claim` succeeds.
+    pub fn open_unclaimed(folder: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
+        Self::retrying_after(RETRY, folder, claim)
+    }
+
+    fn retrying_after(retry: Duration, path: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
+        let (folder, contents) = Folder::open(path, claim);
+        let (queue, queued) = latest::channel();
+        let (writer, thread) = Writer::start(folder, contents.clone(), queued, retry)?;
+        let saved = contents.saved.clone();
+        let mut store = Self { contents, queue: Some(queue), writer, thread: Some(thread) };
+        store.send();
+        Ok((store, saved))
+    }
+
+    pub fn save(&mut self, saved: Saved) {
+        self.contents.saved = saved;
+        self.send();
+    }
+
+    /// Keeps a config for a start at which the file is bad.
+    pub fn keep_config(&mut self, config: &Config) {
+        if self.contents.last_good.as_deref() != Some(config.text()) {
+            self.contents.last_good = Some(config.text().into());
+            self.send();
+        }
+    }
+
+    fn send(&mut self) {
+        self.contents.revision += 1;
+        self.queue.iter_mut().for_each(|queue| queue.send(self.contents.clone()));
+    }
+
+    /// The config last kept, read as if it were still at `path`.
+    pub fn last_good_config(&self, path: &Path) -> Option<Config> {
+        Config::parse(&path.to_string_lossy(), self.contents.last_good.as_ref()?.as_bytes()).ok()
+    }
+
+    /// Waits until everything so far is on the disk, or has failed to get there.
+    pub fn flush(&self) -> anyhow::Result<()> {
+        self.writer.flush(Duration::MAX);
+        self.status().error.map_or(Ok(()), |error| Err(anyhow::Error::msg(error)))
+    }
+
+    /// The last save. What may not be written in its place is set aside; the error says what is lost.
+    pub fn close(&mut self, last: impl Into<Option<Saved>>) -> anyhow::Result<()> {
+        if let Some(saved) = last.into() {
+            self.contents.saved = saved;
+        }
+        self.writer.close(self.contents.clone());
+        let progress = self.writer.progress();
+        let Some(cause) = &progress.failure else { return Ok(()) };
+        let lost = Unsaved::new(&self.contents.saved, &progress.on_disk, &progress.unsaved_files);
+        anyhow::bail!("lost, because it could not be saved: {lost}\n{cause}")
+    }
+
+    /// Whether there is a change that the writer has yet to try.
+    pub fn is_busy(&self) -> bool {
+        self.writer.progress().tried < self.contents.revision
+    }
+
+    pub fn status(&self) -> Status {
+        let progress = self.writer.progress();
+        let is_busy = progress.tried < self.contents.revision;
+        let unsaved = progress.unsaved_files.len().max(is_busy.into());
+        Status { unsaved, error: progress.failure.clone(), notes: progress.notes.clone() }
+    }
+
+    /// The closure waits for the disk, so it is for another thread than the loop's.
+    pub fn inspect(&self, saved: Saved) -> impl FnOnce() -> Inspection + Send + use<> {
+        let writer = self.writer.clone();
+        move || {
+            let replaced = writer.flush(INSPECTION_PATIENCE).flatten();
+            let progress = writer.progress();
+            let unsaved = Unsaved::new(&saved, &progress.on_disk, &progress.unsaved_files);
+            let cause = progress.failure.as_deref().unwrap_or("the disk is slow");
+            let backlog = (!unsaved.is_empty()).then(|| format!("not saved: {unsaved}; {cause}"));
+            let warnings = backlog.into_iter().chain(replaced).collect();
+            Inspection { unsaved_scores: unsaved.score_ids(), warnings, saved }
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.queue = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
+
+fn from_json<T: DeserializeOwned>(text: &str) -> io::Result<T> {
+    Ok(serde_json::from_str(text)?)
+}
+
+#[cfg(test)]
+mod tests;

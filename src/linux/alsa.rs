@@ -1,0 +1,350 @@
+//! The speaker. ALSA is loaded at run time, so a build needs none of its headers and a machine
+//! without it merely stays silent.
+
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+use std::{env, fs, io, ptr, thread};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use crate::daemon::audio::{Output, Sink};
+use crate::engine::sound::{Frame, RATE};
+
+/// The buffer to ask for, which leaves a card room to round up.
+const WANTED_BUFFER_MS: u32 = 25;
+const LONGEST_BUFFER_MS: u32 = 30;
+/// A card that takes no samples for this long has failed.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// For so long `auto` tries a card last, once it has opened and then played less than a second.
+const DISGRACE: Duration = Duration::from_secs(600);
+
+const STREAM_PLAYBACK: c_int = 0;
+const MODE_NONBLOCK: c_int = 1;
+const FORMAT_S16: c_int = if cfg!(target_endian = "little") { 2 } else { 3 };
+const ACCESS_RW_INTERLEAVED: c_int = 3;
+/// The kernel's ENOTSUPP, which HDMI gives while no screen with speakers is attached.
+const NO_HDMI_AUDIO: c_int = 524;
+
+/// A sound card, which is held only while there is something to play.
+#[derive(Default)]
+pub struct Speaker {
+    pcm: Option<Pcm>,
+    /// The card that `auto` chose, and the frames that it has taken.
+    trial: Option<(String, usize)>,
+    /// When each card last failed its trial.
+    duds: Vec<(String, Instant)>,
+}
+
+impl Speaker {
+    fn note_write(&mut self, frames: usize, has_worked: bool) {
+        let Some((id, played)) = self.trial.take() else { return };
+        if !has_worked {
+            self.duds.retain(|(dud, _)| *dud != id);
+            self.duds.push((id, Instant::now()));
+        } else if played < RATE as usize {
+            self.trial = Some((id, played + frames));
+        }
+    }
+
+    fn put_duds_last(&mut self, cards: &mut [Card]) {
+        self.duds.retain(|(_, failed)| failed.elapsed() < DISGRACE);
+        for (dud, _) in &self.duds {
+            if let Some(place) = cards.iter().position(|card| card.id == *dud) {
+                cards[place..].rotate_left(1);
+            }
+        }
+    }
+}
+
+impl Sink for Speaker {
+    fn open(&mut self, device: &str) -> Result<Output> {
+        (self.pcm, self.trial) = (None, None);
+        let alsa = Alsa::get()?;
+        let mut cards = cards();
+        let pcm = if device == "auto" {
+            self.put_duds_last(&mut cards);
+            let (pcm, card) = open_any(alsa, &cards)?;
+            self.trial = card.map(|card| (card.id.clone(), 0));
+            pcm
+        } else if let Some(card) = cards.iter().find(|card| card.id.eq_ignore_ascii_case(device)) {
+            open_card(alsa, &card.id).map_err(|error| explain(error, &card.id, &cards))?
+        } else {
+            Pcm::open(alsa, device).map_err(|error| explain(error, device, &cards))?
+        };
+        let output = Output { name: pcm.name.clone(), buffer_ms: Some(pcm.buffer_ms) };
+        self.pcm = Some(pcm);
+        Ok(output)
+    }
+
+    fn write(&mut self, frames: &[Frame]) -> Result<()> {
+        let pcm = self.pcm.as_mut().context("the sound card is not open")?;
+        let outcome = pcm.write(frames).with_context(|| format!("{} stopped playing", pcm.name));
+        self.note_write(frames.len(), outcome.is_ok());
+        outcome
+    }
+
+    fn close(&mut self) {
+        self.pcm = None;
+    }
+}
+
+/// Whether a failure to open means only that another program holds the card.
+pub fn is_busy(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.raw_os_error() == Some(libc::EBUSY))
+}
+
+struct Card {
+    id: String,
+    number: u32,
+}
+
+/// The cards that can play, the likeliest first. Their numbers have no say in the order.
+fn cards() -> Vec<Card> {
+    let entries = fs::read_dir("/sys/class/sound").into_iter().flatten().flatten();
+    let mut cards: Vec<Card> = entries
+        .filter_map(|entry| {
+            let number = entry.file_name().to_str()?.strip_prefix("card")?.parse().ok()?;
+            let id = fs::read_to_string(entry.path().join("id")).ok()?.trim().to_owned();
+            let plays = fs::read_dir(entry.path()).ok()?.flatten().any(|part| {
+                part.file_name().to_str().is_some_and(|n| n.starts_with("pcm") && n.ends_with('p'))
+            });
+            plays.then_some(Card { id, number })
+        })
+        .collect();
+    cards.sort_unstable_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
+    cards
+}
+
+/// A card that someone added was added to be used. HDMI opens only if the screen has speakers,
+/// so it goes before the jack, which opens even with nothing plugged in.
+fn rank(id: &str) -> u8 {
+    match id {
+        "Loopback" | "Dummy" => 3,
+        "Headphones" => 2,
+        _ if is_hdmi(id) => 1,
+        _ => 0,
+    }
+}
+
+fn is_hdmi(id: &str) -> bool {
+    id.to_ascii_lowercase().contains("hdmi")
+}
+
+fn open_any<'a>(alsa: &'static Alsa, cards: &'a [Card]) -> Result<(Pcm, Option<&'a Card>)> {
+    // On a desktop the cards belong to the sound server, which "default" leads to.
+    let on_desktop = env::var_os("XDG_RUNTIME_DIR")
+        .is_some_and(|folder| Path::new(&folder).join("pulse/native").exists());
+    if let Some(Ok(pcm)) = on_desktop.then(|| Pcm::open(alsa, "default")) {
+        return Ok((pcm, None));
+    }
+    let mut first_failure = None;
+    for card in cards {
+        match open_card(alsa, &card.id) {
+            Ok(pcm) => return Ok((pcm, Some(card))),
+            Err(error) => _ = first_failure.get_or_insert_with(|| explain(error, &card.id, cards)),
+        }
+    }
+    Err(first_failure.unwrap_or_else(|| {
+        anyhow!("there is no sound card; plug one in, or enable HDMI audio or the headphone jack")
+    }))
+}
+
+/// A card's default route converts what HDMI needs converted, but on most other cards it leads
+/// through a software mixer with a long buffer. Those are played directly unless they are in use.
+fn open_card(alsa: &'static Alsa, id: &str) -> io::Result<Pcm> {
+    if !is_hdmi(id) {
+        let direct = Pcm::open(alsa, &format!("plughw:CARD={id}"));
+        if let Some(pcm) = direct.ok().filter(|pcm| pcm.buffer_ms <= LONGEST_BUFFER_MS) {
+            return Ok(pcm);
+        }
+    }
+    Pcm::open(alsa, &format!("sysdefault:CARD={id}"))
+}
+
+fn explain(error: io::Error, device: &str, cards: &[Card]) -> anyhow::Error {
+    let is_forbidden = |card: &Card| {
+        let control = fs::File::open(format!("/dev/snd/controlC{}", card.number));
+        control.is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+    };
+    let cure = match error.raw_os_error() {
+        Some(libc::EBUSY) => "another program, perhaps the cabinet, is playing on it".to_owned(),
+        Some(NO_HDMI_AUDIO) => "attach a screen with speakers, or change sound.device".to_owned(),
+        _ if cards.is_empty() => "this machine has no sound card".to_owned(),
+        // ALSA reports a card that it may not open as missing.
+        _ if cards.iter().any(is_forbidden) => "add this user to the group audio".to_owned(),
+        _ => {
+            let ids: Vec<&str> = cards.iter().map(|card| card.id.as_str()).collect();
+            format!("sound.device can be auto, {}", ids.join(", "))
+        }
+    };
+    anyhow::Error::new(error).context(format!("cannot open the sound device {device:?} ({cure})"))
+}
+
+type Handle = *mut c_void;
+
+/// The functions of libasound that we call, typed as in its headers.
+struct Alsa {
+    open: unsafe extern "C" fn(*mut Handle, *const c_char, c_int, c_int) -> c_int,
+    set_params: unsafe extern "C" fn(Handle, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int,
+    get_params: unsafe extern "C" fn(Handle, *mut c_ulong, *mut c_ulong) -> c_int,
+    writei: unsafe extern "C" fn(Handle, *const c_void, c_ulong) -> c_long,
+    wait: unsafe extern "C" fn(Handle, c_int) -> c_int,
+    prepare: unsafe extern "C" fn(Handle) -> c_int,
+    close: unsafe extern "C" fn(Handle) -> c_int,
+    forget_config: unsafe extern "C" fn() -> c_int,
+    _library: libloading::Library,
+}
+
+impl Alsa {
+    fn get() -> Result<&'static Self> {
+        static LOADED: OnceLock<Alsa> = OnceLock::new();
+        match LOADED.get() {
+            Some(alsa) => Ok(alsa),
+            None => match Self::load() {
+                Ok(alsa) => Ok(LOADED.get_or_init(|| alsa)),
+                Err(error) => bail!("cannot load ALSA (install the package libasound2): {error}"),
+            },
+        }
+    }
+
+    fn load() -> Result<Self, libloading::Error> {
+        /// Left alone, the library prints several lines for each failed attempt.
+        extern "C" fn say_nothing() {}
+        type SetHandler = unsafe extern "C" fn(extern "C" fn()) -> c_int;
+        unsafe fn find<F: Copy>(
+            library: &libloading::Library,
+            name: &CStr,
+        ) -> Result<F, libloading::Error> {
+            // SAFETY: the caller gives the symbol's true type.
+            unsafe { library.get(name.to_bytes_with_nul()).map(|symbol| *symbol) }
+        }
+        // SAFETY: libasound has no harmful initialisers, each symbol gets the type that its
+        // header declares, and `_library` keeps them mapped. A C callee may ignore its arguments.
+        unsafe {
+            let library = libloading::Library::new("libasound.so.2")?;
+            find::<SetHandler>(&library, c"snd_lib_error_set_handler")?(say_nothing);
+            Ok(Self {
+                open: find(&library, c"snd_pcm_open")?,
+                set_params: find(&library, c"snd_pcm_set_params")?,
+                get_params: find(&library, c"snd_pcm_get_params")?,
+                writei: find(&library, c"snd_pcm_writei")?,
+                wait: find(&library, c"snd_pcm_wait")?,
+                prepare: find(&library, c"snd_pcm_prepare")?,
+                close: find(&library, c"snd_pcm_close")?,
+                forget_config: find(&library, c"snd_config_update_free_global")?,
+                _library: library,
+            })
+        }
+    }
+}
+
+fn checked(status: c_int) -> io::Result<()> {
+    if status < 0 { Err(io::Error::from_raw_os_error(-status)) } else { Ok(()) }
+}
+
+/// An open playback stream.
+struct Pcm {
+    alsa: &'static Alsa,
+    handle: Handle,
+    name: String,
+    buffer_ms: u32,
+}
+
+// SAFETY: a stream is tied to no thread, and `&mut self` lets only one use it at a time.
+unsafe impl Send for Pcm {}
+
+impl Pcm {
+    fn open(alsa: &'static Alsa, name: &str) -> io::Result<Self> {
+        let c_name = CString::new(name)?;
+        let mut handle = ptr::null_mut();
+        // SAFETY: both pointers outlive the call, and ALSA counts references to its configuration.
+        // That is large, and must be read afresh to learn the routes of a card that came late.
+        checked(unsafe {
+            let status = (alsa.open)(&mut handle, c_name.as_ptr(), STREAM_PLAYBACK, MODE_NONBLOCK);
+            (alsa.forget_config)();
+            status
+        })?;
+        let mut pcm = Self { alsa, handle, name: name.to_owned(), buffer_ms: 0 };
+        let (channels, may_resample, latency_us) = (2, 1, WANTED_BUFFER_MS * 1000);
+        let (format, access) = (FORMAT_S16, ACCESS_RW_INTERLEAVED);
+        let (mut buffer, mut period) = (0, 0);
+        // SAFETY: the handle is open, and the two results point to live integers.
+        unsafe {
+            let set = alsa.set_params;
+            checked(set(handle, format, access, channels, RATE, may_resample, latency_us))?;
+            checked((alsa.get_params)(handle, &mut buffer, &mut period))?;
+        }
+        pcm.buffer_ms = (buffer as u32).div_ceil(RATE / 1000);
+        Ok(pcm)
+    }
+
+    fn write(&mut self, mut frames: &[Frame]) -> io::Result<()> {
+        let Self { alsa, handle, .. } = *self;
+        let deadline = Instant::now() + PATIENCE;
+        while !frames.is_empty() {
+            // SAFETY: the handle is open and set to the layout of `Frame`.
+            let written =
+                unsafe { (alsa.writei)(handle, frames.as_ptr().cast(), frames.len() as c_ulong) };
+            match -(written as c_int) {
+                ..0 => frames = &frames[written as usize..],
+                _ if Instant::now() > deadline => return Err(io::ErrorKind::TimedOut.into()),
+                0 | libc::EAGAIN | libc::EINTR => {
+                    // The pause keeps a plug-in that always claims to be ready from spinning us.
+                    thread::sleep(Duration::from_millis(1));
+                    // SAFETY: the handle is open. The next write reports any error.
+                    unsafe { (alsa.wait)(handle, 100) };
+                }
+                // The buffer ran dry, or the machine was suspended.
+                // SAFETY: the handle is open.
+                libc::EPIPE | libc::ESTRPIPE => checked(unsafe { (alsa.prepare)(handle) })?,
+                error => return Err(io::Error::from_raw_os_error(error)),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Pcm {
+    fn drop(&mut self) {
+        // SAFETY: the handle is open, and is not used again.
+        unsafe { (self.alsa.close)(self.handle) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn auto_prefers_an_added_card_then_hdmi_then_the_jack() {
+        let mut ids = ["Loopback", "Headphones", "vc4hdmi0", "sndrpihifiberry"];
+        ids.sort_by_key(|id| rank(id));
+        assert_eq!(ids, ["sndrpihifiberry", "vc4hdmi0", "Headphones", "Loopback"]);
+    }
+
+    #[test]
+    fn a_card_that_opens_but_never_plays_gives_way_to_the_next() {
+        let first_after = |good_writes| {
+            let mut speaker = Speaker { trial: Some(("USB".into(), 0)), ..Speaker::default() };
+            (0..good_writes).for_each(|_| speaker.note_write(RATE as usize / 10, true));
+            speaker.note_write(1, false);
+            let mut cards = ["USB", "Headphones"].map(|id| Card { id: id.into(), number: 0 });
+            speaker.put_duds_last(&mut cards);
+            cards[0].id.clone()
+        };
+        assert_eq!([first_after(1), first_after(20)], ["Headphones", "USB"]);
+    }
+
+    #[test]
+    fn a_wrong_name_is_answered_with_the_cards_that_exist() {
+        let cards = [Card { id: "Headphones".into(), number: 999 }];
+        let error = explain(io::Error::from_raw_os_error(libc::ENOENT), "Jack", &cards);
+        assert!(error.to_string().contains("\"Jack\" (sound.device can be auto, Headphones)"));
+        assert!(!is_busy(&error));
+        assert!(is_busy(&explain(io::Error::from_raw_os_error(libc::EBUSY), "Jack", &cards)));
+    }
+}

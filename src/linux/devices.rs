@@ -1,0 +1,280 @@
+//! The real cabinet's screen, input devices and pins, as one backend.
+//!
+//! Nothing is opened once and for all. A survey compares what is open with what the config asks
+//! for and the kernel offers, and mends the difference. Starting up, reloading, plugging and
+//! unplugging are therefore one path.
+
+use std::collections::VecDeque;
+use std::os::fd::{AsFd, BorrowedFd};
+
+use log::{Level, log};
+use serde_json::{Value, json};
+
+use super::backlight::Backlights;
+use super::console::Console;
+use super::evdev::Inputs;
+use super::finding::{ChangeLog, Finding, Part};
+use super::framebuffer::{self, Screen};
+use super::gpio::Pins;
+use super::helper_unit::HelperUnit;
+use super::hotplug::Hotplug;
+use crate::arcade::Outputs;
+use crate::config::Config;
+use crate::daemon::backend::{Backend, BackendEvent};
+use crate::engine::Millis;
+use crate::engine::equipment::Equipment;
+use crate::engine::geometry::{Rect, Size};
+use crate::games::{self, GAMES};
+use crate::input::Input;
+use crate::input::devices::Settings;
+
+/// For what makes no noise in /dev: a change of mode, a pin set free, a grab let go.
+const SURVEY_EVERY: Millis = 1000;
+const SURVEY_ASLEEP_EVERY: Millis = 5000;
+/// As many as the service menu has room for. IPv4 addresses come first.
+const MOST_ADDRESSES: usize = 4;
+
+/// How much of the machine is ours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RunMode {
+    /// Under systemd: the console and the keyboards, from the start.
+    Service,
+    /// Started from a shell, which keeps its keyboard until there is a picture to play on.
+    ByHand,
+    /// Only looking: `doctor` and `inputs`. Nothing is kept from other programs, or logged.
+    Visit,
+}
+
+pub struct Devices {
+    run_mode: RunMode,
+    config: Config,
+    board: Finding,
+    hotplug: Option<Hotplug>,
+    screen: Result<Screen, Finding>,
+    /// `None` until the machine is ours.
+    console: Option<Result<Console, Finding>>,
+    backlights: Backlights,
+    is_awake: bool,
+    inputs: Inputs,
+    pins: Pins,
+    address: HelperUnit,
+    power_off: HelperUnit,
+    picture: Size,
+    equipment: Option<Equipment>,
+    decoded: Vec<Input>,
+    gazette: ChangeLog,
+    next_survey: Millis,
+}
+
+impl Devices {
+    /// Touches nothing until it is first serviced.
+    pub fn new(run_mode: RunMode) -> Self {
+        let board = rppal::system::DeviceInfo::new().map(|board| board.model().to_string());
+        Self {
+            run_mode,
+            config: Config::default(),
+            board: Finding::fine(Part::Board, board.unwrap_or("not a known Raspberry Pi".into())),
+            hotplug: Hotplug::start(),
+            screen: Err(Finding::fine(Part::Screen, "not looked for yet")),
+            console: None,
+            backlights: Backlights::default(),
+            is_awake: true,
+            inputs: Inputs::default(),
+            pins: Pins::default(),
+            address: HelperUnit::new("cabinet-address"),
+            power_off: HelperUnit::new("cabinet-poweroff"),
+            picture: Size::DEFAULT_SCREEN,
+            equipment: None,
+            decoded: Vec::new(),
+            gazette: ChangeLog::default(),
+            next_survey: 0,
+        }
+    }
+
+    /// With neither a touchscreen nor hole buttons, a game that is aimed cannot be played.
+    fn cure_for_no_touchscreen(&self) -> Option<String> {
+        let on_menu = self.config.cabinet.games.iter().filter_map(|name| games::find(name));
+        let aimed: Vec<_> =
+            on_menu.filter(|game| game.needs_aim).map(|game| game.english_title()).collect();
+        let others: Vec<_> =
+            GAMES.iter().filter(|game| !game.needs_aim).map(|game| game.name).collect();
+        (!aimed.is_empty() && self.config.gpio.holes.iter().all(Option::is_none)).then(|| {
+            format!(
+                "connect one for {}, wire gpio.holes, or run: sudo cabinet config set \
+                 cabinet.games '{others:?}'",
+                aimed.join(" and ")
+            )
+        })
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let screen = self.screen.as_ref().map_or_else(Finding::clone, Screen::finding);
+        let console = self.console.iter().filter_map(|console| console.as_ref().err()).cloned();
+        let controls = self
+            .inputs
+            .findings(self.cure_for_no_touchscreen())
+            .into_iter()
+            .chain(self.pins.findings());
+        let faults = console.chain(self.backlights.fault());
+        [self.board.clone(), screen].into_iter().chain(faults).chain(controls).collect()
+    }
+
+    fn survey(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>) {
+        let is_new = self.find_screen();
+        let was_scribbled_on = self.hold_console();
+        if let (Ok(screen), true) = (&self.screen, is_new || was_scribbled_on) {
+            if self.run_mode != RunMode::Visit {
+                screen.light();
+                self.backlights.set(self.is_awake);
+            }
+            self.picture = screen.surface().upright_size();
+            reports.push_back(BackendEvent::Screen(screen.surface()));
+        }
+        // udev hands a new backlight over only some time after its panel has appeared.
+        if self.backlights.fault().is_some() {
+            self.backlights.set(self.is_awake);
+        }
+        self.inputs.configure(input_settings(&self.config, self.picture));
+        self.inputs.scan(self.console.is_some());
+        self.pins.scan(&self.config.gpio, now, &mut self.decoded);
+    }
+
+    /// Says whether it is not the one that was drawn on before.
+    fn find_screen(&mut self) -> bool {
+        let rotation = self.config.display.rotation;
+        let chosen = framebuffer::choose(self.config.display.device.as_deref());
+        if let (Ok(open), Ok(path)) = (&self.screen, &chosen) {
+            if open.path == *path && open.surface().rotation == rotation && open.is_unchanged() {
+                return false;
+            }
+        }
+        // The old one must let go of its lock first.
+        self.screen = Err(Finding::fine(Part::Screen, "changing"));
+        self.screen = chosen.and_then(|path| Screen::open(&path, rotation));
+        true
+    }
+
+    /// Says whether the console had been in text mode.
+    fn hold_console(&mut self) -> bool {
+        match (&self.console, self.run_mode) {
+            (Some(console), _) => console.as_ref().is_ok_and(Console::reclaim),
+            (None, RunMode::Visit) => false,
+            (None, RunMode::ByHand) if self.screen.is_err() => false,
+            (None, run_mode) => {
+                self.console = Some(Console::take(run_mode == RunMode::Service).map_err(|error| {
+                    let summary = format!("the console may write over the picture: {error}");
+                    let cure =
+                        "run as the service, which is given one: sudo systemctl start cabinet";
+                    Finding::fault(Part::Screen, summary, cure)
+                }));
+                true
+            }
+        }
+    }
+
+    fn tell_journal(&mut self, now: Millis) {
+        for news in self.gazette.news(self.findings(), now) {
+            let level = if news.cure.is_some() { Level::Warn } else { Level::Info };
+            log!(level, part:% = news.part; "{news}");
+        }
+    }
+}
+
+impl Backend for Devices {
+    fn configure(&mut self, config: &Config) {
+        self.config = config.clone();
+        self.next_survey = 0;
+    }
+
+    fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>)) {
+        self.hotplug.iter().for_each(|hotplug| watch(hotplug.as_fd()));
+        self.inputs.watch(watch);
+        self.pins.watch(watch);
+        [&self.address, &self.power_off]
+            .into_iter()
+            .filter_map(HelperUnit::descriptor)
+            .for_each(watch);
+    }
+
+    fn next_deadline(&self) -> Option<Millis> {
+        let deadlines = [
+            self.inputs.next_deadline(),
+            self.pins.next_deadline(),
+            self.address.deadline(),
+            self.power_off.deadline(),
+        ];
+        deadlines.into_iter().flatten().chain([self.next_survey]).min()
+    }
+
+    fn service(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>) {
+        let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_news);
+        // Reading comes first, because it finds out what has gone, whose name may be in new hands.
+        self.inputs.read(now, &mut self.decoded);
+        self.pins.read(now, &mut self.decoded);
+        if nodes_changed || now >= self.next_survey {
+            self.survey(now, reports);
+        }
+        if now >= self.next_survey {
+            self.next_survey = now + if self.is_awake { SURVEY_EVERY } else { SURVEY_ASLEEP_EVERY };
+            if self.run_mode != RunMode::Visit {
+                self.tell_journal(now);
+            }
+        }
+        let equipment = self.pins.add_to(self.inputs.equipment());
+        if self.equipment.replace(equipment) != Some(equipment) {
+            reports.push_back(BackendEvent::Equipment(equipment));
+        }
+        reports.extend(self.decoded.drain(..).map(BackendEvent::Input));
+        if let Some(answer) = self.address.finish(now) {
+            let addresses: Vec<_> = answer.split_whitespace().take(MOST_ADDRESSES).collect();
+            reports.push_back(BackendEvent::Address(addresses.join("\n")));
+        }
+        self.power_off.finish(now);
+    }
+
+    fn set_outputs(&mut self, outputs: Outputs) {
+        self.pins.lamps.show(outputs);
+        self.pins.is_asleep = !outputs.is_awake;
+        let has_changed = std::mem::replace(&mut self.is_awake, outputs.is_awake) != self.is_awake;
+        if has_changed && self.screen.is_ok() {
+            self.backlights.set(self.is_awake);
+        }
+    }
+
+    fn find_address(&mut self, now: Millis) {
+        self.address.start(now);
+    }
+
+    fn shut_down(&mut self, now: Millis) {
+        self.power_off.start(now);
+    }
+
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
+        self.screen.as_mut().map(|screen| screen.draw(draw)).is_ok()
+    }
+
+    fn status(&self) -> Value {
+        let findings = self.findings();
+        let of = |part| findings.iter().filter(|found| found.part == part).collect::<Vec<_>>();
+        json!({
+            "board": of(Part::Board),
+            "screen": of(Part::Screen),
+            "inputs": of(Part::Inputs),
+            "gpio": of(Part::Gpio),
+        })
+    }
+}
+
+/// How to decode input devices under `config`, for an upright picture of that size.
+pub fn input_settings(config: &Config, picture: Size) -> Settings {
+    let keys = config.keys.iter();
+    Settings {
+        picture,
+        rotation: config.display.rotation,
+        swap_xy: config.touch.swap_xy,
+        invert_x: config.touch.invert_x,
+        invert_y: config.touch.invert_y,
+        settle: config.touch.settle,
+        remapped: keys.flat_map(|(&to, codes)| codes.iter().map(move |&code| (code, to))).collect(),
+    }
+}

@@ -1,0 +1,214 @@
+//! The buttons, slide switches and lamps on the header. Each pin stands or falls alone.
+
+use std::io;
+use std::os::fd::BorrowedFd;
+
+use super::finding::{Finding, Part};
+use super::lamps::Lamps;
+use super::line::{Chip, Line};
+use crate::config::{Gpio, GpioDriver};
+use crate::engine::Millis;
+use crate::engine::equipment::{Equipment, Switches};
+use crate::input::devices::{Contact, Debouncer};
+use crate::input::{Control, Input};
+use crate::os::clock;
+
+/// For lines without edges: short enough to catch a coin acceptor's pulse.
+const POLL_EVERY: Millis = 4;
+/// With no acceptor to listen for, a sleeping cabinet need only catch a finger's press.
+const POLL_ASLEEP_EVERY: Millis = 40;
+/// As many as the kernel queues for a line.
+const MOST_EDGES: usize = 16;
+
+#[derive(Default)]
+pub struct Pins {
+    settings: Option<Gpio>,
+    /// `None` while the driver is off.
+    chip: Option<Result<Chip, Finding>>,
+    pins: Vec<Pin>,
+    pub lamps: Lamps,
+    pub is_asleep: bool,
+    refused: Vec<Finding>,
+    /// As last reported.
+    switches: Switches,
+    next_poll: Millis,
+}
+
+struct Pin {
+    job: Job,
+    line: Line,
+    debouncer: Debouncer,
+    /// Its press was reported. One that was closed from the start was never pressed.
+    is_held: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Job {
+    Button(Control),
+    Hole(u8),
+    Switch(u8),
+}
+
+impl Pins {
+    /// Opens the pins that are not yet open, and checks those that are.
+    pub fn scan(&mut self, settings: &Gpio, now: Millis, inputs: &mut Vec<Input>) {
+        let has_chip = self.chip.iter_mut().flatten().any(Chip::is_there);
+        if !has_chip || self.settings.as_ref() != Some(settings) {
+            self.pins.drain(..).for_each(|mut pin| pin.release(inputs));
+            self.lamps.release();
+            self.settings = Some(settings.clone());
+            self.chip = match settings.driver {
+                GpioDriver::Kernel => Some(Chip::find(settings.chip.as_deref())),
+                GpioDriver::Rppal => Some(Chip::registers()),
+                GpioDriver::Off => None,
+            };
+        }
+        self.refused.clear();
+        if let Some(Ok(chip)) = &mut self.chip {
+            for (job, number) in wiring(settings) {
+                if self.pins.iter().all(|pin| pin.job != job) {
+                    match Pin::open(chip, job, number) {
+                        Ok(pin) => self.pins.push(pin),
+                        Err(reason) => self.refused.push(job.refused(number, &reason)),
+                    }
+                }
+            }
+            self.lamps.scan(chip, &settings.lamps, &mut self.refused);
+        }
+        self.update(now, true, inputs);
+    }
+
+    /// A bouncing line is left until its deadline, so noise on a wire cannot spin the loop.
+    pub fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>)) {
+        let at_rest = self.pins.iter().filter(|pin| pin.debouncer.next_deadline().is_none());
+        at_rest.filter_map(|pin| pin.line.edges()).for_each(watch);
+    }
+
+    pub fn next_deadline(&self) -> Option<Millis> {
+        let due = |pin: &Pin| match pin.line.edges() {
+            Some(_) => pin.debouncer.next_deadline(),
+            None => Some(self.next_poll),
+        };
+        self.pins.iter().filter_map(due).min()
+    }
+
+    pub fn read(&mut self, now: Millis, inputs: &mut Vec<Input>) {
+        self.update(now, false, inputs);
+    }
+
+    pub fn add_to(&self, equipment: Equipment) -> Equipment {
+        let steers =
+            |pin: &Pin| matches!(pin.job, Job::Button(control) if control <= Control::Back);
+        Equipment {
+            buttons: equipment.buttons || self.pins.iter().any(steers),
+            switches: self.pins.iter().any(|pin| matches!(pin.job, Job::Switch(_))),
+            ..equipment
+        }
+    }
+
+    pub fn findings(&self) -> Vec<Finding> {
+        let polled = self.pins.iter().any(|pin| pin.line.edges().is_none());
+        let (count, how) =
+            (self.pins.len() + self.lamps.count(), if polled { ", polled" } else { "" });
+        let chip = match &self.chip {
+            None => Finding::fine(Part::Gpio, "off"),
+            Some(Ok(chip)) => {
+                Finding::fine(Part::Gpio, format!("{count} pins on {}{how}", chip.name()))
+            }
+            Some(Err(fault)) => fault.clone(),
+        };
+        [chip].into_iter().chain(self.refused.iter().cloned()).collect()
+    }
+
+    fn update(&mut self, now: Millis, check_levels: bool, inputs: &mut Vec<Input>) {
+        let is_poll_due = now >= self.next_poll;
+        self.pins.retain_mut(|pin| {
+            let check_level = check_levels || (is_poll_due && pin.line.edges().is_none());
+            let works = pin.read(now, check_level, inputs).is_ok();
+            if !works {
+                pin.release(inputs);
+            }
+            works
+        });
+        if is_poll_due {
+            let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
+            // From the end of this pass, which takes milliseconds on an I2C expander.
+            let rest = if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
+            self.next_poll = clock::now() + rest;
+        }
+        let mut switches = Switches::default();
+        for pin in &self.pins {
+            if let Job::Switch(place) = pin.job {
+                switches.0[usize::from(place)] = pin.debouncer.is_closed();
+            }
+        }
+        if std::mem::replace(&mut self.switches, switches) != switches {
+            inputs.push(Input::Switches(switches));
+        }
+    }
+}
+
+fn wiring(settings: &Gpio) -> impl Iterator<Item = (Job, u32)> {
+    let buttons = settings.buttons.iter().map(|(&control, pin)| (Job::Button(control), pin));
+    let switches = (0..4).map(Job::Switch).zip(&settings.switches);
+    let holes = (0..9).map(Job::Hole).zip(&settings.holes);
+    buttons.chain(switches).chain(holes).filter_map(|(job, &pin)| Some((job, pin?)))
+}
+
+impl Pin {
+    fn open(chip: &mut Chip, job: Job, number: u32) -> Result<Self, String> {
+        let line = chip.request(number)?;
+        let closed = line.is_closed().map_err(|error| format!("cannot be read: {error}"))?;
+        let contact = match job {
+            Job::Button(Control::Coin) => Contact::Coin,
+            Job::Button(_) | Job::Hole(_) => Contact::Button,
+            Job::Switch(_) => Contact::Switch,
+        };
+        Ok(Self { job, line, debouncer: Debouncer::new(contact, closed), is_held: false })
+    }
+
+    fn read(&mut self, now: Millis, check_level: bool, inputs: &mut Vec<Input>) -> io::Result<()> {
+        let mut report = |closed| self.job.report(closed, &mut self.is_held, inputs);
+        for _ in 0..MOST_EDGES {
+            let Some((at, closed)) = self.line.next_edge()? else { break };
+            // Kernels before 5.7 stamp edges by the wall clock, which is far in our future.
+            self.debouncer.edge(if at > now + 60_000 { now } else { at }, closed, &mut report);
+        }
+        let is_due = self.debouncer.next_deadline().is_some_and(|due| now >= due);
+        if is_due || check_level {
+            self.debouncer.level(now, self.line.is_closed()?, &mut report);
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, inputs: &mut Vec<Input>) {
+        self.job.report(false, &mut self.is_held, inputs);
+    }
+}
+
+impl Job {
+    fn report(self, closed: bool, is_held: &mut bool, inputs: &mut Vec<Input>) {
+        if std::mem::replace(is_held, closed) != closed {
+            inputs.extend(match self {
+                Self::Button(control) => Some(Input::button(control, closed)),
+                Self::Hole(hole) => closed.then_some(Input::Hole(hole)),
+                Self::Switch(_) => None,
+            });
+        }
+    }
+
+    fn refused(self, number: u32, reason: &str) -> Finding {
+        let (key, value) = match self {
+            Self::Button(control) => (format!("gpio.buttons.{}", control.name()), "PIN"),
+            Self::Hole(_) => ("gpio.holes".into(), "'[PIN, ...]'"),
+            Self::Switch(_) => ("gpio.switches".into(), "'[PIN, ...]'"),
+        };
+        refusal(number, reason, &key, value)
+    }
+}
+
+/// `key` is the setting that names the pin, and `value` the form that it takes.
+pub fn refusal(number: u32, reason: &str, key: &str, value: &str) -> Finding {
+    let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
+    Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
+}
