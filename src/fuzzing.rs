@@ -48,7 +48,7 @@ pub fn config(bytes: &[u8]) {
     let Ok(text) = config::text_of(bytes) else { return };
     drop(DEFAULTS.owner_files.words.replaced(&text));
 
-    // A first line such as `#snake.step 90ms` is also an edit of the file, and a value alone.
+    // A first line such as `#sound.volume 9` is also an edit of the file, and a value alone.
     let Some(edit) = text.lines().next().and_then(|line| line.strip_prefix('#')) else { return };
     let (key, value) = edit.split_once(' ').map_or((edit, None), |(key, to)| (key, Some(to)));
     drop(Config::edit("fuzz.toml", bytes, key, value).map_err(|problems| problems.to_string()));
@@ -134,7 +134,7 @@ fn stored(bytes: &[u8]) {
     }
     let mut script = Script::new(Setup { saved, ..setup() }, EPOCH);
     let visit = "jump 6s; jump 20s; jump 20s; jump 20s; key f2; tap audits; jump 1min; tap 9 9; \
-                 tap moles; bot expert; press start; wait 3s; press back; wait 2s";
+                 press start; bot expert; press start; wait 3s; press back; wait 2s";
     for line in visit.split(';') {
         drop(script.play(line, &mut drop));
         look_at(script.arcade());

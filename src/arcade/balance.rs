@@ -5,7 +5,7 @@ use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::random::Random;
 use crate::engine::view::View;
-use crate::games::{Game, Skill};
+use crate::games::{Choices, Game, Mode, Skill};
 use crate::schema::{Kind, format_duration};
 
 /// A modelled player who is still going after this long stops.
@@ -25,14 +25,21 @@ pub fn percentile<T: Copy>(sorted: &[T], percent: usize) -> T {
 
 impl Forecast {
     /// Always plays the same seeds, so two configs differ only by what was changed.
-    pub fn new(game: &Game, config: &Config, screen: Size, player: Skill, rounds: usize) -> Self {
-        let (lobby, view) = ((game.enter)(&config.json()[game.name]), View::unattended(screen));
+    pub fn new(
+        (game, mode): (&Game, &Mode),
+        config: &Config,
+        screen: Size,
+        player: Skill,
+        rounds: usize,
+    ) -> Self {
+        let (game, view) = (config.game(game), View::unattended(screen));
+        let choices = Choices { mode: mode.name, ..Choices::default() };
         let mut forecast =
             Self { lengths: Vec::new(), scores: Vec::new(), levels_cleared: Vec::new() };
         let (mut seeds, mut cues) = (Random::new(0), Vec::new());
         let longest = config.timings.longest_game.map_or(LONGEST_ROUND, |it| it.min(LONGEST_ROUND));
         for _ in 0..rounds {
-            let mut round = lobby.round(&view, seeds.seed(), Some(player));
+            let mut round = game.round(&choices, &view, seeds.seed(), Some(player));
             cues.clear();
             round.advance_to(longest, &mut cues);
             forecast.lengths.push(round.ended().map_or(longest, |(_, at)| at));
@@ -67,7 +74,7 @@ pub struct Proposal {
 
 /// Searches for the lines that bring the casual player's median game nearest to `target`.
 pub fn propose(
-    game: &Game,
+    (game, mode): (&Game, &Mode),
     config: &Config,
     screen: Size,
     target: Millis,
@@ -78,13 +85,13 @@ pub fn propose(
     // Halving the range of ratios, not of differences, starts the search at no change at all.
     for _ in 0..10 {
         let percent = (least * most).isqrt();
-        let stretched = (game.stretch)(&config.json()[game.name], percent).into_iter();
+        let stretched = config.game(game).options.stretched(mode.name, percent).into_iter();
         let lines: Vec<_> = stretched.map(|(key, value)| (key, spelt(game, key, value))).collect();
         let changed = lines.iter().try_fold(config.clone(), |config, (key, value)| {
             config.with(&format!("{}.{key}", game.name), value).ok()
         })?;
         let median_length =
-            Forecast::new(game, &changed, screen, Skill::CASUAL, rounds).median_length();
+            Forecast::new((game, mode), &changed, screen, Skill::CASUAL, rounds).median_length();
         *(if median_length < target { &mut least } else { &mut most }) = percent;
         proposals.push(Proposal { lines, median_length });
     }
@@ -93,7 +100,7 @@ pub fn propose(
 
 /// The nearest value that the key allows, in TOML.
 fn spelt(game: &Game, key: &str, value: u64) -> String {
-    let kind = game.section.keys.iter().find(|known| known.name == key).map(|key| &key.kind);
+    let kind = game.settings.iter().find(|known| known.name == key).map(|key| &key.kind);
     match kind {
         Some(Kind::Duration { least, most } | Kind::WordOr(_, Kind::Duration { least, most })) => {
             format!("\"{}\"", format_duration(value.clamp(*least, *most)))
@@ -112,7 +119,8 @@ mod tests {
 
     fn forecast(game: &str, difficulty: &str, player: Skill) -> Forecast {
         let config = Config::default().with("cabinet.difficulty", difficulty).unwrap();
-        Forecast::new(named(game).unwrap(), &config, SCREEN, player, 40)
+        let game = named(game).unwrap();
+        Forecast::new((game, &game.modes[0]), &config, SCREEN, player, 40)
     }
 
     #[test]
@@ -143,7 +151,7 @@ mod tests {
 
     #[test]
     fn on_normal_a_casual_game_lasts_one_to_three_minutes_and_mashing_scores_less() {
-        for game in GAMES.map(|game| game.name) {
+        for game in crate::games::names() {
             let [casual, masher] =
                 [Skill::CASUAL, Skill::MASHER].map(|player| forecast(game, "normal", player));
             assert!(
@@ -158,7 +166,8 @@ mod tests {
     #[test]
     fn a_proposal_comes_near_its_target() {
         for game in GAMES {
-            let proposal = propose(game, &Config::default(), SCREEN, 45_000, 15).unwrap();
+            let proposal =
+                propose((game, &game.modes[0]), &Config::default(), SCREEN, 45_000, 15).unwrap();
             assert!(
                 proposal.median_length.abs_diff(45_000) < 7000,
                 "{}: {}",

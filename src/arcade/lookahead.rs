@@ -4,8 +4,8 @@
 //! art or its animations.
 
 use super::Arcade;
-use super::flow::Place;
 use super::records::Finish;
+use super::screens::Screen;
 use crate::engine::Millis;
 use crate::engine::equipment::Switches;
 use crate::engine::scene::Scene;
@@ -24,7 +24,7 @@ const PAUSE_FOR_THOUGHT: Millis = 1000;
 /// A bot is given this long to earn a score worth a place in the tables.
 const SCORING_TIME: Millis = 20_000;
 
-/// While this stays the same, so does what a look ahead would find.
+/// While this stays the same, so does what looking ahead would find.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Outlook {
     revision: u64,
@@ -36,15 +36,15 @@ impl Arcade {
     /// The first frame at which the lamps change or the picture may differ from `shown`, unless an
     /// input comes first. `trial` is working memory.
     pub fn still_until(&mut self, shown: &Scene, trial: &mut Scene) -> Millis {
-        if matches!(self.place, Place::Sleep) {
+        if matches!(self.screen, Screen::Sleep) {
             return Millis::MAX;
         }
-        let (now, outputs) = (self.house.now, self.outputs());
+        let (now, outputs) = (self.context.now, self.outputs());
         // Between deadlines nothing changes but the clock, so only that need be put back.
         let horizon = self.next_change().min(now + LONGEST_REST);
         loop {
-            self.house.now = self.next_deadline();
-            if self.house.now >= horizon || self.outputs() != outputs {
+            self.context.now = self.next_deadline();
+            if self.context.now >= horizon || self.outputs() != outputs {
                 break;
             }
             self.draw(trial);
@@ -52,11 +52,11 @@ impl Arcade {
                 break;
             }
         }
-        std::mem::replace(&mut self.house.now, now)
+        std::mem::replace(&mut self.context.now, now)
     }
 
     pub fn outlook(&self) -> Outlook {
-        let (revision, switches) = (self.revision, self.house.switches);
+        let (revision, switches) = (self.revision, self.context.switches);
         Outlook { revision, levels_cleared: self.levels_cleared(), switches }
     }
 
@@ -67,15 +67,15 @@ impl Arcade {
     }
 
     fn levels_cleared(&self) -> u32 {
-        match &self.place {
-            Place::Play(_, play) => play.round.levels_cleared(),
-            Place::Demo(demo) => demo.round.levels_cleared(),
+        match &self.screen {
+            Screen::Play(_, play) => play.round.levels_cleared(),
+            Screen::Demo(demo) => demo.round.levels_cleared(),
             _ => 0,
         }
     }
 
     fn wait(&mut self, time: Millis) {
-        self.advance_to(self.house.now + time);
+        self.advance_to(self.context.now + time);
         self.take_effects().for_each(drop);
     }
 
@@ -96,7 +96,7 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
     fn run(&mut self, mut present: Arcade) -> Option<()> {
         self.glance(&present)?;
         let unattended = present.clone();
-        if let Place::Play(_, play) = &mut present.place {
+        if let Screen::Play(_, play) = &mut present.screen {
             play.round.hand_over(Skill::EXPERT);
         }
         let mut futures = self.choices(&present)?;
@@ -108,7 +108,7 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
 
         let mut present = futures.swap_remove(0);
         drop(futures);
-        if !matches!(present.place, Place::Play(..) | Place::Demo(_)) {
+        if !matches!(present.screen, Screen::Play(..) | Screen::Demo(_)) {
             return Some(());
         }
         let (revision, levels) = (present.revision, present.levels_cleared());
@@ -125,8 +125,8 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
     fn choices(&mut self, present: &Arcade) -> Option<Vec<Arcade>> {
         let press = |control| Input::button(control, true);
         let mut futures = Vec::new();
-        match &present.place {
-            Place::Play(..) => {
+        match &present.screen {
+            Screen::Play(..) => {
                 futures.push(present.with(|future| future.input(press(Control::Back))));
                 futures.push(present.with(|future| {
                     future.wait(SCORING_TIME);
@@ -140,7 +140,7 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
         }
         let mut buttons = present.chooser.buttons().to_vec();
         buttons.sort_by_key(|button| button.name != present.chooser.focus());
-        let lockout = present.house.config.timings.game_over_lockout;
+        let lockout = present.context.config.timings.game_over_lockout;
         let pause = if present.is_locked_out() { lockout } else { PAUSE_FOR_THOUGHT };
         let ready = present.with(|future| future.wait(pause));
         for button in buttons {
@@ -169,10 +169,10 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
 
 /// The screen that comes next if nobody does anything, unless that is a long way off.
 fn left_alone(mut arcade: Arcade) -> Option<Arcade> {
-    let (revision, limit) = (arcade.revision, arcade.house.now + 10 * 60_000);
+    let (revision, limit) = (arcade.revision, arcade.context.now + 10 * 60_000);
     while arcade.revision == revision {
         let due = Some(arcade.next_change()).filter(|&due| due <= limit)?;
-        arcade.wait(due.saturating_sub(arcade.house.now));
+        arcade.wait(due.saturating_sub(arcade.context.now));
     }
     Some(arcade)
 }

@@ -1,44 +1,46 @@
 //! The cabinet as a value. It takes timed inputs, and gives back what to show, sound and store.
-//!
-//! Everything changes at a deadline or at an input, so splitting an advance changes nothing, and a
-//! slow screen drops frames but never game time.
 
-mod attract;
 pub mod balance;
-mod board;
+mod context;
 mod credits;
 mod flow;
-mod house;
-mod initials;
 mod lookahead;
-mod menu;
-mod over;
+mod outputs;
 mod picture;
-mod play;
 mod records;
 mod recovery;
+mod routing;
+mod screens;
 pub mod script;
-mod service;
+mod service_access;
+mod sleep;
 mod state;
 #[cfg(test)]
 pub mod tests;
-mod upkeep;
+mod time;
+pub mod tour;
 
 use std::sync::Arc;
 
-use self::flow::Place;
-use self::house::House;
+use self::context::Context;
+use self::credits::CoinSlot;
 pub use self::lookahead::Outlook;
+pub use self::outputs::Outputs;
 pub use self::records::{
     Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
 };
-pub use self::upkeep::Outputs;
+use self::records::{Books, Host};
+use self::screens::Screen;
+use self::screens::demo::Attract;
+use self::sleep::Calendar;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::equipment::Equipment;
+use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::{Point, Size};
+use crate::engine::random::Random;
 use crate::engine::sound::Cue;
+use crate::games::Skill;
 use crate::input::chooser::Chooser;
 
 /// Something for the host to do.
@@ -74,8 +76,8 @@ impl Setup {
 
 #[derive(Clone)]
 pub struct Arcade {
-    house: House,
-    place: Place,
+    context: Context,
+    screen: Screen,
     /// The buttons of the present screen.
     chooser: Chooser,
     /// When the present screen began, and when a player last did anything.
@@ -83,144 +85,124 @@ pub struct Arcade {
     last_active: Millis,
     /// The colour of the present screen's backdrop, and the last one's, which fades off it.
     tint: Colour,
-    veil: Option<Colour>,
+    last_tint: Option<Colour>,
     /// Counts the changes of screen, and of what is on offer there.
     revision: u64,
-    /// When a coin last went in, and when a game was last refused for want of one.
-    paid_at: Option<Millis>,
-    refused_at: Option<Millis>,
+    attract: Attract,
+    calendar: Calendar,
+    coin_slot: CoinSlot,
+    /// Those of the players' rounds.
+    seeds: Random,
+    /// A modelled player who takes the next round, at a script's request.
+    next_bot: Option<Skill>,
     /// Where a mouse last moved to, and when.
     pointer: Option<(Point, Millis)>,
     /// The finger that woke the cabinet, until it lifts, and when it landed.
     waking_finger: Option<(u8, Millis)>,
+    has_offered_calibration: bool,
     recovered_at: Option<Millis>,
+    /// What the service menu asks of the host.
+    requests: Vec<Effect>,
 }
 
 impl Arcade {
     /// A cabinet just switched on, with its clock at 0.
     pub fn new(setup: Setup) -> Self {
+        Self::hosted_by(Host::Cabinet, setup)
+    }
+
+    fn hosted_by(host: Host, Setup { config, size, seed, equipment, saved }: Setup) -> Self {
+        let books = Books::open(saved, host, InForce::new(&config, size));
+        let (switches, mut seeds) = (Switches::default(), Random::new(seed));
         let mut arcade = Self {
-            house: House::new(setup),
-            place: Place::Title,
+            context: Context { now: 0, config, size, equipment, switches, books, cues: Vec::new() },
+            screen: Screen::Title,
             chooser: Chooser::default(),
             entered: 0,
             last_active: 0,
-            tint: Place::Title.tint(),
-            veil: None,
+            tint: Screen::Title.tint(),
+            last_tint: None,
             revision: 0,
-            paid_at: None,
-            refused_at: None,
+            attract: Attract::new(seeds.seed()),
+            calendar: Calendar::default(),
+            coin_slot: CoinSlot::default(),
+            seeds,
+            next_bot: None,
             pointer: None,
             waking_finger: None,
+            has_offered_calibration: false,
             recovered_at: None,
+            requests: Vec::new(),
         };
-        arcade.house.choose_tables();
-        arcade.house.refund_unfinished_game();
-        arcade.enter(Place::Title);
+        arcade.set_date(Default::default());
+        arcade.enter(Screen::Title);
         arcade.offer_calibration();
-        arcade.veil = None;
+        arcade.last_tint = None;
         arcade
     }
 
     pub fn now(&self) -> Millis {
-        self.house.now
+        self.context.now
     }
 
     pub fn screen(&self) -> &'static str {
-        self.place.screen()
-    }
-
-    /// Plays the time up to `now`. An input then happens at that time.
-    pub fn advance_to(&mut self, now: Millis) {
-        loop {
-            // A new config or a jump can leave a deadline behind the clock.
-            let due = self.next_change().max(self.house.now);
-            self.house.now = due.min(now).max(self.house.now);
-            self.catch_up();
-            if due > now {
-                return;
-            }
-            self.expire();
-        }
-    }
-
-    /// Moves the clock on without playing the time between. A player's screens time out along the
-    /// way, and attract mode goes on from where it then stands.
-    pub fn jump(&mut self, by: Millis) {
-        let until = self.house.now + by;
-        while self.house.now < until {
-            let is_attract = self.place.is_attract();
-            let stop =
-                if is_attract { until } else { self.times_out().clamp(self.house.now, until) };
-            let skipped = stop - std::mem::replace(&mut self.house.now, stop);
-            self.place.skip(skipped);
-            self.entered += if is_attract { skipped } else { 0 };
-            self.advance_to(stop);
-        }
-    }
-
-    /// When the cabinet must next be advanced and drawn.
-    pub fn next_deadline(&self) -> Millis {
-        let is_asleep = matches!(self.place, Place::Sleep);
-        let fps = if is_asleep { 1 } else { Millis::from(self.house.config.display.fps.max(1)) };
-        let next_frame = self.house.now * fps / 1000 + 1;
-        (next_frame * 1000).div_ceil(fps)
+        self.screen.name()
     }
 
     pub fn config(&self) -> &Config {
-        &self.house.config
+        &self.context.config
     }
 
     /// A round in progress keeps its rules; the next one takes the new ones.
     pub fn set_config(&mut self, config: Arc<Config>) {
-        if self.house.saved.adjustments.forget_overruled(&config) {
-            self.house.save();
-        }
-        self.house.config = config;
-        self.house.choose_tables();
+        self.context.books.adjust(|adjustments| adjustments.forget_overruled(&config));
+        self.context.books.set_in_force(InForce::new(&config, self.context.size));
+        self.context.config = config;
         self.refresh();
-        self.mind_opening_hours();
+        self.apply_opening_hours();
     }
 
     pub fn set_size(&mut self, size: Size) {
-        self.house.size = size;
-        self.house.choose_tables();
+        self.context.size = size;
+        self.context.books.set_in_force(InForce::new(&self.context.config, size));
         self.refresh();
     }
 
     pub fn set_equipment(&mut self, equipment: Equipment) {
-        self.house.equipment = equipment;
+        self.context.equipment = equipment;
         self.refresh();
         self.offer_calibration();
     }
 
     pub fn take_effects(&mut self) -> impl Iterator<Item = Effect> {
         let save = self.take_save().map(|saved| Effect::Save(saved.into()));
-        let House { cues, notices, requests, .. } = &mut self.house;
-        let (sounds, notices) =
-            (cues.drain(..).map(Effect::Sound), notices.drain(..).map(Effect::Notice));
-        sounds.chain(save).chain(notices).chain(requests.drain(..))
+        let sounds = self.context.cues.drain(..).map(Effect::Sound);
+        let notices = self.context.books.take_notices().map(Effect::Notice);
+        sounds.chain(save).chain(notices).chain(self.requests.drain(..))
+    }
+
+    /// Takes the save that is due, if there is one, out of the effects.
+    pub fn take_save(&mut self) -> Option<Saved> {
+        self.context.books.take_save()
     }
 
     pub fn saved(&self) -> &Saved {
-        &self.house.saved
+        self.context.books.saved()
     }
 
     pub fn in_force(&self) -> &InForce {
-        &self.house.in_force
+        self.context.books.in_force()
     }
 
     /// Ties the tables of format 1, which recorded no size, to the boards of the present screen.
     /// A host calls this once it is sure that the screen is the one that people play on.
     pub fn size_old_tables(&mut self) {
-        for table in self.house.saved.scores.unsized_tables(&self.house.in_force) {
-            self.house.saved.scores.set_size(table);
-            self.house.save();
-        }
+        let in_force = Arc::clone(self.context.books.in_force());
+        self.context.books.size_old_tables(&in_force);
     }
 
     pub fn edit_scores(&mut self, edit: &ScoreEdit) -> Result<(), String> {
-        self.house.edit_scores(edit)?;
+        self.context.books.edit_scores(edit)?;
         self.refresh();
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! Putting a frame together: the backdrop, the screen, and what floats over every screen.
 
 use super::Arcade;
-use super::attract::{draw_title, invitation_place, invite};
-use super::flow::Place;
+use super::screens::Screen;
+use super::screens::invitation::{invitation_place, invite};
+use super::screens::title::draw_title;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -11,63 +12,48 @@ use crate::engine::paint::{Art, Canvas, Sheet};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, backdrop, drifting_stars, pill, pointing_hand, sparks};
+use crate::games::Lobby;
 
 /// A new screen takes input from its first moment; this is only how long it takes to settle.
 const TRANSITION: Millis = 240;
 const NOTICE: Millis = 1500;
-const SERVICE_TINT: Colour = Colour::rgb(0x4a5578);
-const HOUSE_TINT: Colour = Colour::rgb(0x6a3fd0);
-
-impl Place {
-    pub fn tint(&self) -> Colour {
-        match self {
-            Self::Title | Self::Scores(_) | Self::Menu(_) | Self::Sleep => HOUSE_TINT,
-            Self::Service(_) => SERVICE_TINT,
-            Self::Demo(demo) => demo.game.tint,
-            Self::Lobby(visit)
-            | Self::Play(visit, _)
-            | Self::Over(visit, _)
-            | Self::Initials(visit, ..) => visit.game.tint,
-        }
-    }
-}
 
 impl Arcade {
     /// Describes the present frame. Drawing changes nothing.
     pub fn draw(&self, scene: &mut Scene) {
-        let house = &self.house;
-        let view = house.view(self.entered);
-        scene.begin(house.size);
-        if matches!(self.place, Place::Sleep) {
+        let context = &self.context;
+        let view = context.view(self.entered);
+        scene.begin(context.size);
+        if self.screen.is_asleep() {
             return scene.fill(view.screen(), Colour::rgb(0));
         }
         backdrop(scene, self.tint);
-        let (age, veil) = match &self.place {
-            Place::Over(_, over) if view.now < over.last_look => {
-                over.draw_last_look(scene, house, view.now);
+        let (age, veil) = match &self.screen {
+            Screen::Over(_, over) if view.now < over.last_look => {
+                over.draw_last_look(scene, context, view.now);
                 (0, None)
             }
-            Place::Over(_, over) => {
+            Screen::Over(_, over) => {
                 let view = View { now: view.now - over.last_look, ..view.clone() };
                 self.draw_page(scene, &view);
                 (view.now, Some(self.tint))
             }
             // Test cards and crosses must be exactly where they belong from the first frame.
-            Place::Service(service) => {
-                service.draw(scene, &view, house, &self.chooser);
+            Screen::Service(service) => {
+                service.draw(scene, &view, context, &self.chooser);
                 (0, None)
             }
-            Place::Demo(demo) => {
-                demo.draw(scene, house, view.now);
-                (view.now, self.veil)
+            Screen::Demo(demo) => {
+                demo.draw(scene, context, view.now);
+                (view.now, self.last_tint)
             }
-            Place::Play(_, play) => {
-                play.draw(scene, house);
-                (view.now, self.veil)
+            Screen::Play(_, play) => {
+                play.draw(scene, context);
+                (view.now, self.last_tint)
             }
             _ => {
                 self.draw_page(scene, &view);
-                (view.now, self.veil)
+                (view.now, self.last_tint)
             }
         };
         if let Some(tint) = veil {
@@ -79,41 +65,41 @@ impl Arcade {
 
     /// Draws a screen that is not a game in motion. It rises into place.
     fn draw_page(&self, scene: &mut Scene, view: &View) {
-        let (house, chooser) = (&self.house, &self.chooser);
-        drifting_stars(scene, view, house.now);
+        let (context, chooser) = (&self.context, &self.chooser);
+        drifting_stars(scene, view, context.now);
         let rise = scaled(view.px(12), 1.0 - ease_out(progress(view.now, TRANSITION)));
-        scene.shifted(Point::new(0, rise), |scene| match &self.place {
-            Place::Title => draw_title(scene, view, house),
-            Place::Scores(board) => {
+        scene.shifted(Point::new(0, rise), |scene| match &self.screen {
+            Screen::Title => draw_title(scene, view, &context.config),
+            Screen::HighScores(scores) => {
                 let invitation = invitation_place(view);
-                board.draw(scene, view, house.config.timings.attract_scores, invitation);
+                scores.draw(scene, view, context.config.timings.attract_scores, invitation);
                 invite(scene, view, invitation, false);
             }
-            Place::Menu(menu) => menu.draw(scene, view, chooser),
-            Place::Lobby(visit) => {
-                visit.lobby.draw(scene, view, chooser);
+            Screen::Menu(menu) => menu.draw(scene, view, chooser),
+            Screen::Lobby(visit) => {
+                visit.lobby(&context.config).draw(&visit.choices, scene, view, chooser);
                 chooser.draw(scene, view);
             }
-            Place::Over(_, over) => over.draw(scene, view, chooser),
-            Place::Initials(_, initials, _) => initials.draw(scene, view, chooser, house.now),
-            Place::Demo(_) | Place::Play(..) | Place::Service(_) | Place::Sleep => {}
+            Screen::Over(_, over) => over.draw(scene, view, chooser),
+            Screen::Initials(_, initials, _) => initials.draw(scene, view, chooser, context.now),
+            Screen::Demo(_) | Screen::Play(..) | Screen::Service(_) | Screen::Sleep => {}
         });
-        if house.is_paid_play() {
+        if context.is_paid_play() {
             self.draw_credits(scene, view, None);
         }
     }
 
     fn draw_notices(&self, scene: &mut Scene, view: &View) {
-        let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.house.now - at);
-        let corner = match &self.place {
-            Place::Demo(demo) => Some(demo.round.corner(view)),
-            Place::Play(_, play) => Some(play.round.corner(view)),
+        let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.context.now - at);
+        let corner = match &self.screen {
+            Screen::Demo(demo) => Some(demo.round.corner(view)),
+            Screen::Play(_, play) => Some(play.round.corner(view)),
             _ => None,
         };
-        if since(self.paid_at) < NOTICE && corner.is_some() {
+        if since(self.coin_slot.paid_at) < NOTICE && corner.is_some() {
             self.draw_credits(scene, view, corner);
         }
-        if since(self.refused_at) < NOTICE {
+        if since(self.coin_slot.refused_at) < NOTICE {
             let banner = view.screen().at_most(view.px_size(440, 110));
             pill(scene, view, banner, Colour::CORAL);
             let words = view.word("cabinet.insert_coin");
@@ -122,7 +108,7 @@ impl Arcade {
                 view,
                 banner.inset(view.px(26)),
                 words,
-                (since(self.refused_at), NOTICE),
+                (since(self.coin_slot.refused_at), NOTICE),
             );
         }
         if let Some((at, moved)) = self.pointer {
@@ -138,7 +124,7 @@ impl Arcade {
             COIN.fit(canvas);
             COIN.paint_whole(canvas);
         }
-        let age = self.paid_at.map_or(Millis::MAX, |at| self.house.now - at);
+        let age = self.coin_slot.paid_at.map_or(Millis::MAX, |at| self.context.now - at);
         let usual = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
         let mut rect = over.map_or(usual, |corner| corner.at_most(usual.size()));
         pill(scene, view, rect, Colour::NIGHT);
@@ -150,8 +136,8 @@ impl Arcade {
         let style = Style::plain(view.px(19), Colour::YELLOW);
         let style = if over.is_some() { style.ornament(u8::MAX) } else { style };
         let (room, credits) =
-            (rect.cut_left(rect.width - view.px(10)), self.house.saved.ledger.credits);
-        match self.house.config.credits.coins_per_game {
+            (rect.cut_left(rect.width - view.px(10)), self.context.books.credits());
+        match self.context.config.credits.coins_per_game {
             1 => scene.text(room, credits, style),
             price => scene.text(room, format_args!("{credits}/{price}"), style),
         };

@@ -3,8 +3,8 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::Arcade;
-use super::flow::Place;
-use super::records::{Finish, Saved};
+use super::records::Finish;
+use super::screens::Screen;
 use crate::engine::Millis;
 use crate::games::Round;
 
@@ -13,9 +13,9 @@ const RELAPSE: Millis = 1000;
 impl Arcade {
     /// A player who is interrupted keeps their score and their initials, and has their coins back.
     pub(super) fn interrupt(&mut self) {
-        match self.place {
-            Place::Play(..) => self.end_play(Finish::CutShort),
-            Place::Initials(..) => self.leave_initials(false),
+        match self.screen {
+            Screen::Play(..) => self.end_play(Finish::CutShort),
+            Screen::Initials(..) => self.leave_initials(false),
             _ => {}
         }
     }
@@ -23,12 +23,7 @@ impl Arcade {
     /// Brings the records up to date for a stop. [`Self::take_save`] then gives them.
     pub fn stop(&mut self) {
         self.interrupt();
-        self.house.lapse_pulses();
-    }
-
-    /// Takes the save that is due, if there is one, out of the effects.
-    pub fn take_save(&mut self) -> Option<Saved> {
-        std::mem::take(&mut self.house.is_unsaved).then(|| self.house.saved.clone())
+        self.lapse_pulses();
     }
 
     /// Gives up whatever was on the screen after a panic, and returns to attract mode. A round is
@@ -37,48 +32,47 @@ impl Arcade {
     ///
     /// A panic that comes straight back goes on unwinding: attract mode is no safer than the rest.
     pub fn recover(&mut self, panic: Box<dyn std::any::Any + Send>, was_drawing: bool) -> String {
-        let now = self.house.now;
+        let now = self.context.now;
         if self.recovered_at.replace(now).is_some_and(|last| now < last + RELAPSE) {
             resume_unwind(panic);
         }
-        let (screen, place) = (self.place.screen(), self.leave());
-        let drawn_demo = match &place {
-            Place::Demo(demo) if was_drawing => Some(demo.game.name),
+        let (name, screen) = (self.screen.name(), self.leave());
+        let drawn_demo = match &screen {
+            Screen::Demo(demo) if was_drawing => Some(demo.game.name),
             _ => None,
         };
-        let broken_demo = self.house.running_demo.take().or(drawn_demo);
-        self.house.broken_demos.extend(broken_demo);
+        let broken_demo = self.attract.running.take().or(drawn_demo);
+        self.attract.broken.extend(broken_demo);
         // The round may be in any state, so whatever is asked of it may panic again.
         let crash = catch_unwind(AssertUnwindSafe(|| {
-            let mut round = self.salvage(place, broken_demo)?;
+            let mut round = self.salvage(screen, broken_demo)?;
             round.leave();
-            Some(self.house.saved.keep_crash(&round.replay()?))
+            Some(self.context.books.keep_crash(&round.replay()?))
         }));
-        self.house.refund_unfinished_game();
-        self.enter(Place::Title);
+        self.context.books.refund_unfinished_game();
+        self.enter(Screen::Title);
 
-        let mut report = format!("{screen} failed, so the cabinet is back in attract mode");
+        let mut report = format!("{name} failed, so the cabinet is back in attract mode");
         if let Some(game) = broken_demo {
             report += &format!("; the demo of {game} is skipped until the next start");
         }
-        if let Ok(Some(name)) = crash {
-            self.house.save();
-            report += &format!("; please report it with replays/{name} from the data folder");
+        if let Ok(Some(file)) = crash {
+            report += &format!("; please report it with replays/{file} from the data folder");
         }
         report
     }
 
     /// Keeps a player's score and initials. Returns the round that may have caused the panic.
-    fn salvage(&mut self, place: Place, broken_demo: Option<&str>) -> Option<Box<dyn Round>> {
-        match place {
-            Place::Demo(demo) if Some(demo.game.name) == broken_demo => Some(demo.round),
-            Place::Play(_, mut play) => {
-                play.finish(&mut self.house, Finish::Crashed);
+    fn salvage(&mut self, screen: Screen, broken_demo: Option<&str>) -> Option<Box<dyn Round>> {
+        match screen {
+            Screen::Demo(demo) if Some(demo.game.name) == broken_demo => Some(demo.round),
+            Screen::Play(_, mut play) => {
+                play.finish(&mut self.context, Finish::Crashed);
                 Some(play.round)
             }
-            Place::Over(_, over) => Some(over.round),
-            Place::Initials(_, initials, _) => {
-                initials.sign(&mut self.house);
+            Screen::Over(_, over) => Some(over.round),
+            Screen::Initials(_, initials, _) => {
+                initials.sign(&mut self.context);
                 None
             }
             _ => None,

@@ -1,13 +1,15 @@
 //! The state as scripts and `cabinet status` show it. Its names are a public interface.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
-use serde_json::{Map, Value};
 
 use super::Arcade;
-use super::flow::Place;
+use super::screens::Screen;
 use crate::engine::Millis;
 use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
+use crate::games::GameState;
 use crate::input::chooser::Button;
 
 #[derive(Serialize)]
@@ -33,7 +35,7 @@ pub struct State {
     lamps: Lamps,
     /// The game's own part, under its name.
     #[serde(flatten)]
-    game: Map<String, Value>,
+    game: BTreeMap<&'static str, GameState>,
 }
 
 #[derive(Serialize)]
@@ -59,19 +61,19 @@ struct DemoState {
 
 impl Arcade {
     pub fn state(&self) -> State {
-        let house = &self.house;
-        let (view, outputs) = (house.view(self.entered), self.outputs());
+        let context = &self.context;
+        let (view, outputs) = (context.view(self.entered), self.outputs());
         let targets = self
             .chooser
             .buttons()
             .iter()
             .map(|button| Target { name: button.name, rect: button.rect });
         let mut state = State {
-            screen: self.place.screen(),
-            time_ms: house.now,
+            screen: self.screen.name(),
+            time_ms: context.now,
             score: 0,
-            credits: house.saved.ledger.credits,
-            switches: house.switches.to_string(),
+            credits: context.books.credits(),
+            switches: context.switches.to_string(),
             targets: targets.collect(),
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,
@@ -79,36 +81,36 @@ impl Arcade {
             cross: None,
             volume: outputs.volume,
             lamps: Lamps { start: outputs.start_lamp, holes: outputs.hole_lamps },
-            game: Map::new(),
+            game: BTreeMap::new(),
         };
-        let round = match &self.place {
-            Place::Demo(demo) => {
+        let round = match &self.screen {
+            Screen::Demo(demo) => {
                 let (game, score) = (demo.game.name, demo.round.score());
                 state.demo = Some(DemoState { game, score, champion: demo.champion.clone() });
                 Some((demo.game, &demo.round))
             }
-            Place::Play(visit, play) => {
+            Screen::Play(visit, play) => {
                 state.score = play.round.score();
                 state.targets.extend(
                     play.exit_button(&view).map(|rect| Target { name: Button::BACK, rect }),
                 );
                 Some((visit.game, &play.round))
             }
-            Place::Over(visit, over) => {
+            Screen::Over(visit, over) => {
                 state.score = over.round.score();
                 Some((visit.game, &over.round))
             }
-            Place::Initials(_, initials, _) => {
+            Screen::Initials(_, initials, _) => {
                 (state.score, state.initials) = (initials.score, Some(initials.letters().into()));
                 None
             }
-            Place::Service(service) => {
+            Screen::Service(service) => {
                 state.cross = service.cross(&view).map(|at| [at.x, at.y]);
                 None
             }
             _ => None,
         };
-        state.game.extend(round.map(|(game, round)| (game.name.into(), round.state(&view))));
+        state.game.extend(round.map(|(game, round)| (game.name, round.state(&view))));
         state
     }
 }

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 
-use super::script::Camera;
-use crate::arcade::Setup;
-use crate::arcade::script::{EPOCH, Request, Script, TOUR};
+use super::script::Screenshots;
+use crate::arcade::script::{EPOCH, Request, Script};
+use crate::arcade::{Setup, tour};
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::render::Picture;
+use crate::games::GAMES;
 
-/// The animation: each of these screens of the tour, for this many frames, this far apart.
-const CLIPS: [(&str, usize); 4] =
-    [("title", 14), ("snake-play", 36), ("labyrinth-play", 30), ("moles-play", 36)];
+/// The animation shows the title for this many frames, and then each game. They are this far apart.
+const TITLE_FRAMES: usize = 14;
 const FRAME_MS: u16 = 60;
 /// The long side of a picture on the sheet, and of the animation, is at most this.
 const THUMBNAIL: i32 = 400;
@@ -36,10 +36,10 @@ pub struct Args {
 
 pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
     let shrink = (size.width.max(size.height) + THUMBNAIL - 1) / THUMBNAIL;
-    let mut camera = Camera::default();
+    let mut screenshots = Screenshots::default();
     let mut thumbnails = Vec::new();
-    tour(size, |name, script| {
-        let picture = camera.picture(script.arcade());
+    follow_tour(size, |name, script| {
+        let picture = screenshots.picture(script.arcade());
         thumbnails.push(picture.shrunk(shrink));
         save(&folder.join(format!("screens/{name}.png")), &picture.png()).map(|()| true)
     })?;
@@ -49,11 +49,12 @@ pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
     }
 
     let mut frames = Vec::new();
-    for (clip, length) in CLIPS {
+    let games = GAMES.iter().map(|game| (format!("{}-play", game.name), game.tour.clip_frames));
+    for (clip, length) in [("title".into(), TITLE_FRAMES)].into_iter().chain(games) {
         // Filming takes time out of the tour, so each clip has a tour to itself.
-        tour(size, |name, script| {
+        follow_tour(size, |name, script| {
             for _ in 0..if name == clip { length } else { 0 } {
-                frames.push(camera.picture(script.arcade()).shrunk(shrink));
+                frames.push(screenshots.picture(script.arcade()).shrunk(shrink));
                 script
                     .play(&format!("wait {FRAME_MS}ms"), &mut drop)
                     .map_err(anyhow::Error::msg)?;
@@ -65,12 +66,12 @@ pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
 }
 
 /// Plays the tour, and stops at each screenshot for as long as `visit` says to go on.
-fn tour(
+fn follow_tour(
     size: Size,
     mut visit: impl FnMut(&str, &mut Script) -> anyhow::Result<bool>,
 ) -> anyhow::Result<()> {
     let mut script = Script::new(Setup::on_screen(size), EPOCH);
-    for line in TOUR.lines() {
+    for line in tour::tour().lines() {
         let request = script
             .play(line, &mut drop)
             .map_err(|error| anyhow!("the tour failed at `{line}`: {error}"))?;

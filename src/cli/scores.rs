@@ -1,5 +1,6 @@
 //! `cabinet scores`
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, bail};
@@ -10,7 +11,7 @@ use serde::Serialize;
 use crate::arcade::{Listed, Period, ScoreEdit};
 use crate::daemon::paths::PathFlags;
 use crate::daemon::records::{Records, today};
-use crate::games::GAMES;
+use crate::games::{self, CLASSIC};
 use crate::os::logging;
 
 /// List the high scores, remove one, or reset them
@@ -36,6 +37,9 @@ pub struct Args {
     /// Also list the tables of rules that are not in force
     #[arg(long)]
     all: bool,
+    /// Only this mode's tables [default: all for listing, classic for `remove`]
+    #[arg(long, global = true, value_parser = mode_names())]
+    mode: Option<String>,
     #[command(flatten)]
     places: PathFlags,
 }
@@ -65,15 +69,21 @@ enum Edit {
 }
 
 fn game_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(GAMES.map(|game| game.name))
+    PossibleValuesParser::new(games::names())
+}
+
+fn mode_names() -> PossibleValuesParser {
+    let ranked = games::modes().filter(|(_, mode)| mode.players == 1);
+    PossibleValuesParser::new(ranked.map(|(_, mode)| mode.name).collect::<BTreeSet<_>>())
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     // Ignoring either would remove other scores than those meant.
     if args.edit.is_some() && args.all
-        || matches!(args.edit, Some(Edit::Reset { .. })) && args.today
+        || matches!(args.edit, Some(Edit::Reset { .. })) && (args.today || args.mode.is_some())
     {
-        let message = "--all is only for listing, and --today only for listing and `remove`\n";
+        let message =
+            "--all is only for listing, and --today and --mode only for listing and `remove`\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
     let records = Records::read(&args.places)?;
@@ -81,6 +91,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     match args.edit {
         None => {
             let (mut scores, hidden) = listing(&records, period(args.today));
+            scores.retain(|score| args.mode.as_ref().is_none_or(|mode| *mode == score.mode));
             let others = scores.iter().filter(|score| !score.current && !args.all).count();
             scores.retain(|score| score.current || args.all);
             if args.json {
@@ -102,7 +113,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             let (mut scores, _) = listing(&records, period);
             scores.retain(|score| {
                 let is_on_board = board.is_none() || score.board == board;
-                score.current && score.game == game && score.rank == rank && is_on_board
+                let is_of_mode =
+                    score.game == game && score.mode == args.mode.as_deref().unwrap_or(CLASSIC);
+                score.current && is_of_mode && score.rank == rank && is_on_board
             });
             let Some(gone) = choose(scores)? else {
                 let board = board.map(|holes| format!(" on {holes} holes")).unwrap_or_default();
@@ -194,5 +207,6 @@ fn title(score: &Listed) -> String {
         Some(size) => format!(", {size}, under other rules or on another screen"),
         None => ", under other rules".into(),
     };
-    format!("{}{board}{today}{rules}", score.game)
+    let mode = if score.mode == CLASSIC { String::new() } else { format!(", {}", score.mode) };
+    format!("{}{mode}{board}{today}{rules}", score.game)
 }

@@ -86,10 +86,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 fn keep(store: &mut Option<Store>, effect: Effect) {
-    match (store, effect) {
-        (Some(store), Effect::Save(saved)) => store.save(*saved),
-        (Some(_), Effect::Notice(notice)) => advise("warning", [logging::printable(&notice)]),
-        _ => {}
+    let Some(store) = store else { return };
+    match effect {
+        Effect::Save(saved) => store.save(*saved),
+        Effect::Notice(notice) => advise("warning", [logging::printable(&notice)]),
+        Effect::Sound(_) | Effect::FindAddress | Effect::ShutDown => {}
     }
 }
 
@@ -99,7 +100,7 @@ fn play(
     mut lines: impl BufRead,
     store: &mut Option<Store>,
 ) -> anyhow::Result<()> {
-    let (mut camera, mut bytes) = (Camera::default(), Vec::new());
+    let (mut screenshots, mut bytes) = (Screenshots::default(), Vec::new());
     for number in 1_u64.. {
         let place = || format!("{name}, line {number}");
         let Some(line) = read_line(&mut lines, &mut bytes).with_context(place)? else {
@@ -115,7 +116,7 @@ fn play(
                 writeln!(io::stdout(), "{}", serde_json::to_string(&script.arcade().state())?)?;
             }
             Some(Request::Screenshot(file)) => {
-                fs::write(file, camera.picture(script.arcade()).png()).with_context(|| {
+                fs::write(file, screenshots.picture(script.arcade()).png()).with_context(|| {
                     format!("{}: cannot write {file:?}; check that its folder exists and can be written", place())
                 })?;
             }
@@ -154,12 +155,12 @@ fn read_line<'a>(
 
 /// Takes pictures of a cabinet, and keeps its painted art from one to the next.
 #[derive(Default)]
-pub struct Camera {
+pub struct Screenshots {
     scene: Scene,
     renderer: Option<(Size, Renderer)>,
 }
 
-impl Camera {
+impl Screenshots {
     pub fn picture(&mut self, arcade: &Arcade) -> Picture {
         arcade.draw(&mut self.scene);
         let size = self.scene.size();

@@ -1,6 +1,7 @@
 use std::io::{self, IsTerminal, Write};
 
 use anyhow::Context;
+use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
 use super::check::{Surroundings, advise};
@@ -8,7 +9,7 @@ use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile, propose};
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::games::{self, Game, Skill};
+use crate::games::{self, CLASSIC, Game, Mode, Skill};
 use crate::schema::{format_duration, parse_duration};
 
 /// For each game and kind of player.
@@ -25,8 +26,11 @@ const BARS: usize = 20;
 The players are models, not measurements. `cabinet audits` shows how real people fare.")]
 pub struct Args {
     /// One game [default: each one on the menu]
-    #[arg(value_parser = games::GAMES.map(|game| game.name))]
+    #[arg(value_parser = PossibleValuesParser::new(games::names()))]
     game: Option<String>,
+    /// One of that game's modes
+    #[arg(long, requires = "game", default_value = CLASSIC)]
+    mode: String,
     /// Propose settings that make a casual player's game this long
     #[arg(long, value_name = "DURATION", value_parser = target)]
     target: Option<Millis>,
@@ -51,19 +55,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
     for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
         let progress = |share: usize| show_progress((index * 100 + share) / names.len());
+        let mode = game.mode(&args.mode).map_err(anyhow::Error::msg)?;
         progress(0);
         let report = match args.target {
-            Some(target) => proposal(game, &config, screen, target, args.json)?,
+            Some(target) => proposal((game, mode), &config, screen, target, args.json)?,
             None => {
                 let forecasts = (0..).zip(Skill::PLAYERS).map(|(done, player)| {
                     progress(done * 100 / Skill::PLAYERS.len());
-                    (player, Forecast::new(game, &config, screen, player, ROUNDS))
+                    (player, Forecast::new((game, mode), &config, screen, player, ROUNDS))
                 });
                 let forecasts: Vec<_> = forecasts.collect();
                 if args.json {
-                    json_lines(game, &forecasts)
+                    json_lines((game, mode), &forecasts)
                 } else {
-                    table(game, &config, &forecasts)
+                    table((game, mode), &config, &forecasts)
                 }
             }
         };
@@ -85,7 +90,15 @@ fn seconds(time: Millis) -> Millis {
     (time + 500) / 1000
 }
 
-fn json_lines(game: &Game, forecasts: &[(Skill, Forecast)]) -> String {
+/// A line of JSON, which names any mode but the classic one.
+fn with_mode(mut line: Value, mode: &Mode) -> String {
+    if mode.name != CLASSIC {
+        line["mode"] = mode.name.into();
+    }
+    line.to_string() + "\n"
+}
+
+fn json_lines((game, mode): (&Game, &Mode), forecasts: &[(Skill, Forecast)]) -> String {
     let line = |(player, forecast): &(Skill, Forecast)| {
         let line = json!({
             "game": game.name,
@@ -97,17 +110,18 @@ fn json_lines(game: &Game, forecasts: &[(Skill, Forecast)]) -> String {
             "median_score": forecast.median_score(),
             "mean_levels_cleared": forecast.mean_levels_cleared(),
         });
-        line.to_string() + "\n"
+        with_mode(line, mode)
     };
     forecasts.iter().map(line).collect()
 }
 
-fn table(game: &Game, config: &Config, forecasts: &[(Skill, Forecast)]) -> String {
+fn table((game, mode): (&Game, &Mode), config: &Config, forecasts: &[(Skill, Forecast)]) -> String {
     let longest = forecasts.iter().map(|(_, forecast)| percentile(&forecast.lengths, 90)).max();
     let span = longest.unwrap_or(0).next_multiple_of(20_000).max(20_000);
-    let difficulty = config.json()[game.name]["difficulty"].as_str().unwrap_or_default();
+    let difficulty = config.difficulty(game);
+    let mode = if mode.name == CLASSIC { String::new() } else { format!(", {},", mode.name) };
     let mut table = format!(
-        "{} on {difficulty}, {ROUNDS} games for each modelled player\n  \
+        "{}{mode} on {difficulty}, {ROUNDS} games for each modelled player\n  \
          player   length  10% to 90%    score  levels  lengths from 0 to {} s\n",
         game.name,
         seconds(span),
@@ -138,15 +152,16 @@ fn histogram(lengths: &[Millis], span: Millis) -> String {
 }
 
 fn proposal(
-    game: &Game,
+    (game, mode): (&Game, &Mode),
     config: &Config,
     screen: Size,
     target: Millis,
     json: bool,
 ) -> anyhow::Result<String> {
-    let proposal = propose(game, config, screen, target, ROUNDS / 2).with_context(|| {
-        format!("no valid settings for {} were found; check the config first", game.name)
-    })?;
+    let proposal =
+        propose((game, mode), config, screen, target, ROUNDS / 2).with_context(|| {
+            format!("no valid settings for {} were found; check the config first", game.name)
+        })?;
     let (median, is_near) =
         (seconds(proposal.median_length), proposal.median_length.abs_diff(target) <= target / 6);
     if json {
@@ -155,7 +170,7 @@ fn proposal(
         });
         let settings: serde_json::Map<_, _> = settings.collect();
         let line = json!({ "game": game.name, "player": "casual", "target_s": seconds(target), "median_s": median, "set": settings });
-        return Ok(line.to_string() + "\n");
+        return Ok(with_mode(line, mode));
     }
     let verdict = if is_near { "" } else { ", the nearest that these keys come" };
     let lines: Vec<_> =

@@ -1,6 +1,7 @@
 use std::io::{self, Write};
 
-use crate::engine::words::{LANGUAGES, Words};
+use crate::engine::words::LANGUAGES;
+use crate::games::words;
 
 /// Print every word that players see, as a file to translate or change
 #[derive(clap::Args)]
@@ -15,5 +16,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    Ok(io::stdout().write_all(Words::source(&args.language).as_bytes())?)
+    Ok(io::stdout().write_all(words::source(&args.language).as_bytes())?)
 }

@@ -2,16 +2,16 @@
 
 use serde_json::Value;
 
+use super::Screen;
 use super::lookup::{self, is_within, join};
 use super::problems::Problem;
 use super::read::Reading;
-use super::scalar::HIGHEST_HEADER_PIN;
+use super::spelling::HIGHEST_HEADER_PIN;
 use super::suggest::nearest;
-use super::{Screen, schema};
 use crate::engine::paint::Glyph;
 use crate::engine::view::View;
-use crate::games;
 use crate::games::sounds::track_names;
+use crate::games::{ConfiguredGame, GAMES, Limit};
 use crate::schema::Kind;
 
 /// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
@@ -23,11 +23,11 @@ const BUSES: [(&str, &[i64]); 5] = [
     ("I2S sound", &[18, 19, 20, 21]),
 ];
 
-pub fn cross_check(reading: &mut Reading) {
+pub fn cross_check(reading: &mut Reading, games: &[ConfiguredGame]) {
     let mut found = Vec::new();
-    for section in schema::sections() {
-        for objection in (section.cross_check)(&reading.json[section.name]) {
-            let key = join(section.name, objection.key);
+    for ConfiguredGame { game, options } in games {
+        for objection in options.objections() {
+            let key = join(game.name, objection.key);
             found.push(reading.locate(&key, Problem::error(objection.message)));
         }
     }
@@ -41,41 +41,29 @@ pub fn cross_check(reading: &mut Reading) {
 }
 
 /// Boards that the file asks for and this screen cannot show. Presets are never at fault.
-pub fn misfits(reading: &Reading, screen: &Screen) -> Vec<Problem> {
+pub fn misfits(reading: &Reading, games: &[ConfiguredGame], screen: &Screen) -> Vec<Problem> {
     let Some(screen) = screen.under(&reading.json["display"]) else { return Vec::new() };
-    let view = View::unattended(screen);
-    let (snake, maze) = (games::finest_snake(&view), games::finest_maze(&view));
-    // The keys describe a landscape maze, whichever way up the screen is.
-    let maze = if screen.is_portrait() { maze.transposed() } else { maze };
-    let mut limits = vec![
-        ("snake", "columns", snake.width),
-        ("snake", "rows", snake.height),
-        ("labyrinth", "columns", maze.width),
-        ("labyrinth", "rows", maze.height),
-        ("labyrinth", "last_columns", maze.width),
-        ("labyrinth", "last_rows", maze.height),
-    ];
-    if ["columns", "rows"].iter().all(|side| reading.json["snake"][side] == "auto") {
-        limits.push(("snake", "short_side", snake.short_side()));
-    }
-
-    let on_menu = reading.uses("cabinet.games");
-    let misfit = |(game, name, most): (&str, &str, i32)| {
-        let key = join(game, name);
+    let misfit = |game: &str, Limit { key, most, fallback }| {
+        let key = join(game, key);
         let cells = reading.uses(&key).first()?.value.as_i64()?;
-        let matters =
-            reading.places.contains_key(&key) && on_menu.iter().any(|on| on.value == game);
         let cause = format!("{cells} cells are too fine for a screen of {screen}");
-        let problem = if name.starts_with("last_") {
-            Problem::warning(cause).help(format!("mazes will stop growing at {most}"))
-        } else {
-            let cure =
-                format!("the most that fit is {most}; for another screen, check with --size");
-            Problem::error(cause).help(cure)
+        let problem = match fallback {
+            Some(fallback) => Problem::warning(cause).help(fallback),
+            None => Problem::error(cause).help(format!(
+                "the most that fit is {most}; for another screen, check with --size"
+            )),
         };
-        (matters && cells > most.into()).then(|| reading.locate(&key, problem))
+        (reading.places.contains_key(&key) && cells > most.into())
+            .then(|| reading.locate(&key, problem))
     };
-    limits.into_iter().filter_map(misfit).collect()
+    let (on_menu, mut problems) = (reading.uses("cabinet.games"), Vec::new());
+    for ConfiguredGame { game, options } in games {
+        if on_menu.iter().any(|on| on.value == game.name) {
+            let limits = options.limits(&View::unattended(screen)).into_iter();
+            problems.extend(limits.filter_map(|limit| misfit(game.name, limit)));
+        }
+    }
+    problems
 }
 
 /// A value and the dotted name of its place, which ends in an index if it is in a list.
@@ -125,7 +113,7 @@ impl Reading {
 fn menu(reading: &Reading) -> Vec<Problem> {
     if reading.json["cabinet"]["games"][0].is_null() {
         let problem = Problem::error("there are no games");
-        let cure = "list at least one, such as games = [\"snake\"]";
+        let cure = format!("list at least one, such as games = [{:?}]", GAMES[0].name);
         return vec![reading.locate("cabinet.games", problem.help(cure))];
     }
     let twice = |(game, _): (&Use, _)| {

@@ -3,11 +3,11 @@
 use toml_edit::{Document, DocumentMut, Item, TableLike};
 
 use super::problems::{Problem, Span, line_around};
-use super::{lookup, read, spelling};
+use super::{key_name, lookup, read, spelling};
 
 /// The text with `key` set. The value is checked alone here, and not against other keys.
 pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
-    let literal = lookup::with_kind(key, |kind| {
+    let literal = key_name::with_kind(key, |kind| {
         let literal = spelling::literal(kind, typed);
         read::read_value(key, kind, &literal).map(|_| literal)
     })?

@@ -7,6 +7,7 @@
 mod checks;
 mod edit;
 mod encoding;
+mod key_name;
 mod lookup;
 mod notes;
 mod problems;
@@ -30,15 +31,15 @@ pub use self::encoding::LARGEST_FILE;
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
-pub use self::rules::{Rules, same_rules};
+pub use self::rules::{TableRules, same_rules};
 pub use self::screen::Screen;
 pub use self::sections::*;
 pub use self::suggest::nearest;
-use crate::engine::words::Words;
+use crate::games::{ConfiguredGame, GAMES, Game, words};
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
-    pub cabinet: Cabinet,
+    pub cabinet: General,
     pub timings: Timings,
     pub scores: Scores,
     pub credits: Credits,
@@ -51,6 +52,9 @@ pub struct Config {
     pub sound: Sound,
     #[serde(skip)]
     pub owner_files: OwnerFiles,
+    /// Every game, on the menu or not.
+    #[serde(skip)]
+    games: Vec<ConfiguredGame>,
     #[serde(skip)]
     source: Arc<Source>,
 }
@@ -81,9 +85,15 @@ pub fn text_of(bytes: &[u8]) -> Result<String, String> {
     encoding::decode("it", bytes).map(|(text, _)| text).map_err(|problems| problems.summary())
 }
 
-/// A dotted name without the quotes that a file may give its parts: `moles.boards."1001"`.
+/// A dotted name without the quotes that a file may give its parts: `sound.tracks."menu"`.
 pub fn plain_key(typed: &str) -> String {
     typed.replace(['"', '\''], "")
+}
+
+/// A value that is wrong has been replaced by its preset, so this holds for any file.
+fn configure(game: &'static Game, values: &Value) -> ConfiguredGame {
+    let options = (game.read_options)(&values[game.name]).expect("a game's options match its keys");
+    ConfiguredGame { game, options }
 }
 
 impl Config {
@@ -99,25 +109,41 @@ impl Config {
         bytes: &[u8],
     ) -> Result<Self, Problems> {
         let (text, doubt) = encoding::decode(file_name, bytes)?;
-        let mut reading = read::read(&text);
+        let mut reading = syntax::read(&text);
         reading.problems.extend(doubt);
-        checks::cross_check(&mut reading);
-        reading
-            .problems
-            .extend(screen.map(|screen| checks::misfits(&reading, screen)).unwrap_or_default());
+        let values = lookup::without_words(&reading.json);
+        let games: Vec<_> = GAMES.iter().map(|game| configure(game, &values)).collect();
+        checks::cross_check(&mut reading, &games);
+        reading.problems.extend(
+            screen.map(|screen| checks::misfits(&reading, &games, screen)).unwrap_or_default(),
+        );
         if reading.problems.iter().any(Problem::is_error) {
             return Err(Problems::new(file_name, &text, &reading.problems));
         }
 
-        let mut config = Self::deserialize(lookup::without_words(&reading.json))
-            .expect("the structs match the schema");
+        let mut config = Self::deserialize(values).expect("the structs match the schema");
         let folder = Path::new(file_name).parent().unwrap_or(Path::new(""));
-        let Cabinet { words, logo, language, .. } = &mut config.cabinet;
-        let files = config.sound.tracks.values_mut().chain(words).chain(logo);
+        let General { words: own_words, logo, language, .. } = &mut config.cabinet;
+        let files = config.sound.tracks.values_mut().chain(own_words).chain(logo);
         files.for_each(|path| *path = folder.join(&path));
-        config.owner_files.words = Words::in_language(language);
+        config.owner_files.words = words::in_language(language);
+        config.games = games;
         config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
         Ok(config)
+    }
+
+    pub fn game(&self, game: &Game) -> &ConfiguredGame {
+        self.games.iter().find(|it| it.game.name == game.name).expect("every game is configured")
+    }
+
+    /// The games on the menu, in its order.
+    pub fn menu(&self) -> impl Iterator<Item = &'static Game> {
+        self.cabinet.games.iter().filter_map(|name| crate::games::find(name))
+    }
+
+    /// The preset that a game follows: its own, or else the cabinet's.
+    pub fn difficulty(&self, game: &Game) -> &str {
+        self.json()[game.name]["difficulty"].as_str().unwrap_or_default()
     }
 
     /// Every key with its value in force: presets resolved, durations in milliseconds.
@@ -144,7 +170,7 @@ impl Config {
     /// Whether every game on the menu can be made out on this screen.
     pub fn fits(&self, screen: impl Into<Screen>) -> Result<(), Problems> {
         let Source { file_name, text, reading } = &*self.source;
-        let mut misfits = checks::misfits(reading, &screen.into());
+        let mut misfits = checks::misfits(reading, &self.games, &screen.into());
         misfits.retain(Problem::is_error);
         if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
     }
@@ -155,7 +181,7 @@ impl Config {
         Self::parse(&self.source.file_name, text.as_bytes()).map_err(Problems::without_places)
     }
 
-    /// The dotted name and TOML value of each key at or under `prefix`, such as "snake".
+    /// The dotted name and TOML value of each key at or under `prefix`, such as "sound".
     /// [`Self::with`] takes each pair back.
     pub fn settings(&self, prefix: &str) -> Vec<(String, String)> {
         let mut settings = lookup::settings(self.json());
@@ -194,7 +220,7 @@ impl Config {
     /// [`Self::settings`], with an error for a name that is no key or section.
     pub fn get(&self, key: &str) -> Result<Vec<(String, String)>, Problems> {
         if !lookup::keys().iter().any(|(known, _)| lookup::is_within(known, key)) {
-            lookup::with_kind(key, |_| ())?;
+            key_name::with_kind(key, |_| ())?;
         }
         Ok(self.settings(key))
     }

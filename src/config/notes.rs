@@ -2,16 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
-
+use super::Config;
 use super::lookup::{self, join};
 use super::spelling::spell;
-use super::{Config, same_rules};
-use crate::games::{self, GAMES};
+use crate::games::GAMES;
 use crate::schema::Preset;
 
 impl Config {
-    /// A line for each key whose value in force differs: `snake.step: "160ms" -> "110ms"`.
+    /// A line for each key whose value in force differs: `sound.volume: 70 -> 40`.
     pub fn changes_from(&self, old: &Self) -> Vec<String> {
         let mut old: BTreeMap<_, _> = lookup::settings(old.json()).into_iter().collect();
         let mut changes = Vec::new();
@@ -32,7 +30,7 @@ impl Config {
         let mut notes = Vec::new();
         for game in GAMES {
             let own = join(game.name, "difficulty");
-            for key in game.section.keys {
+            for key in game.settings {
                 let path = join(game.name, key.name);
                 let beaten: &[&str] = match key.preset {
                     _ if !is_given(&path) => continue,
@@ -48,22 +46,5 @@ impl Config {
             }
         }
         notes
-    }
-
-    /// A line for each game whose rules are not those of `old`, a config as [`Self::json`] gives it.
-    pub fn new_score_tables(&self, old: &Value) -> Vec<String> {
-        let on_menu = self.cabinet.games.iter().filter_map(|name| games::find(name));
-        on_menu
-            .filter(|game| {
-                let [new, old] = [self.json(), old].map(|json| game.rules(&json[game.name]));
-                self.scores.keep > 0 && !same_rules(game.name, &new, &old)
-            })
-            .map(|game| {
-                format!(
-                    "this starts a new score table for {}; the old one returns with the old rules",
-                    game.name
-                )
-            })
-            .collect()
     }
 }

@@ -9,8 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::lookup::join;
 use super::problems::{MOST_PROBLEMS, Problem, Span};
 use super::spelling::describe;
-use super::syntax::Salvage;
-use super::{scalar, schema, suggest, syntax};
+use super::{scalar, schema, suggest};
 use crate::engine::equipment::Switches;
 use crate::schema::{DIFFICULTIES, Kind, Preset, Setting};
 
@@ -29,19 +28,15 @@ pub struct Reading {
     pub problems: Vec<Problem>,
 }
 
-pub fn read(text: &str) -> Reading {
-    let Salvage { text, mut problems, lost } = syntax::salvage(text);
-    let (root, conflicts) = DeTable::parse_recoverable(&text);
-    problems
-        .extend(conflicts.iter().take(MOST_PROBLEMS).map(|error| syntax::conflict(&text, error)));
-    let reading = Reading { problems, rejected: lost, ..Reading::default() };
-    let mut reader = Reader { text: &text, difficulty: NORMAL, reading };
+/// `reading` holds what was already found wrong with the text.
+pub fn read(text: &str, root: &DeTable, reading: Reading) -> Reading {
+    let mut reader = Reader { text, difficulty: NORMAL, reading };
 
     let names: Vec<_> = schema::sections().map(|section| section.name).collect();
-    reader.reject_unknown("", root.get_ref(), &names);
+    reader.reject_unknown("", root, &names);
     let (mut json, mut cabinet_difficulty) = (Map::new(), reader.difficulty);
     for section in schema::sections() {
-        let written = root.get_ref().get(section.name);
+        let written = root.get(section.name);
         let table = written.and_then(|written| reader.as_table(section.name, written));
         reader.difficulty = cabinet_difficulty;
         json.insert(section.name.into(), reader.table(section.name, section.keys, table));

@@ -159,7 +159,7 @@ fn table<'a>(keys: impl Iterator<Item = &'a Setting>) -> String {
         };
         format!("| `{}` | {} | {} | {default} |\n", key.name, key.help, describe(&key.kind))
     };
-    "| Setting | Meaning | Allowed | Default |\n|---|---|---|---|\n".to_owned()
+    "| Key | Meaning | Allowed | Default |\n|---|---|---|---|\n".to_owned()
         + &keys.map(row).collect::<String>()
 }
 
@@ -167,7 +167,7 @@ fn alike_keys(help: &str, keys: &[Setting]) -> String {
     let rows: String =
         keys.iter().map(|key| format!("| `{}` | `{}` |\n", key.name, preset(key, 1))).collect();
     format!(
-        "{help} Each key takes {}.\n\n| Setting | Default |\n|---|---|\n{rows}",
+        "{help} Each key takes {}.\n\n| Key | Default |\n|---|---|\n{rows}",
         describe(&keys[0].kind)
     )
 }
@@ -219,4 +219,16 @@ fn the_shipped_file_lets_one_difficulty_rule_every_game() {
     let hard = |config: Config| config.with("cabinet.difficulty", "hard").unwrap();
     let shipped = Config::parse("cabinet.toml", shipped_file().as_bytes()).unwrap();
     assert_eq!(hard(shipped).json(), hard(Config::default()).json());
+}
+
+#[test]
+fn every_mode_has_its_games_keys_in_the_shipped_file_and_the_reference() {
+    let (file, reference) = (shipped_file(), reference_tables());
+    for (game, mode) in crate::games::modes() {
+        assert!(file.contains(&format!("[{}]", game.name)));
+        assert!(game.settings.iter().all(|key| reference.contains(key.help)));
+        assert!(
+            mode.not_rules.iter().all(|name| game.settings.iter().any(|key| key.name == *name))
+        );
+    }
 }

@@ -5,14 +5,44 @@ use std::sync::LazyLock;
 use serde_json::{Map, Value};
 
 use super::Config;
+use crate::games::{Game, Mode};
 
-/// A game's section of the config, as far as it can affect a score.
-pub type Rules = Map<String, Value>;
+/// A game's section of the config, as far as it can affect a mode's scores. Tables store this.
+pub type TableRules = Map<String, Value>;
+
+impl Config {
+    pub fn table_rules(&self, game: &Game, mode: &Mode) -> TableRules {
+        rules_in(self.json(), game, mode)
+    }
+
+    /// A line for each game on the menu whose rules are not those of `old`, a config as
+    /// [`Self::json`] gives it.
+    pub fn new_score_tables(&self, old: &Value) -> Vec<String> {
+        let differs = |game: &&Game| {
+            game.modes.iter().filter(|mode| mode.players == 1).any(|mode| {
+                !same_rules(game.name, &self.table_rules(game, mode), &rules_in(old, game, mode))
+            })
+        };
+        let note = |game: &Game| {
+            format!(
+                "this starts a new score table for {}; the old one returns with the old rules",
+                game.name
+            )
+        };
+        self.menu().filter(|game| self.scores.keep > 0 && differs(game)).map(note).collect()
+    }
+}
+
+fn rules_in(config: &Value, game: &Game, mode: &Mode) -> TableRules {
+    let mut rules = config[game.name].as_object().cloned().unwrap_or_default();
+    rules.retain(|key, _| !mode.not_rules.contains(&key.as_str()));
+    rules
+}
 
 /// Rules stored by an earlier release lack the keys added since, and played as their defaults do.
-pub fn same_rules(game: &str, one: &Rules, other: &Rules) -> bool {
+pub fn same_rules(game: &str, one: &TableRules, other: &TableRules) -> bool {
     static DEFAULTS: LazyLock<Value> = LazyLock::new(|| Config::default().json().clone());
-    let agrees = |one: &Rules, other: &Rules| {
+    let agrees = |one: &TableRules, other: &TableRules| {
         one.iter()
             .all(|(key, value)| value == other.get(key).unwrap_or_else(|| &DEFAULTS[game][key]))
     };

@@ -4,12 +4,11 @@ use serde_json::Value;
 use toml::de::DeValue;
 
 use super::problems::Problem;
-use super::spelling::{CURLY_QUOTES, describe};
+use super::spelling::{CURLY_QUOTES, describe, key_name};
 use super::suggest::nearest;
 use crate::schema::hours::Hours;
 use crate::schema::{Kind, parse_duration};
 
-pub const HIGHEST_HEADER_PIN: i64 = 27;
 /// On a chip that `gpio.chip` names.
 const HIGHEST_LINE: i64 = 511;
 /// The kernel's `KEY_MAX`.
@@ -145,8 +144,4 @@ fn key_code(word: &str) -> Result<Value, Fault> {
         let guess = nearest(&name, names.iter().map(String::as_str));
         guess.map_or(Fault::Unfit, |name| Fault::Misspelt(name.into()))
     })
-}
-
-pub fn key_name(code: u16) -> Option<String> {
-    Some(format!("{:?}", evdev::KeyCode(code))).filter(|name| !name.contains(' '))
 }

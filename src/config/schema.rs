@@ -3,19 +3,29 @@
 //! To add a key, add its entry here and its field in `sections`, then regenerate the shipped file
 //! and the reference with `UPDATE=1 cargo test --lib reference`.
 
+use std::sync::LazyLock;
+
 use crate::engine::Millis;
 use crate::engine::words::LANGUAGES;
-use crate::games::GAMES;
+use crate::games::sounds::music_names;
+use crate::games::{self, GAMES};
 use crate::schema::{DIFFICULTIES, Kind, Preset, Section, Setting};
 
 /// Every section, in the order of the shipped file.
-pub fn sections() -> impl Iterator<Item = &'static Section> {
-    let rest = [&SCORES, &CREDITS, &SLEEP, &SERVICE, &DISPLAY, &TOUCH, &GPIO, &KEYS, &SOUND];
-    [&CABINET, &TIMINGS].into_iter().chain(GAMES.iter().map(|game| game.section)).chain(rest)
+pub fn sections() -> impl Iterator<Item = Section> {
+    let games = GAMES.iter().map(|game| section(game.name, game.settings));
+    let rest =
+        [SCORES, CREDITS, SLEEP, SERVICE, DISPLAY, TOUCH, GPIO, KEYS, section("sound", &*SOUND)];
+    [section("cabinet", &*CABINET), TIMINGS].into_iter().chain(games).chain(rest)
 }
 
 const fn section(name: &'static str, keys: &'static [Setting]) -> Section {
-    Section { name, keys, cross_check: |_| Vec::new() }
+    Section { name, keys }
+}
+
+/// For the few parts of the schema that are made from the list of games, once.
+fn forever<T>(value: T) -> &'static T {
+    Box::leak(Box::new(value))
 }
 
 const fn key(name: &'static str, kind: Kind, preset: &'static str, help: &'static str) -> Setting {
@@ -32,24 +42,14 @@ const DEVICE: Kind = Kind::WordOr("auto", &Kind::Text { longest: 255 });
 const FILE: Kind = Kind::WordOr("off", &Kind::Text { longest: 1024 });
 const PIN: Kind = Kind::WordOr("off", &Kind::Pin);
 
-static GAME_NAMES: [&str; GAMES.len()] = {
-    let mut names = [""; GAMES.len()];
-    let mut index = 0;
-    while index < names.len() {
-        names[index] = GAMES[index].name;
-        index += 1;
-    }
-    names
-};
-
-static CABINET: Section = section(
-    "cabinet",
-    &[
+static CABINET: LazyLock<[Setting; 6]> = LazyLock::new(|| {
+    let games: &Vec<_> = forever(games::names().collect());
+    [
         key("name", Kind::Text { longest: 40 }, r#""ARCADE""#, "The name on the title screen."),
         key(
             "games",
-            Kind::List { of: &Kind::Word(&GAME_NAMES), longest: 16 },
-            r#"["snake", "labyrinth", "moles"]"#,
+            Kind::List { of: forever(Kind::Word(games)), longest: 16 },
+            forever(format!("{games:?}")),
             "The games on the menu, in order.",
         ),
         key(
@@ -72,10 +72,10 @@ static CABINET: Section = section(
             r#""off""#,
             "A PNG picture, at most 2048 pixels a side, to show in place of the name.",
         ),
-    ],
-);
+    ]
+});
 
-static TIMINGS: Section = section(
+const TIMINGS: Section = section(
     "timings",
     &[
         key("attract_title", WAIT, r#""6s""#, "How long attract mode shows the title."),
@@ -112,7 +112,7 @@ static TIMINGS: Section = section(
     ],
 );
 
-static SCORES: Section = section(
+const SCORES: Section = section(
     "scores",
     &[
         key(
@@ -130,7 +130,7 @@ static SCORES: Section = section(
     ],
 );
 
-static CREDITS: Section = section(
+const CREDITS: Section = section(
     "credits",
     &[
         key(
@@ -148,7 +148,7 @@ static CREDITS: Section = section(
     ],
 );
 
-static SLEEP: Section = section(
+const SLEEP: Section = section(
     "sleep",
     &[
         key(
@@ -167,7 +167,7 @@ static SLEEP: Section = section(
     ],
 );
 
-static SERVICE: Section = section(
+const SERVICE: Section = section(
     "service",
     &[key(
         "access",
@@ -178,7 +178,7 @@ static SERVICE: Section = section(
     )],
 );
 
-static DISPLAY: Section = section(
+const DISPLAY: Section = section(
     "display",
     &[
         key(
@@ -198,7 +198,7 @@ static DISPLAY: Section = section(
     ],
 );
 
-static TOUCH: Section = section(
+const TOUCH: Section = section(
     "touch",
     &[
         key(
@@ -214,7 +214,7 @@ static TOUCH: Section = section(
     ],
 );
 
-static GPIO: Section = section(
+const GPIO: Section = section(
     "gpio",
     &[
         key(
@@ -278,7 +278,7 @@ const fn remap(control: &'static str) -> Setting {
     key(control, Kind::List { of: &Kind::KeyCode, longest: 16 }, "[]", help)
 }
 
-static KEYS: Section = section(
+const KEYS: Section = section(
     "keys",
     &[
         remap("up"),
@@ -295,9 +295,8 @@ static KEYS: Section = section(
 const PLAYLIST: Kind = Kind::List { of: &Kind::Text { longest: 40 }, longest: 64 };
 const LOOPS: Kind = Kind::WordOr("forever", &Kind::Number { least: 1, most: 1000 });
 
-static SOUND: Section = section(
-    "sound",
-    &[
+static SOUND: LazyLock<[Setting; 6]> = LazyLock::new(|| {
+    [
         key(
             "device",
             DEVICE,
@@ -321,25 +320,17 @@ static SOUND: Section = section(
         ),
         table(
             "playlists",
-            &[
-                key("attract", PLAYLIST, r#"["attract"]"#, ""),
-                key("menu", PLAYLIST, r#"["menu"]"#, ""),
-                key("snake", PLAYLIST, r#"["snake"]"#, ""),
-                key("labyrinth", PLAYLIST, r#"["labyrinth"]"#, ""),
-                key("moles", PLAYLIST, r#"["moles"]"#, ""),
-            ],
+            for_each_music(|name| key(name, PLAYLIST, forever(format!("[{name:?}]")), "")),
             "The names of the tracks that play in each place, in order. Empty for no music.",
         ),
         table(
             "loops",
-            &[
-                key("attract", LOOPS, r#""forever""#, ""),
-                key("menu", LOOPS, r#""forever""#, ""),
-                key("snake", LOOPS, r#""forever""#, ""),
-                key("labyrinth", LOOPS, r#""forever""#, ""),
-                key("moles", LOOPS, r#""forever""#, ""),
-            ],
+            for_each_music(|name| key(name, LOOPS, r#""forever""#, "")),
             "How many times each playlist plays.",
         ),
-    ],
-);
+    ]
+});
+
+fn for_each_music(setting: fn(&'static str) -> Setting) -> &'static [Setting] {
+    music_names().map(setting).collect::<Vec<_>>().leak()
+}

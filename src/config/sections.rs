@@ -15,7 +15,7 @@ use crate::input::Control;
 use crate::schema::hours::Hours;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
-pub struct Cabinet {
+pub struct General {
     pub name: String,
     /// In the menu's order. Never empty, and none appears twice.
     pub games: Vec<String>,
@@ -44,7 +44,9 @@ pub struct Timings {
     pub longest_game: Option<Millis>,
     pub game_over: Millis,
     pub game_over_lockout: Millis,
-    pub snake_title: Millis,
+    /// How long a lobby's splash screen stays.
+    #[serde(rename = "snake_title")]
+    pub splash: Millis,
     pub initials: Millis,
 }
 

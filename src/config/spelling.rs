@@ -3,9 +3,9 @@
 use serde_json::Value;
 use toml::de::DeValue;
 
-use super::scalar::{self, HIGHEST_HEADER_PIN};
 use crate::schema::{Kind, format_duration};
 
+pub const HIGHEST_HEADER_PIN: i64 = 27;
 /// What word processors and phones put in place of straight quotes.
 pub const CURLY_QUOTES: [char; 8] = ['“', '”', '„', '‘', '’', '‚', '«', '»'];
 
@@ -20,7 +20,7 @@ pub fn spell(kind: &Kind, value: &Value) -> String {
             quoted(&format_duration(millis.as_u64().unwrap_or(0)))
         }
         (Kind::KeyCode, Value::Number(code)) => {
-            let name = code.as_u64().and_then(|code| scalar::key_name(code as u16));
+            let name = code.as_u64().and_then(|code| key_name(code as u16));
             name.map_or(code.to_string(), |name| quoted(&name))
         }
         (Kind::List { of, .. }, Value::Array(items)) => list(of, items),
@@ -126,4 +126,8 @@ pub fn either(choices: impl IntoIterator<Item = String>) -> String {
     let mut choices: Vec<_> = choices.into_iter().collect();
     let last = choices.pop().unwrap_or_default();
     if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) }
+}
+
+pub fn key_name(code: u16) -> Option<String> {
+    Some(format!("{:?}", evdev::KeyCode(code))).filter(|name| !name.contains(' '))
 }

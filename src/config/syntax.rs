@@ -6,15 +6,24 @@
 use toml::de::DeTable;
 
 use super::problems::{MOST_PROBLEMS, Problem, Span, line_around};
+use super::read::{self, Reading};
 use super::spelling::{self, CURLY_QUOTES};
-use super::{lookup, read};
+use super::{key_name, lookup};
 use crate::schema::Kind;
+
+/// Reads every statement that is valid TOML, and explains each that is not.
+pub fn read(text: &str) -> Reading {
+    let Salvage { text, mut problems, lost } = salvage(text);
+    let (root, conflicts) = DeTable::parse_recoverable(&text);
+    problems.extend(conflicts.iter().take(MOST_PROBLEMS).map(|error| conflict(&text, error)));
+    read::read(&text, root.get_ref(), Reading { problems, rejected: lost, ..Reading::default() })
+}
 
 /// In bytes: how far to look for the end of a list.
 const LONGEST_STATEMENT: usize = 16 << 10;
 
 #[derive(Default)]
-pub struct Salvage {
+struct Salvage {
     /// The text with spaces in place of what is broken, so that places in it stay the same.
     pub text: String,
     pub problems: Vec<Problem>,
@@ -22,7 +31,7 @@ pub struct Salvage {
     pub lost: Vec<String>,
 }
 
-pub fn salvage(text: &str) -> Salvage {
+fn salvage(text: &str) -> Salvage {
     if DeTable::parse(text).is_ok() {
         return Salvage { text: text.into(), ..Salvage::default() };
     }
@@ -53,7 +62,7 @@ pub fn salvage(text: &str) -> Salvage {
 }
 
 /// Explains an error between statements that are each fine alone.
-pub fn conflict(text: &str, error: &toml::de::Error) -> Problem {
+fn conflict(text: &str, error: &toml::de::Error) -> Problem {
     let span = error.span().unwrap_or(0..0);
     let what = header(&text[line_around(text, span.start)]).map_or("key", |_| "section");
     let name = text.get(span.clone()).unwrap_or_default();
@@ -129,7 +138,8 @@ impl<'a> Broken<'a> {
         } else if let Some(name) = header(code) {
             let cure = format!("write a section's name alone on its line, as [{name}]");
             Problem::error(self.message).help(cure)
-        } else if let Ok(problem) = lookup::with_kind(&self.path, |kind| self.advise(kind, value)) {
+        } else if let Ok(problem) = key_name::with_kind(&self.path, |kind| self.advise(kind, value))
+        {
             problem
         } else if code.contains('=') && !value.is_empty() && self.cause(value).is_some() {
             self.with_cure(value, &spelling::literal(&Kind::Flag, value))

@@ -54,7 +54,7 @@ impl Prompt {
 }
 
 impl View {
-    /// A cabinet in free play with every control, for when nobody is looking.
+    /// A cabinet in free play with every control and no words, for rounds that are never drawn.
     pub fn unattended(size: Size) -> Self {
         let (words, equipment) = (Words::default(), Equipment::EVERYTHING);
         Self { size, now: 0, words, equipment, switches: Switches::default(), needs_coin: false }

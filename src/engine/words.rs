@@ -2,39 +2,26 @@
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
 
-/// The built-in languages, and their words in the same order.
 pub const LANGUAGES: [&str; 2] = ["en", "de"];
-const TRANSLATIONS: [&str; 2] =
-    [include_str!("../../assets/words/en.toml"), include_str!("../../assets/words/de.toml")];
 /// In characters.
 const LONGEST_PHRASE: usize = 120;
 
-/// Phrases by dotted key, such as `snake.title`. A clone is cheap.
-#[derive(Clone, Debug, PartialEq)]
+/// Phrases by dotted key, such as `menu.heading`. A clone is cheap.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Words(Arc<BTreeMap<String, String>>);
 
-static ENGLISH: LazyLock<Words> = LazyLock::new(|| {
-    Words(Arc::new(phrases(TRANSLATIONS[0]).expect("the English words are valid")))
-});
-
-impl Default for Words {
-    fn default() -> Self {
-        ENGLISH.clone()
-    }
-}
-
 impl Words {
-    /// A built-in language's file, which is also the pattern for an owner's own.
-    pub fn source(language: &str) -> &'static str {
-        TRANSLATIONS[LANGUAGES.iter().position(|&known| known == language).unwrap_or(0)]
+    pub fn parse(toml: &str) -> Result<Self, String> {
+        Ok(Self(Arc::new(phrases(toml)?)))
     }
 
-    pub fn in_language(language: &str) -> Self {
-        ENGLISH.replaced(Self::source(language)).expect("the built-in words are valid")
+    #[cfg(test)]
+    pub fn phrases(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, phrase)| (key.as_str(), phrase.as_str()))
     }
 
     /// These words, with those of a TOML file in their place.
@@ -122,22 +109,13 @@ impl<T: Display> Display for Filled<'_, T> {
 mod tests {
     use super::*;
 
-    #[test]
-    fn each_translation_has_every_phrase_with_its_value() {
-        let shape = |toml| -> Vec<_> {
-            phrases(toml)
-                .unwrap()
-                .into_iter()
-                .map(|(key, phrase)| (key, phrase.contains('{')))
-                .collect()
-        };
-        TRANSLATIONS.into_iter().for_each(|toml| assert_eq!(shape(toml), shape(TRANSLATIONS[0])));
+    fn built_in() -> Words {
+        Words::parse("[moles]\nhits = 'Hits'\nlevel_up = 'Level {number}!'").unwrap()
     }
 
     #[test]
     fn an_owners_file_replaces_only_what_it_names() {
-        let words =
-            Words::default().replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
+        let words = built_in().replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
         assert_eq!(words.with("moles.level_up", 3).to_string(), "Уровень 3 · Επίπεδο");
         assert_eq!(words.get("moles.hits"), "Hits");
     }
@@ -149,7 +127,7 @@ mod tests {
             ("[moles]\nhits = 3", "line 2"),
             ("\n\nhits = Treffer", "line 3"),
         ] {
-            assert!(Words::default().replaced(toml).unwrap_err().contains(expected), "{toml}");
+            assert!(built_in().replaced(toml).unwrap_err().contains(expected), "{toml}");
         }
     }
 }

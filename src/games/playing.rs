@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::round::{
-    Actions, Bot, Ending, Plan, PlayScreen, Quit, Round, Rules, Situation, Summary,
+    Actions, Bot, Ending, GameState, Header, Plan, PlayScreen, Quit, Round, RoundStatus, Rules,
+    Start, Summary,
 };
 use super::{Replay, Skill};
 use crate::engine::Millis;
@@ -12,7 +13,7 @@ use crate::engine::geometry::Rect;
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
-use crate::input::{Control, Input};
+use crate::input::{Control, Input, Players};
 
 type ActionOf<S> = <<S as PlayScreen>::Rules as Rules>::Action;
 type Autopilot<S> = (Box<dyn Bot<<S as PlayScreen>::Rules>>, Plan<ActionOf<S>>);
@@ -20,6 +21,8 @@ type Autopilot<S> = (Box<dyn Bot<<S as PlayScreen>::Rules>>, Plan<ActionOf<S>>);
 /// The one implementation of [`Round`].
 #[derive(Clone)]
 pub struct Playing<S: PlayScreen> {
+    header: Header,
+    players: Players,
     rules: S::Rules,
     screen: S,
     seed: u64,
@@ -36,10 +39,19 @@ pub struct Playing<S: PlayScreen> {
 }
 
 impl<S: PlayScreen> Playing<S> {
-    pub fn new(settings: <S::Rules as Rules>::Settings, seed: u64, look: u8) -> Self {
+    pub fn start(options: &S::Options, start: &Start) -> Box<dyn Round> {
+        let mut round =
+            Self::new(start.header, S::settings(options, start), start.seed, S::look(start));
+        round.screen.configure(options);
+        Box::new(round)
+    }
+
+    fn new(header: Header, settings: <S::Rules as Rules>::Settings, seed: u64, look: u8) -> Self {
         let rules = S::Rules::new(settings, seed);
         Self {
             screen: S::new(&rules, look),
+            header,
+            players: Players::new(header.players),
             rules,
             seed,
             look,
@@ -53,25 +65,12 @@ impl<S: PlayScreen> Playing<S> {
         }
     }
 
-    pub fn with_screen(mut self, change: impl FnOnce(&mut S)) -> Self {
-        change(&mut self.screen);
-        self
-    }
-
-    /// Hands the round to a bot, if there is one.
-    pub fn played_by(mut self, bot: Option<Skill>) -> Box<dyn Round> {
-        if let Some(skill) = bot {
-            self.hand_over(skill);
-        }
-        Box::new(self)
-    }
-
     fn engage(&mut self, mut bot: Box<dyn Bot<S::Rules>>) {
         let plan = bot.plan(&self.rules, self.now);
         self.autopilot = Some((bot, plan));
     }
 
-    pub fn from_replay(replay: &Replay) -> Result<Box<dyn Round>, String> {
+    pub fn from_replay(header: Header, replay: &Replay) -> Result<Box<dyn Round>, String> {
         let settings = serde_json::from_value(Value::Object(replay.settings.clone()))
             .map_err(|error| format!("its `rule` lines are wrong: {error}"))?;
         S::Rules::check(&settings)?;
@@ -81,7 +80,7 @@ impl<S: PlayScreen> Playing<S> {
             Ok((*at, Some(action)))
         });
         let plans = plans.collect::<Result<Vec<_>, String>>()?;
-        let mut round = Self::new(settings, replay.seed, replay.look);
+        let mut round = Self::new(header, settings, replay.seed, replay.look);
         round.leaves_at = Some(replay.length);
         round.engage(Box::new(plans.into_iter()));
         Ok(Box::new(round))
@@ -135,6 +134,10 @@ impl<R: Rules> Bot<R> for std::vec::IntoIter<Plan<R::Action>> {
 }
 
 impl<S: PlayScreen> Round for Playing<S> {
+    fn header(&self) -> Header {
+        self.header
+    }
+
     fn next_deadline(&self) -> Option<Millis> {
         let plan = self.autopilot.as_ref().map(|(_, (at, _))| *at);
         let deadlines =
@@ -156,7 +159,8 @@ impl<S: PlayScreen> Round for Playing<S> {
         if self.ended.is_some() || self.autopilot.is_some() {
             return false;
         }
-        self.screen.input(&self.rules, view, input, &mut self.actions);
+        let player = self.players.owner_of(input, |at| S::side_at(view, at));
+        self.screen.input(&self.rules, view, player, input, &mut self.actions);
         let has_acted = !self.actions.is_empty();
         self.settle(cues);
         self.advance_to(self.now, cues);
@@ -191,10 +195,6 @@ impl<S: PlayScreen> Round for Playing<S> {
         self.screen.board(&self.rules)
     }
 
-    fn is_ranked(&self) -> bool {
-        self.screen.is_ranked(&self.rules)
-    }
-
     fn lamps(&self) -> HoleLamps {
         self.screen.lamps(&self.rules).map(|is_lit| is_lit && self.ended.is_none())
     }
@@ -213,7 +213,7 @@ impl<S: PlayScreen> Round for Playing<S> {
 
     fn draw(&self, scene: &mut Scene, view: &View) {
         let plan = self.autopilot.as_ref().map(|(_, plan)| *plan);
-        self.screen.draw(&self.rules, scene, view, Situation { ended: self.ended, plan });
+        self.screen.draw(&self.rules, scene, view, RoundStatus { ended: self.ended, plan });
     }
 
     fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect) {
@@ -224,10 +224,10 @@ impl<S: PlayScreen> Round for Playing<S> {
         self.screen.summary(&self.rules)
     }
 
-    fn state(&self, view: &View) -> Value {
+    fn state(&self, view: &View) -> GameState {
         // The state of a finished round stands still.
         let now = self.ended.map_or(self.now, |(_, at)| at);
-        self.screen.state(&self.rules, &View { now, ..view.clone() })
+        GameState::of(self.screen.state(&self.rules, &View { now, ..view.clone() }))
     }
 
     fn replay(&self) -> Option<Replay> {
@@ -237,7 +237,8 @@ impl<S: PlayScreen> Round for Playing<S> {
         };
         (self.recording.len() <= Replay::MOST_ACTIONS && length <= Replay::LONGEST).then(|| {
             Replay {
-                game: S::Rules::NAME.into(),
+                game: self.header.game.into(),
+                mode: self.header.mode.into(),
                 seed: self.seed,
                 settings,
                 look: self.look,

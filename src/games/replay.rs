@@ -4,12 +4,13 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 
-use super::{Game, Round, named};
+use super::CLASSIC;
 use crate::engine::Millis;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Replay {
     pub game: String,
+    pub mode: String,
     pub seed: u64,
     /// As the rules took them, so the replay holds under any config and on any screen.
     pub settings: Map<String, Value>,
@@ -22,7 +23,6 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub const VERSION: u32 = 1;
     /// A longer round keeps no replay.
     pub const MOST_ACTIONS: usize = 10_000;
     pub const LONGEST: Millis = 6 * 3_600_000;
@@ -34,26 +34,16 @@ impl Replay {
         let mut reader = ReplayReader::new(header.ok_or("it does not start with `replay`")?)?;
         lines.find_map(|line| reader.read(line).transpose()).ok_or("it has no `end` line")?
     }
-
-    /// The game, and a round that will play itself as recorded.
-    pub fn round(&self) -> Result<(&'static Game, Box<dyn Round>), String> {
-        let game = named(&self.game)?;
-        Ok((game, (game.replay)(self)?))
-    }
-
-    /// Whether playing it still gives `score`.
-    pub fn gives(&self, score: u32) -> bool {
-        self.round().is_ok_and(|(_, mut round)| {
-            round.advance_to(self.length, &mut Vec::new());
-            round.score() == score
-        })
-    }
 }
 
 impl fmt::Display for Replay {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "# A recorded game. Play it with `cabinet script FILE`.")?;
-        writeln!(f, "replay {} {}", Self::VERSION, self.game)?;
+        // Version 2 only adds the mode, so a classic round stays readable by every release.
+        match self.mode.as_str() {
+            CLASSIC => writeln!(f, "replay 1 {}", self.game)?,
+            mode => writeln!(f, "replay 2 {} {mode}", self.game)?,
+        }
         writeln!(f, "seed {}\nlook {}", self.seed, self.look)?;
         for (name, value) in &self.settings {
             writeln!(f, "rule {name} {value}")?;
@@ -71,17 +61,18 @@ pub struct ReplayReader(Replay);
 impl ReplayReader {
     /// `header` is what follows the word `replay`.
     pub fn new(header: &str) -> Result<Self, String> {
-        match header.split_whitespace().collect::<Vec<_>>()[..] {
-            [version, game] if version.parse() == Ok(Replay::VERSION) => {
-                Ok(Self(Replay { game: game.into(), ..Replay::default() }))
+        let (game, mode) = match header.split_whitespace().collect::<Vec<_>>()[..] {
+            ["1", game] => (game, CLASSIC),
+            ["2", game, mode] => (game, mode),
+            [version, _, ..] if !matches!(version, "1" | "2") => {
+                return Err(format!(
+                    "this cabinet plays replays of version 1 or 2, not {version:?}; use the release \
+                     that recorded it"
+                ));
             }
-            [version, _] => Err(format!(
-                "this cabinet plays replays of version {}, not {version:?}; use the release that \
-                 recorded it",
-                Replay::VERSION
-            )),
-            _ => Err("write `replay VERSION GAME`, such as `replay 1 snake`".into()),
-        }
+            _ => return Err("write `replay 1 GAME`, or `replay 2 GAME MODE`".into()),
+        };
+        Ok(Self(Replay { game: game.into(), mode: mode.into(), ..Replay::default() }))
     }
 
     /// Gives the replay once its `end` line is read.

@@ -1,5 +1,6 @@
 //! What a game provides for one round, and what the cabinet sees of it.
 
+use std::cmp::Ordering;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -8,14 +9,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Replay, Skill};
+use super::{Choices, Replay, Skill};
 use crate::engine::Millis;
 use crate::engine::equipment::HoleLamps;
-use crate::engine::geometry::Rect;
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
 use crate::engine::view::{Prompt, View};
-use crate::input::{Control, Input};
+use crate::input::{Control, Input, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -25,13 +26,28 @@ pub enum Ending {
     Left,
 }
 
-/// A game without its screen. Time runs from 0, and passes only from deadline to deadline.
+/// What kind of round it is.
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub game: &'static str,
+    pub mode: &'static str,
+    pub players: usize,
+}
+
+/// All that a new round depends on, besides its game's options.
+pub struct Start<'a> {
+    pub header: Header,
+    pub choices: &'a Choices,
+    pub view: &'a View,
+    pub seed: u64,
+}
+
+/// A mode without its screen. Time runs from 0, and passes only from deadline to deadline.
 pub trait Rules: Clone + Send + 'static {
     type Settings: Serialize + DeserializeOwned;
     /// Its text is what a replay keeps.
     type Action: Copy + Send + Display + FromStr<Err = String>;
     type Event: Copy + Send;
-    const NAME: &str;
 
     /// Refuses settings that could not be played, which only an edited replay has.
     fn check(settings: &Self::Settings) -> Result<(), String>;
@@ -60,7 +76,7 @@ clone_trait_object!(<R> Bot<R> where R: Rules);
 
 /// How a round is going, beyond what the rules know.
 #[derive(Clone, Copy)]
-pub struct Situation<A> {
+pub struct RoundStatus<A> {
     /// How and when it ended.
     pub ended: Option<(Ending, Millis)>,
     /// The plan of the bot or the replay, unless a person is playing.
@@ -85,13 +101,69 @@ pub struct Summary {
     pub again: Option<Prompt>,
 }
 
+/// The keys of the words for a match's result. Each pair is in the order of the players.
+pub struct MatchWords {
+    pub players: [&'static str; 2],
+    pub wins: [&'static str; 2],
+    pub draw: &'static str,
+    /// What the scores count.
+    pub unit: &'static str,
+}
+
+impl Summary {
+    pub fn of_match(words: &MatchWords, scores: [u32; 2]) -> Self {
+        let figure = |player: usize| (words.players[player], scores[player]);
+        let (headline, figures) = match scores[0].cmp(&scores[1]) {
+            Ordering::Greater => (words.wins[0], vec![figure(0), figure(1)]),
+            Ordering::Less => (words.wins[1], vec![figure(1), figure(0)]),
+            Ordering::Equal => (words.draw, vec![(words.unit, scores[0])]),
+        };
+        Self { headline, figures, again: None }
+    }
+}
+
+/// A game's part of the cabinet's state. Outside the game it can only be written out.
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct GameState(Value);
+
+impl GameState {
+    pub fn of(state: impl Serialize) -> Self {
+        Self(serde_json::to_value(state).expect("a state has only text for keys"))
+    }
+}
+
 pub type Actions<S> = Vec<<<S as PlayScreen>::Rules as Rules>::Action>;
 
-/// A game's play screen.
+/// A mode's screen.
 pub trait PlayScreen: Clone + Send + 'static {
     type Rules: Rules;
+    /// Its game's section of the config.
+    type Options: 'static;
+    /// Its part of the cabinet's state.
+    type State: Serialize;
+
+    fn settings(options: &Self::Options, start: &Start) -> <Self::Rules as Rules>::Settings;
+
+    /// The appearance that the round is to have.
+    fn look(start: &Start) -> u8 {
+        start.choices.look.unwrap_or(0)
+    }
+
+    /// Its cells, if they depend on the screen. Each size has its own table of scores.
+    fn board_size(_options: &Self::Options, _view: &View) -> Option<Size> {
+        None
+    }
 
     fn new(rules: &Self::Rules, look: u8) -> Self;
+
+    /// Takes the options that are no part of the rules. A replay has none.
+    fn configure(&mut self, _options: &Self::Options) {}
+
+    /// Whose side of the screen a point is on, in a mode for two.
+    fn side_at(_view: &View, _at: Point) -> Player {
+        Player::One
+    }
 
     fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Self::Rules>>;
 
@@ -99,6 +171,7 @@ pub trait PlayScreen: Clone + Send + 'static {
         &mut self,
         rules: &Self::Rules,
         view: &View,
+        player: Player,
         input: Input,
         actions: &mut Actions<Self>,
     );
@@ -129,7 +202,7 @@ pub trait PlayScreen: Clone + Send + 'static {
         rules: &Self::Rules,
         scene: &mut Scene,
         view: &View,
-        situation: Situation<<Self::Rules as Rules>::Action>,
+        status: RoundStatus<<Self::Rules as Rules>::Action>,
     );
 
     /// Draws the picture beside the final score.
@@ -137,8 +210,7 @@ pub trait PlayScreen: Clone + Send + 'static {
 
     fn summary(&self, rules: &Self::Rules) -> Summary;
 
-    /// The game's part of the cabinet's state.
-    fn state(&self, rules: &Self::Rules, view: &View) -> Value;
+    fn state(&self, rules: &Self::Rules, view: &View) -> Self::State;
 
     /// Which of the game's boards this is, if each has its own table of scores.
     fn board(&self, _rules: &Self::Rules) -> Option<u8> {
@@ -149,14 +221,11 @@ pub trait PlayScreen: Clone + Send + 'static {
     fn lamps(&self, _rules: &Self::Rules) -> HoleLamps {
         [false; 9]
     }
-
-    fn is_ranked(&self, _rules: &Self::Rules) -> bool {
-        true
-    }
 }
 
 /// A round as the cabinet sees it. Times are the round's own, and so is `view.now`.
 pub trait Round: DynClone + Send {
+    fn header(&self) -> Header;
     fn next_deadline(&self) -> Option<Millis>;
     fn advance_to(&mut self, now: Millis, cues: &mut Vec<Cue>);
     /// Returns whether the input did anything.
@@ -169,7 +238,6 @@ pub trait Round: DynClone + Send {
     fn score(&self) -> u32;
     fn levels_cleared(&self) -> u32;
     fn board(&self) -> Option<u8>;
-    fn is_ranked(&self) -> bool;
     fn plays_itself(&self) -> bool;
     fn lamps(&self) -> HoleLamps;
     fn has_exit_button(&self) -> bool;
@@ -177,7 +245,7 @@ pub trait Round: DynClone + Send {
     fn draw(&self, scene: &mut Scene, view: &View);
     fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect);
     fn summary(&self) -> Summary;
-    fn state(&self, view: &View) -> Value;
+    fn state(&self, view: &View) -> GameState;
     /// The finished round written down, unless it was too long to keep.
     fn replay(&self) -> Option<Replay>;
 }

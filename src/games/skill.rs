@@ -15,7 +15,7 @@ pub struct Skill {
     /// Wrong moves in a thousand.
     pub slips: u64,
     /// How many cells ahead a trap or a dead end is noticed.
-    pub foresight: usize,
+    pub lookahead: usize,
     /// Presses anything, without looking.
     pub mashes: bool,
 }
@@ -27,7 +27,7 @@ impl Skill {
         jitter: 60,
         pace: 330,
         slips: 80,
-        foresight: 1,
+        lookahead: 1,
         mashes: false,
     };
     pub const CASUAL: Self = Self {
@@ -36,7 +36,7 @@ impl Skill {
         jitter: 36,
         pace: 230,
         slips: 30,
-        foresight: 4,
+        lookahead: 4,
         mashes: false,
     };
     pub const EXPERT: Self = Self {
@@ -45,13 +45,13 @@ impl Skill {
         jitter: 18,
         pace: 130,
         slips: 8,
-        foresight: 12,
+        lookahead: 12,
         mashes: false,
     };
     pub const MASHER: Self = Self { name: "masher", pace: 140, mashes: true, ..Self::CHILD };
     /// A good player who is still worth watching: quick, but not above a wrong turn.
     pub const DEMO: Self =
-        Self { name: "demo", reaction: 380, pace: 170, foresight: 2, ..Self::EXPERT };
+        Self { name: "demo", reaction: 380, pace: 170, lookahead: 2, ..Self::EXPERT };
 
     pub const PLAYERS: [Self; 4] = [Self::CHILD, Self::CASUAL, Self::EXPERT, Self::MASHER];
 

@@ -35,6 +35,16 @@ impl Input {
     pub const fn button(control: Control, pressed: bool) -> Self {
         Self::Button { player: Player::One, control, pressed }
     }
+
+    /// Whether something went down, as opposed to moving or coming up.
+    pub fn is_press(self) -> bool {
+        match self {
+            Self::Button { pressed, .. } | Self::Key { pressed, .. } => pressed,
+            Self::Touch { phase, .. } => phase == Phase::Down,
+            Self::Hole(_) => true,
+            Self::Pointer(_) | Self::Switches(_) => false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

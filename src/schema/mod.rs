@@ -6,24 +6,14 @@
 mod duration;
 pub mod hours;
 
-use serde_json::Value;
-
 pub use self::duration::{format_duration, parse_duration};
 use crate::engine::Millis;
 
 /// A `[section]` of the config file.
+#[derive(Clone, Copy)]
 pub struct Section {
     pub name: &'static str,
     pub keys: &'static [Setting],
-    /// Finds fault with combinations of values that are each fine alone.
-    pub cross_check: fn(&Value) -> Vec<Objection>,
-}
-
-pub struct Objection {
-    /// The key of the same section at which the message should point.
-    pub key: &'static str,
-    /// The cause and the cure.
-    pub message: String,
 }
 
 pub struct Setting {

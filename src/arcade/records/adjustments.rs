@@ -11,7 +11,7 @@ pub struct Adjustments {
     calibration: Option<Calibration>,
 }
 
-/// It holds only until the config's own volume changes, so the later wish always wins.
+/// It holds only until the config's own volume changes, so the later change always wins.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Volume {
     chosen: u8,
@@ -64,9 +64,9 @@ impl Adjustments {
         self.volume = Some(Volume { chosen: chosen.min(100), in_config: config.sound.volume });
     }
 
-    /// Forgets a volume that the config has overruled, lest it come back when the config does.
-    pub fn forget_overruled(&mut self, config: &Config) -> bool {
-        self.volume.take_if(|volume| volume.in_config != config.sound.volume).is_some()
+    /// Forgets a volume that the config has overruled, so that it does not return with the old config.
+    pub fn forget_overruled(&mut self, config: &Config) {
+        self.volume.take_if(|volume| volume.in_config != config.sound.volume);
     }
 
     fn calibration(&self, config: &Config) -> Option<Calibration> {

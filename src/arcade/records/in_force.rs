@@ -1,22 +1,32 @@
-//! Which score tables players see. Scores made under different rules, or on boards of different
+//! Which score tables players see. Scores made in different modes, under different rules or on boards of different
 //! sizes, never share one.
 
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Config, Rules, same_rules};
+use crate::config::{Config, TableRules, same_rules};
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
-use crate::games::{GAMES, Game};
+use crate::games::{self, CLASSIC, Game, Mode};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableKey {
     pub game: String,
-    /// The number of holes, for the moles.
+    #[serde(default = "classic", skip_serializing_if = "is_classic")]
+    pub mode: String,
+    /// Which of its game's boards, if it has several.
     pub board: Option<u8>,
     /// In cells, for a game whose board follows the screen. Format 1 did not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<Size>,
-    pub rules: Rules,
+    pub rules: TableRules,
+}
+
+fn classic() -> String {
+    CLASSIC.into()
+}
+
+pub(super) fn is_classic(mode: &str) -> bool {
+    mode == CLASSIC
 }
 
 impl TableKey {
@@ -24,6 +34,7 @@ impl TableKey {
     /// One of unknown size is in force on any screen.
     pub(super) fn is_under(&self, current: &Self) -> bool {
         self.game == current.game
+            && self.mode == current.mode
             && self.size.is_none_or(|size| Some(size) == current.size)
             && same_rules(&self.game, &self.rules, &current.rules)
     }
@@ -35,24 +46,27 @@ pub struct InForce {
     /// The entries shown of each table.
     pub keep: usize,
     pub screen: Size,
-    /// One for each game, with no board.
+    /// One for each mode that has tables, with no board.
     keys: Vec<TableKey>,
 }
 
 impl InForce {
     pub fn new(config: &Config, screen: Size) -> Self {
         let view = View::unattended(screen);
-        let key = |game: &Game| {
-            let section = &config.json()[game.name];
-            let size = (game.board_size)(section, &view);
-            TableKey { game: game.name.into(), board: None, size, rules: game.rules(section) }
+        let key = |(game, mode): (&Game, &Mode)| TableKey {
+            game: game.name.into(),
+            mode: mode.name.into(),
+            board: None,
+            size: config.game(game).board_size(mode, &view),
+            rules: config.table_rules(game, mode),
         };
-        Self { keep: config.scores.keep, screen, keys: GAMES.map(key).into() }
+        let keys = games::modes().filter(|(_, mode)| mode.players == 1).map(key).collect();
+        Self { keep: config.scores.keep, screen, keys }
     }
 
-    /// The table for a round that starts now.
-    pub fn key(&self, game: &str, board: Option<u8>) -> Option<TableKey> {
-        let key = self.keys.iter().find(|key| key.game == game)?;
+    /// The table for a round that starts now, if its mode has tables.
+    pub fn key(&self, game: &str, mode: &str, board: Option<u8>) -> Option<TableKey> {
+        let key = self.keys.iter().find(|key| key.game == game && key.mode == mode)?;
         Some(TableKey { board, ..key.clone() })
     }
 

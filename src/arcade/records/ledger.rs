@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Shared;
 use crate::engine::Millis;
+use crate::engine::equipment::HOLES;
 use crate::engine::words::counted;
 use crate::input::Input;
 
@@ -217,15 +218,14 @@ impl Ledger {
         self.count_play(&game, None, Finish::CutShort)
     }
 
-    /// Counted in memory, and saved along with the next game or coin.
     pub fn count_press(&mut self, input: Input) {
-        const HOLES: [&str; 9] = [
+        const NAMES: [&str; HOLES] = [
             "hole-1", "hole-2", "hole-3", "hole-4", "hole-5", "hole-6", "hole-7", "hole-8",
             "hole-9",
         ];
         let name = match input {
             Input::Button { control, .. } => control.name(),
-            Input::Hole(hole) => HOLES[usize::from(hole) % HOLES.len()],
+            Input::Hole(hole) => NAMES[usize::from(hole) % HOLES],
             Input::Key { .. } => "keys",
             _ => "touch",
         };

@@ -1,6 +1,7 @@
 //! What the cabinet keeps through a power cut.
 
 mod adjustments;
+mod books;
 mod in_force;
 mod ledger;
 mod scores;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::adjustments::Adjustments;
+pub use self::books::{Books, Host};
 pub use self::in_force::{InForce, TableKey};
 pub use self::ledger::{Days, Finish, Ledger, Takings};
 pub use self::scores::{Listed, Period, Scores};
@@ -57,33 +59,14 @@ pub enum ScoreEdit {
 }
 
 impl Saved {
-    /// Enters a score in its table, with its replay, if it is good enough.
-    pub(super) fn add_score(
-        &mut self,
-        table: TableKey,
-        (score, replay): (u32, Option<Replay>),
-        date: &str,
-        in_force: &InForce,
-        notices: &mut Vec<String>,
-    ) -> Option<Placing> {
-        let placing = self.scores.add(table, score, date, in_force.keep)?;
-        if let Some(replay) = replay {
-            let name = format!("{}-{}.script", replay.game, placing.id);
-            self.scores.copies_of(placing.id).for_each(|entry| entry.replay = Some(name.clone()));
-            self.replays.insert(name, replay.to_string().into());
-        }
-        notices.extend(self.scores.evict(in_force));
-        self.scores.note_in_force(in_force);
-        self.trim_replays();
-        Some(placing)
-    }
-
-    pub(super) fn sign(&mut self, placing: Placing, initials: &str) {
-        self.scores.copies_of(placing.id).for_each(|entry| entry.initials = initials.into());
+    fn attach_replay(&mut self, placing: Placing, replay: &Replay) {
+        let name = format!("{}-{}.script", replay.game, placing.id);
+        self.scores.copies_of(placing.id).for_each(|entry| entry.replay = Some(name.clone()));
+        self.replays.insert(name, replay.to_string().into());
     }
 
     /// Returns the name that it is kept under.
-    pub(super) fn keep_crash(&mut self, replay: &Replay) -> String {
+    fn keep_crash(&mut self, replay: &Replay) -> String {
         let name = format!("{CRASH_PREFIX}{}.script", replay.game);
         self.replays.insert(name.clone(), replay.to_string().into());
         name

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::in_force::is_classic;
 use super::{Entry, InForce, Placing, Table, TableKey};
 use crate::config::Config;
 use crate::engine::geometry::Size;
@@ -22,6 +23,9 @@ pub struct Scores {
     /// As the folder was last played, so that commands list the same tables with no cabinet running.
     #[serde(default)]
     in_force: Option<InForce>,
+    /// A cabinet noted that, so no script may change it.
+    #[serde(default)]
+    is_cabinets: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,6 +41,8 @@ pub struct Listed {
     #[serde(skip)]
     pub id: u64,
     pub game: String,
+    #[serde(skip_serializing_if = "is_classic")]
+    pub mode: String,
     pub rank: usize,
     pub initials: String,
     pub score: u32,
@@ -54,7 +60,7 @@ pub struct Listed {
 impl Scores {
     pub const VERSION: u32 = 2;
 
-    /// The game's tables in force: one for each board that has been played.
+    /// The game's tables in force: one for each mode and board that has been played.
     pub fn tables_of<'a>(
         &'a self,
         game: &str,
@@ -97,7 +103,9 @@ impl Scores {
         while self.tables.len() > MOST_TABLES || self.entries().count() > MOST_ENTRIES {
             let latest = |table: &Table| table.latest().map(|entry| entry.id);
             let spare = self.tables.iter().enumerate().filter(|(_, table)| {
-                latest(table) != Some(self.last_id) && in_force.find(&table.key).is_none()
+                let mut needed = [in_force].into_iter().chain(&self.in_force);
+                latest(table) != Some(self.last_id)
+                    && needed.all(|it| it.find(&table.key).is_none())
             });
             let least = spare.min_by_key(|(_, table)| (table.all_time.len(), latest(table)));
             let Some((index, _)) = least else { break };
@@ -119,12 +127,17 @@ impl Scores {
         given.or_else(|| self.in_force.clone()).unwrap_or_else(|| InForce::new(&fallback(), screen))
     }
 
-    pub fn needs_note_of(&self, in_force: &InForce) -> bool {
-        !self.tables.is_empty() && self.in_force.as_ref() != Some(in_force)
+    pub fn cabinets_in_force(&self) -> Option<&InForce> {
+        self.in_force.as_ref().filter(|_| self.is_cabinets)
     }
 
-    pub fn note_in_force(&mut self, in_force: &InForce) {
-        self.in_force = Some(in_force.clone());
+    pub fn needs_note_of(&self, in_force: &InForce, is_cabinets: bool) -> bool {
+        let is_noted = self.in_force.as_ref() == Some(in_force) && self.is_cabinets == is_cabinets;
+        !is_noted && !self.tables.is_empty() && (is_cabinets || !self.is_cabinets)
+    }
+
+    pub fn note_in_force(&mut self, in_force: &InForce, is_cabinets: bool) {
+        (self.in_force, self.is_cabinets) = (Some(in_force.clone()), is_cabinets);
     }
 
     /// The tables in force that are of unknown size, each with the size that its game has now.
@@ -135,8 +148,14 @@ impl Scores {
             .collect()
     }
 
-    pub fn set_size(&mut self, (index, size): (usize, Size)) {
-        self.tables[index].key.size = Some(size);
+    /// Returns what to tell the owner.
+    pub fn set_size(&mut self, (index, size): (usize, Size)) -> String {
+        let key = &mut self.tables[index].key;
+        key.size = Some(size);
+        format!(
+            "the scores of {} from an earlier release now belong to its board of {size}",
+            key.game
+        )
     }
 
     /// An entry's copies, for all time and for its day.
@@ -176,14 +195,16 @@ impl Scores {
         ranked.into_iter().map(|(.., name)| name).collect()
     }
 
-    /// Every entry of a period: by game, then the largest board first, then by rank. Those past
+    /// Every entry of a period: by game and mode, then the largest board first, then by rank. Those past
     /// `in_force.keep`, which players do not see, are among them.
     pub fn listing(&self, in_force: &InForce, period: Period, today: &str) -> Vec<Listed> {
         let mut tables: Vec<_> =
             self.tables.iter().map(|table| (table, in_force.find(&table.key).is_some())).collect();
         tables.sort_by_key(|(table, current)| {
             let game = GAMES.iter().position(|game| game.name == table.key.game);
-            (game, !current, Reverse(table.key.board))
+            let mode = game
+                .and_then(|game| GAMES[game].modes.iter().position(|it| it.name == table.key.mode));
+            (game, mode, !current, Reverse(table.key.board))
         });
         let mut listing = Vec::new();
         for (table, current) in tables {
@@ -194,6 +215,7 @@ impl Scores {
             listing.extend((1..).zip(entries).map(|(rank, entry)| Listed {
                 id: entry.id,
                 game: table.key.game.clone(),
+                mode: table.key.mode.clone(),
                 rank,
                 initials: entry.initials.clone(),
                 score: entry.score,
@@ -208,7 +230,7 @@ impl Scores {
         listing
     }
 
-    /// The entry that players see at this rank.
+    /// The entry that players see at this rank of a classic table.
     pub(super) fn id_at(
         &self,
         in_force: &InForce,
@@ -220,7 +242,8 @@ impl Scores {
         let mut shown = self.listing(in_force, period, today);
         shown.retain(|entry| {
             let is_on_board = board.is_none() || entry.board == board;
-            entry.current && entry.game == game && is_on_board && entry.rank <= in_force.keep
+            let is_of_game = entry.game == game && is_classic(&entry.mode);
+            entry.current && is_of_game && is_on_board && entry.rank <= in_force.keep
         });
         let first = shown.first().ok_or_else(|| {
             format!("{game} has no such table under the rules now in force; `cabinet scores` lists those it has")
@@ -256,9 +279,10 @@ fn eviction_notice(Table { key, all_time, .. }: &Table) -> String {
         .map(|entry| format!("{} by {} on {}", entry.score, entry.initials, entry.date))
         .collect();
     format!(
-        "there are too many score tables, so a table of {}{board} that is not in force is \
+        "there are too many score tables, so a table of {} ({}){board} that is not in force is \
          dropped; it held [{}] under the rules {}",
         key.game,
+        key.mode,
         entries.join(", "),
         serde_json::Value::from(key.rules.clone()),
     )

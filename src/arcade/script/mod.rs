@@ -10,6 +10,7 @@ use jiff::civil::DateTime;
 use serde_json::Value;
 
 use self::line::{Line, without_comment};
+use super::records::Host;
 use super::{Arcade, Effect, Setup};
 use crate::config::Problems;
 use crate::engine::Millis;
@@ -17,8 +18,6 @@ use crate::engine::geometry::{Point, Rect};
 use crate::games::ReplayReader;
 use crate::input::{Input, Phase};
 
-/// A script that takes a screenshot of every screen.
-pub const TOUR: &str = include_str!("../../../assets/tour.script");
 /// The date on which a script begins, unless it is given one.
 pub const EPOCH: DateTime = jiff::civil::datetime(2026, 1, 1, 12, 0, 0, 0);
 /// How long a key, a button or a tapping finger stays down.
@@ -55,7 +54,7 @@ pub struct Script {
 
 impl Script {
     pub fn new(setup: Setup, began: DateTime) -> Self {
-        let mut arcade = Arcade::new(setup.clone());
+        let mut arcade = Arcade::hosted_by(Host::Script, setup.clone());
         arcade.set_date(began);
         arcade.set_clock_trusted(true);
         Self {
@@ -116,11 +115,11 @@ impl Script {
     }
 
     fn check_fit(&self) -> Result<(), String> {
-        let house = &self.arcade.house;
+        let context = &self.arcade.context;
         if !self.is_strict {
             return Ok(());
         }
-        house.config.fits(house.size).map_err(|problems| explain(problems.without_places()))
+        context.config.fits(context.size).map_err(|problems| explain(problems.without_places()))
     }
 
     fn obey<'a>(
@@ -148,9 +147,13 @@ impl Script {
                     .setup
                     .take()
                     .ok_or("`seed` must come before any line that plays or looks")?;
-                let house = &self.arcade.house;
-                let (config, size, equipment, switches) =
-                    (Arc::clone(&house.config), house.size, house.equipment, house.switches);
+                let context = &self.arcade.context;
+                let (config, size, equipment, switches) = (
+                    Arc::clone(&context.config),
+                    context.size,
+                    context.equipment,
+                    context.switches,
+                );
                 let setup = Setup { seed, config, size, equipment, ..setup };
                 *self = Self { is_strict: self.is_strict, ..Self::new(setup, self.began) };
                 self.arcade.panel_input(Input::Switches(switches));
@@ -158,7 +161,7 @@ impl Script {
             Line::Size(size) => self.arcade.set_size(size),
             Line::Controls(equipment) => self.arcade.set_equipment(equipment),
             Line::Set { key, value } => {
-                let config = self.arcade.house.config.with(key, value).map_err(explain)?;
+                let config = self.arcade.context.config.with(key, value).map_err(explain)?;
                 self.arcade.set_config(Arc::new(config));
                 return Ok(Some(Request::ReadFiles));
             }
@@ -178,7 +181,7 @@ impl Script {
             Line::Touch { finger, phase, at } => self.touch(finger, phase, at)?,
             Line::Hole(hole) => self.arcade.panel_input(Input::Hole(hole)),
             Line::Switches(switches) => self.arcade.panel_input(Input::Switches(switches)),
-            Line::Bot(skill) => self.arcade.house.stand_in = Some(skill),
+            Line::Bot(skill) => self.arcade.next_bot = Some(skill),
             Line::Expect { path, value } => self.expect(path, value)?,
             Line::State => return Ok(Some(Request::PrintState)),
             Line::Screenshot(file) => return Ok(Some(Request::Screenshot(file))),
@@ -209,7 +212,7 @@ impl Script {
 
     fn wait_for(&mut self, screen: &str, effects: &mut dyn FnMut(Effect)) -> Result<(), String> {
         let limit = self.arcade.now() + PATIENCE;
-        while self.arcade.place.screen() != screen {
+        while self.arcade.screen() != screen {
             if self.arcade.now() >= limit {
                 return Err(format!(
                     "the screen {screen:?} did not come within an hour; check its name"
@@ -275,7 +278,7 @@ impl Script {
     }
 
     fn on_screen(&self, at: Point) -> Result<Point, String> {
-        let size = self.arcade.house.size;
+        let size = self.arcade.context.size;
         Some(at).filter(|&at| Rect::of(size).contains(at)).ok_or_else(|| {
             let (x, y) = (size.width - 1, size.height - 1);
             format!(
@@ -314,7 +317,7 @@ impl Script {
                 };
                 format!(
                     "on {} the state has no {path}: where {part:?} should be, it has {has}",
-                    self.arcade.place.screen()
+                    self.arcade.screen()
                 )
             })?;
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::civil::DateTime;
 
-use crate::arcade::flow::Place;
+use crate::arcade::screens::Screen;
 use crate::arcade::script::EPOCH;
 use crate::arcade::{Arcade, Effect, Period, Saved, ScoreEdit, Setup};
 use crate::config::Config;
@@ -102,7 +102,7 @@ impl World {
     fn table_of(&self, game: &str) -> TableName {
         let (config, is_snake) = (self.arcade.config().json(), game == "snake");
         let rule = if is_snake { &config["snake"]["step"] } else { &config["moles"]["up_time"] };
-        (game.into(), rule.to_string(), is_snake.then_some(self.arcade.house.size.width))
+        (game.into(), rule.to_string(), is_snake.then_some(self.arcade.context.size.width))
     }
 
     fn price(&self) -> u64 {
@@ -118,12 +118,12 @@ impl World {
 
     /// Follows the starts and the natural ends of games, as a bystander would.
     fn watch(&mut self) {
-        match (&self.arcade.place, self.model.playing.is_some()) {
-            (Place::Play(visit, _), false) => {
+        match (&self.arcade.screen, self.model.playing.is_some()) {
+            (Screen::Play(visit, _), false) => {
                 self.model.credits = self.model.credits.checked_sub(self.price()).unwrap();
                 self.model.playing = Some((self.table_of(visit.game.name), self.price()));
             }
-            (Place::Over(_, over), true) => self.end_game(Some(over.round.score()), false),
+            (Screen::Over(_, over), true) => self.end_game(Some(over.round.score()), false),
             _ => {}
         }
     }
@@ -143,8 +143,8 @@ impl World {
     }
 
     fn cut_game_short(&mut self) {
-        let score = match &self.arcade.place {
-            Place::Play(_, play) => Some(play.round.score()),
+        let score = match &self.arcade.screen {
+            Screen::Play(_, play) => Some(play.round.score()),
             _ => None,
         };
         self.end_game(score, true);
@@ -176,8 +176,8 @@ impl World {
 
     fn walk_up(&mut self) {
         for _ in 0..8 {
-            if self.model.playing.is_none() && !matches!(self.arcade.place, Place::Service(_)) {
-                self.arcade.house.stand_in = Some(self.pick(&Skill::PLAYERS));
+            if self.model.playing.is_none() && !matches!(self.arcade.screen, Screen::Service(_)) {
+                self.arcade.next_bot = Some(self.pick(&Skill::PLAYERS));
                 self.press(Control::Start);
             }
         }
@@ -203,7 +203,7 @@ impl World {
 
     fn restart(&mut self) {
         self.save();
-        let (config, size) = (Arc::clone(&self.arcade.house.config), self.arcade.house.size);
+        let (config, size) = (Arc::clone(&self.arcade.context.config), self.arcade.context.size);
         let (saved, seed) = (self.on_disk.clone(), self.random.seed());
         self.arcade = Arcade::new(Setup { config, saved, seed, ..Setup::on_screen(size) });
         self.arcade.set_date(self.date);

@@ -8,6 +8,7 @@ use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::render::{PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
+use crate::games;
 
 const SCREEN: Size = Size::new(200, 120);
 const FRAME: Millis = 33;
@@ -108,16 +109,16 @@ fn attract_mode_does_not_flash() {
 }
 
 #[test]
-fn no_game_flashes_from_its_start_to_its_result() {
-    for game in ["snake", "labyrinth", "moles"] {
+fn every_mode_is_free_of_flashes_from_its_start_to_its_result() {
+    for (game, mode) in games::modes() {
         let begin = || {
             let mut cabinet = Harness::from(Setup::on_screen(SCREEN));
             cabinet
                 .play("set cabinet.difficulty hard; set labyrinth.levels 2; bot casual")
-                .start(game);
+                .start_mode(game.name, mode.name);
             cabinet
         };
-        let length = begin().play(&format!("until {game}.over")).script.arcade().now();
+        let length = begin().play(&format!("until {}", game.over_screen)).script.arcade().now();
         assert_calm(&mut begin(), length + 5000);
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::Harness;
-use crate::arcade::script::TOUR;
+use crate::arcade::screens::Screen;
+use crate::arcade::tour::tour;
 use crate::arcade::{Arcade, Setup};
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::scene::Scene;
-use crate::games::GAMES;
+use crate::games::{self, GAMES};
 
 const SIZES: [(i32, i32); 8] = [
     (320, 240),
@@ -68,21 +69,18 @@ fn faults(arcade: &Arcade) -> Vec<String> {
 
 /// Fills today's and the all-time tables with the widest initials and very long scores.
 fn with_long_records(size: Size, settings: &str) -> Harness {
-    let mut plain = Harness::from(Setup::on_screen(size));
-    let house = &plain.play(settings).script.arcade().house;
-    let mut setup = Setup::on_screen(size);
-    for (game, board) in GAMES.into_iter().zip([None, None, Some(9)]) {
-        for _ in 0..5 {
-            let key = house.in_force.key(game.name, board).unwrap();
-            let (score, saved) = ((9_999_990, None), &mut setup.saved);
-            let placing =
-                saved.add_score(key, score, &house.today, &house.in_force, &mut Vec::new());
-            saved.sign(placing.unwrap(), "WWW");
+    let mut cabinet = Harness::from(Setup::on_screen(size));
+    let books = &mut cabinet.play(settings).script.arcade_mut().context.books;
+    for (game, mode) in games::modes() {
+        let board = game.boards.as_ref().map(|boards| boards.numbers[0]);
+        for table in
+            vec![books.in_force().key(game.name, mode.name, board); 5].into_iter().flatten()
+        {
+            let placing = books.add_score(table, 9_999_990, None);
+            books.sign(placing.unwrap(), "WWW");
         }
     }
-    setup.saved.ledger.credits = 998;
-    let mut cabinet = Harness::from(setup);
-    cabinet.play(settings);
+    books.ledger().credits = 998;
     cabinet
 }
 
@@ -91,7 +89,7 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
     let longest = "set cabinet.name WOMBAT WAREHOUSE WONDERWORLD MEGA MAYHEM
                    set snake.food [{ kind = 'peacock', points = 1000 }, { kind = 'egg', points = 999 }]";
     let mut all_faults = BTreeSet::new();
-    let mut screens = BTreeSet::new();
+    let (mut screens, mut modes) = (BTreeSet::new(), BTreeSet::new());
     for size in SIZES.into_iter().chain(CRAMPED).map(|(width, height)| Size::new(width, height)) {
         let cabinets = [
             Harness::from(Setup::on_screen(size)),
@@ -104,10 +102,13 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
             with_long_records(size, "set cabinet.language de"),
         ];
         for mut cabinet in cabinets {
-            for line in TOUR.lines() {
+            for line in tour().lines() {
                 let arcade = cabinet.play(line).script.arcade();
                 if let Some(name) = line.strip_prefix("screenshot ") {
-                    screens.insert(arcade.state().screen);
+                    screens.insert(arcade.screen());
+                    if let Screen::Play(visit, _) = &arcade.screen {
+                        modes.insert((visit.game.name, visit.choices.mode));
+                    }
                     all_faults.extend(
                         faults(arcade)
                             .into_iter()
@@ -118,14 +119,21 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
         }
     }
     assert!(all_faults.is_empty(), "{all_faults:#?}");
-    assert_eq!(screens.len(), 24, "the tour misses a screen: {screens:?}");
+    let own = "attract.title attract.demo attract.scores menu initials service.menu service.inputs \
+               service.sound service.calibrate service.audits service.display";
+    let games = GAMES
+        .iter()
+        .flat_map(|game| [game.lobby_screens, &[game.play_screen, game.over_screen]].concat());
+    assert_eq!(screens, own.split(' ').chain(games).collect(), "the tour misses a screen");
+    let all_modes = games::modes().map(|(game, mode)| (game.name, mode.name)).collect();
+    assert_eq!(modes, all_modes, "the tour misses a mode");
 }
 
 fn words_on_tour(controls: &str) -> String {
     let mut cabinet = Harness::new();
     cabinet.play(&format!("controls {controls}"));
     let (mut scene, mut words) = (Scene::default(), String::new());
-    for line in TOUR.lines().take_while(|line| !line.starts_with("controls")) {
+    for line in tour().lines().take_while(|line| !line.starts_with("controls")) {
         cabinet.play(line).script.arcade().draw(&mut scene);
         scene.labels().for_each(|label| words.extend([label.text, " "]));
     }

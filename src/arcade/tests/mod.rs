@@ -4,30 +4,26 @@ mod books;
 mod flashes;
 mod layout;
 mod lookahead;
+mod modes;
 mod money;
 mod monkey;
 mod records;
+mod service;
 pub mod soak;
 mod time;
-mod upkeep;
 
 use serde_json::Value;
 
 use super::script::{EPOCH, Script};
 use super::{Effect, Listed, Period, Saved, Setup};
 use crate::engine::geometry::Size;
-use crate::games::Replay;
+use crate::games::{self, CLASSIC, Replay};
 
 /// These scores in the moles' table, each with a replay of its own.
 pub fn saved_with_scores(scores: &[u32]) -> Saved {
-    let (mut saved, arcade) = (Saved::default(), Harness::new().script.arcade().clone());
-    for &score in scores {
-        let replay = Replay { game: "moles".into(), score, ..Replay::default() };
-        let (in_force, date) = (arcade.in_force(), "2026-01-01");
-        let table = in_force.key("moles", Some(9)).unwrap();
-        saved.add_score(table, (score, Some(replay)), date, in_force, &mut Vec::new());
-    }
-    saved
+    let mut cabinet = Harness::new();
+    scores.iter().for_each(|&score| _ = cabinet.enter_score("moles", score));
+    cabinet.saved().clone()
 }
 
 /// A cabinet under test, with everything that it has asked of its host.
@@ -61,9 +57,16 @@ impl Harness {
     /// Goes from attract mode or the menu into a round.
     #[track_caller]
     fn start(&mut self, game: &str) -> &mut Self {
+        self.start_mode(game, CLASSIC)
+    }
+
+    /// Takes the mode's button where there is one, and otherwise goes forward.
+    #[track_caller]
+    fn start_mode(&mut self, game: &str, mode: &str) -> &mut Self {
         self.play(&format!("key x; tap {game}"));
-        while self.state()["screen"] != format!("{game}.play") {
-            self.play("press start");
+        while self.script.arcade().screen() != format!("{game}.play") {
+            let is_offered = self.script.arcade().state().targets.iter().any(|it| it.name == mode);
+            self.play(&if is_offered { format!("tap {mode}") } else { "press start".into() });
         }
         self
     }
@@ -96,8 +99,17 @@ impl Harness {
 
     /// Of every table, with the entries that `scores.keep` hides.
     fn listing(&self, period: Period) -> Vec<Listed> {
-        let house = &self.script.arcade().house;
-        house.saved.scores.listing(&house.in_force, period, &house.today)
+        let books = &self.script.arcade().context.books;
+        books.saved().scores.listing(books.in_force(), period, books.today())
+    }
+
+    /// Enters a score for a game's classic table in force, without playing for it.
+    fn enter_score(&mut self, game: &str, score: u32) -> &mut Self {
+        let books = &mut self.script.arcade_mut().context.books;
+        let board = games::find(game).unwrap().boards.as_ref().map(|boards| boards.numbers[0]);
+        let replay = Replay { game: game.into(), mode: CLASSIC.into(), score, ..Replay::default() };
+        books.add_score(books.in_force().key(game, CLASSIC, board).unwrap(), score, Some(replay));
+        self.play("wait 0s")
     }
 
     fn state(&self) -> Value {

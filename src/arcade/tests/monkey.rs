@@ -13,7 +13,7 @@ use crate::engine::geometry::{Point, Rotation, Size};
 use crate::engine::random::Random;
 use crate::engine::render::{PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
-use crate::games::{GAMES, Skill};
+use crate::games::{GAMES, Game, Skill};
 use crate::input::{Control, Input, Phase};
 use crate::schema::Kind;
 
@@ -79,9 +79,9 @@ fn any_config(random: &mut Random) -> Arc<Config> {
             let (key, values) = pick(random, &CHOICES);
             (key.into(), Some(pick(random, &values.split('|').collect::<Vec<_>>()).into()))
         } else {
-            let section = GAMES[random.index(GAMES.len())].section;
-            let key = &section.keys[random.index(section.keys.len())];
-            (format!("{}.{}", section.name, key.name), any_value(random, &key.kind))
+            let game = pick(random, GAMES);
+            let key = &game.settings[random.index(game.settings.len())];
+            (format!("{}.{}", game.name, key.name), any_value(random, &key.kind))
         };
         // Some values are refused beside others.
         config = value.and_then(|value| config.with(&key, &value).ok()).unwrap_or(config);
@@ -120,7 +120,7 @@ pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {
         "down",
         "backspace",
     ];
-    let (size, buttons) = (arcade.house.size, arcade.chooser.buttons());
+    let (size, buttons) = (arcade.context.size, arcade.chooser.buttons());
     let at = if !buttons.is_empty() && random.chance(600) {
         buttons[random.index(buttons.len())].rect.centre()
     } else {
@@ -158,21 +158,21 @@ fn meddle(random: &mut Random, arcade: &mut Arcade) {
             let mut frames = 0..random.below(40);
             arcade.clone().look_ahead(|_| frames.next().is_some());
         }
-        _ => arcade.house.stand_in = Some(pick(random, &Skill::PLAYERS)),
+        _ => arcade.next_bot = Some(pick(random, &Skill::PLAYERS)),
     }
 }
 
 /// Whatever is held down stays down.
 fn walk_away(arcade: &mut Arcade) {
-    let (from, began) = (arcade.place.screen(), arcade.now());
+    let (from, began) = (arcade.screen.name(), arcade.now());
     if from == "sleep" {
         arcade.input(Input::Hole(0));
     }
     let limit = began + 4 * LONGEST_IDLE;
-    while !arcade.place.is_attract() && arcade.place.screen() != "sleep" {
-        assert!(arcade.now() < limit, "{from} led to {} for good", arcade.place.screen());
+    while !arcade.screen.is_attract() && arcade.screen.name() != "sleep" {
+        assert!(arcade.now() < limit, "{from} led to {} for good", arcade.screen.name());
         // A modelled player's round is no part of a real cabinet, and may go on for ever.
-        if matches!(&arcade.place, crate::arcade::Place::Play(_, play) if play.round.plays_itself())
+        if matches!(&arcade.screen, crate::arcade::Screen::Play(_, play) if play.round.plays_itself())
         {
             arcade.end_play(Finish::Abandoned);
         }
@@ -206,7 +206,7 @@ fn monkey(inputs: u64, largest_rendered: usize) -> BTreeMap<&'static str, u32> {
                 }
             }
             // Most often from where it has seldom done so.
-            let count = walks.entry(arcade.place.screen()).or_insert(0);
+            let count = walks.entry(arcade.screen.name()).or_insert(0);
             if random.chance(3) || random.below(1 + 100 * u64::from(*count)) == 0 {
                 *count += 1;
                 walk_away(&mut arcade);
@@ -228,24 +228,32 @@ fn render(random: &mut Random, scene: &Scene) {
     Renderer::new(surface).draw(scene, &mut vec![0; surface.length()]);
 }
 
-fn assert_left_each_screen(walks: &BTreeMap<&str, u32>, screens: &str) {
+fn assert_left_each_screen(
+    walks: &BTreeMap<&str, u32>,
+    own: &str,
+    of_game: fn(&Game) -> Vec<&'static str>,
+) {
     println!("{walks:#?}");
-    let missed: Vec<_> = screens.split_whitespace().filter(|s| !walks.contains_key(s)).collect();
+    let missed: Vec<_> = own
+        .split_whitespace()
+        .chain(GAMES.iter().flat_map(|game| of_game(game)))
+        .filter(|s| !walks.contains_key(s))
+        .collect();
     assert!(missed.is_empty(), "the monkey never saw {missed:?}");
 }
 
 #[test]
 fn a_monkey_breaks_nothing_and_attract_mode_always_returns() {
-    let screens = "menu snake.play labyrinth.play moles.play initials service.calibrate";
-    assert_left_each_screen(&monkey(25_000, 400 * 400), screens);
+    let screens = "menu initials service.calibrate";
+    assert_left_each_screen(&monkey(25_000, 400 * 400), screens, |game| vec![game.play_screen]);
 }
 
 #[test]
 #[ignore = "takes minutes; docs/reliability.md has the command"]
 fn ten_million_inputs_break_nothing_and_attract_mode_returns_from_every_screen() {
-    let screens = "attract.title attract.demo attract.scores menu snake.title snake.menu \
-                   snake.tutorial snake.colour snake.ready snake.play snake.over labyrinth.start \
-                   labyrinth.play labyrinth.over moles.start moles.play moles.over initials \
+    let screens = "attract.title attract.demo attract.scores menu initials \
                    service.calibrate service.inputs service.reset service.shutdown sleep";
-    assert_left_each_screen(&monkey(10_000_000, 2048 * 2048), screens);
+    assert_left_each_screen(&monkey(10_000_000, 2048 * 2048), screens, |game| {
+        [game.lobby_screens, &[game.play_screen, game.over_screen]].concat()
+    });
 }

@@ -2,10 +2,9 @@
 
 use super::{Harness, saved_with_scores};
 use crate::arcade::script::{EPOCH, Script};
-use crate::arcade::{Effect, InForce, Period, Saved, ScoreEdit, Setup};
-use crate::config::Config;
+use crate::arcade::{Arcade, Effect, Period, Saved, ScoreEdit, Setup};
 use crate::engine::geometry::Size;
-use crate::games::{GAMES, Replay};
+use crate::games::CLASSIC;
 
 impl Harness {
     /// Has a modelled player play a round and sign it. Ends on the menu, and returns the score.
@@ -30,15 +29,6 @@ impl Harness {
             .collect()
     }
 
-    /// Enters a score for the game's table in force, without playing for it.
-    fn enter_score(&mut self, game: &str, score: u32) -> &mut Self {
-        let house = &mut self.script.arcade_mut().house;
-        let replay = Replay { game: game.into(), ..Replay::default() };
-        let (table, result) = (house.in_force.key(game, None).unwrap(), (score, Some(replay)));
-        house.saved.add_score(table, result, &house.today, &house.in_force, &mut house.notices);
-        self.play("wait 0s")
-    }
-
     fn scores(&self, period: Period) -> Vec<u32> {
         self.table(period).into_iter().map(|(_, score)| score).collect()
     }
@@ -54,13 +44,11 @@ impl Harness {
 
 #[test]
 fn a_score_enters_if_it_finds_room_or_beats_the_last_entry() {
-    let in_force =
-        InForce::new(&Config::default().with("scores.keep", "3").unwrap(), Size::DEFAULT_SCREEN);
-    let mut saved = Saved::default();
-    let ranks = [0, 20, 20, 30, 20, 21].map(|score| {
-        let table = in_force.key("snake", None).unwrap();
-        saved.add_score(table, (score, None), "2026-01-01", &in_force, &mut Vec::new())?.all_time
-    });
+    let mut cabinet = Harness::new();
+    let books = &mut cabinet.play("set scores.keep 3").script.arcade_mut().context.books;
+    let table = books.in_force().key("snake", CLASSIC, None).unwrap();
+    let ranks =
+        [0, 20, 20, 30, 20, 21].map(|score| books.add_score(table.clone(), score, None)?.all_time);
     assert_eq!(ranks, [None, Some(1), Some(2), Some(1), None, Some(2)]);
 }
 
@@ -131,19 +119,6 @@ fn demos_store_nothing() {
 }
 
 #[test]
-fn a_record_replays_to_the_same_score_under_any_config_and_on_any_screen() {
-    for game in GAMES.map(|game| game.name) {
-        let mut cabinet = Harness::new();
-        let score = cabinet.score(game, "casual", "zoe");
-        let script = cabinet.saved().replays.values().next().unwrap();
-        let mut other = Harness::from(Setup::on_screen(Size::new(320, 480)));
-        other.play("set cabinet.difficulty hard").play(script);
-        other.play(&format!("expect screen {game}.over; expect score {score}"));
-        assert_eq!(other.saved(), &Saved::default());
-    }
-}
-
-#[test]
 fn attract_mode_shows_the_champions_own_run_to_its_end() {
     let mut cabinet = Harness::new();
     let score = cabinet.score("snake", "casual", "zoe");
@@ -168,7 +143,7 @@ fn a_replay_that_no_longer_gives_its_score_is_skipped() {
     for (old, new) in [
         ("seed ", "seed 1"),
         ("turn up", "turn down"),
-        ("replay 1", "replay 2"),
+        ("replay 1", "replay 9"),
         ("rule rows 15", "rule rows 0"),
         ("\nend", "\n#"),
     ] {
@@ -227,20 +202,20 @@ fn replays_are_bounded_and_the_lowest_ranks_lose_theirs_first() {
 fn past_the_bound_the_least_valuable_table_goes_with_a_notice_and_never_one_in_force() {
     let mut cabinet = Harness::new();
     cabinet.enter_score("labyrinth", 77).enter_score("snake", 1).enter_score("snake", 2);
-    let house = &mut cabinet.script.arcade_mut().house;
-    house.in_force =
-        InForce::new(&house.config.with("snake.step", "1s").unwrap(), house.size).into();
+    let books = &mut cabinet.play("set snake.step 1s").script.arcade_mut().context.books;
     for score in 1..=500 {
-        let mut table = house.in_force.key("moles", Some(9)).unwrap();
+        let mut table = books.in_force().key("moles", CLASSIC, Some(9)).unwrap();
         table.rules["up_time"] = (2000 + score).into();
-        let result = (score, None);
-        house.saved.add_score(table, result, &house.today, &house.in_force, &mut house.notices);
+        books.add_score(table, score, None);
     }
     let notices = cabinet.play("set snake.step 160ms").notices();
     assert_eq!(notices.len(), 2);
     for (notice, score) in notices.iter().zip(1..) {
-        let facts =
-            ["moles on 9 holes".into(), format!("[{score} by ---"), format!(":{}", 2000 + score)];
+        let facts = [
+            "moles (classic) on 9 holes".into(),
+            format!("[{score} by ---"),
+            format!(":{}", 2000 + score),
+        ];
         assert!(facts.iter().all(|fact| notice.contains(fact)), "{notice}");
     }
     assert_eq!(cabinet.scores(Period::AllTime), [2, 1, 77]);
@@ -360,4 +335,18 @@ fn the_books_count_coins_plays_and_abandoned_games_by_day() {
     );
     assert_eq!((second.games["moles"].abandoned, second.games["moles"].best_score), (0, score));
     assert_eq!(ledger.presses["coin"].count, 2);
+}
+
+#[test]
+fn a_script_in_a_cabinets_folder_leaves_its_tables_in_force_and_on_its_screen() {
+    let saved = upgraded_without(&["size"], Size::DEFAULT_SCREEN).saved().clone();
+    let cabinet = Arcade::new(Setup { saved, ..Setup::on_screen(Size::new(480, 800)) });
+    let mut guest = Harness::restarted_with(cabinet.saved().clone(), Size::DEFAULT_SCREEN);
+    guest.enter_score("snake", 1).play("set cabinet.difficulty hard").enter_score("snake", 2);
+
+    let scores = &guest.saved().scores;
+    let listing =
+        scores.listing(&scores.in_force_under(None, Default::default), Period::AllTime, "");
+    let current: Vec<_> = listing.iter().map(|entry| (entry.score, entry.current)).collect();
+    assert_eq!(current, [(9, true), (1, false), (2, false)]);
 }

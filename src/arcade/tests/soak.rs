@@ -59,7 +59,7 @@ impl Soak {
                 self.play();
             }
             assert!(!self.save() || !is_deserted, "it saved with nobody there on day {day}");
-            is_deserted |= !is_open && self.arcade.place.is_attract();
+            is_deserted |= !is_open && self.arcade.screen.is_attract();
             self.arcade.draw(&mut self.scene);
             if time % 20_000 == 0 {
                 self.renderer.draw(&self.scene, &mut self.pixels);
@@ -69,15 +69,15 @@ impl Soak {
 
     fn play(&mut self) {
         let Self { arcade, random, .. } = self;
-        if arcade.house.needs_coin() {
+        if arcade.context.needs_coin() {
             arcade.input(Input::button(Control::Coin, true));
         }
-        let is_watching = match &arcade.place {
-            crate::arcade::Place::Play(_, play) => play.round.plays_itself(),
+        let is_watching = match &arcade.screen {
+            crate::arcade::screens::Screen::Play(_, play) => play.round.plays_itself(),
             _ => false,
         };
         if !is_watching && random.chance(400) {
-            arcade.house.stand_in = random.chance(400).then(|| Skill::PLAYERS[random.index(4)]);
+            arcade.next_bot = random.chance(400).then(|| Skill::PLAYERS[random.index(4)]);
             arcade.input(any_input(random, arcade));
         }
     }

@@ -6,14 +6,15 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Harness;
-use crate::arcade::script::TOUR;
+use crate::arcade::tour::tour;
 use crate::arcade::{Arcade, Effect, Setup};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::random::Random;
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
-use crate::games::sounds::has_track;
+use crate::games::GAMES;
+use crate::games::sounds::{has_track, music_names};
 use crate::input::{Control, Input, Key, Phase};
 
 fn any_input(random: &mut Random, size: Size) -> Input {
@@ -107,9 +108,9 @@ fn cues(cabinet: &Harness) -> impl Iterator<Item = Cue> {
 }
 
 #[test]
-fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
+fn every_mode_has_the_sounds_that_the_tour_asks_for() {
     let mut cabinet = Harness::new();
-    cabinet.play(TOUR);
+    cabinet.play(&tour());
     let names: BTreeSet<_> = cues(&cabinet)
         .filter_map(|cue| match cue {
             Cue::Effect(name) | Cue::Music(name) => Some(name),
@@ -117,17 +118,9 @@ fn every_sound_on_the_tour_exists_and_each_game_has_its_own() {
         })
         .collect();
     assert!(names.iter().all(|name| has_track(name)), "{names:?}");
-    for name in [
-        "attract",
-        "snake",
-        "snake-eat",
-        "labyrinth",
-        "maze-step",
-        "maze-exit",
-        "moles",
-        "mole-hit",
-        "record",
-    ] {
+    for name in
+        music_names().chain(["record"]).chain(GAMES.iter().filter_map(|game| game.test_sound))
+    {
         assert!(names.contains(name), "{name} is never heard");
     }
 }

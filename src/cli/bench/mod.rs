@@ -12,7 +12,7 @@ use std::str::FromStr;
 use anyhow::Context;
 use serde::Serialize;
 
-use self::stopwatch::{Easel, Totals, timed};
+use self::stopwatch::{Offscreen, Totals, timed};
 use crate::engine::geometry::{Rotation, Size};
 use crate::engine::render::{PixelFormat, Surface};
 
@@ -130,15 +130,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 
 /// Frame 0, which paints the art, is not counted. Also returns the last frame.
 fn time_reference(surface: Surface) -> (Totals, Vec<u8>) {
-    let (mut easel, mut totals) = (Easel::new(surface), Totals::default());
+    let (mut offscreen, mut totals) = (Offscreen::new(surface), Totals::default());
     for frame in 0..reference::FRAMES {
         let timing = timed(|| {
-            reference::draw(&mut easel.scene, surface.upright_size(), frame);
-            easel.draw()
+            reference::draw(&mut offscreen.scene, surface.upright_size(), frame);
+            offscreen.draw()
         });
         if frame > 0 {
             totals.add(timing);
         }
     }
-    (totals, easel.pixels)
+    (totals, offscreen.pixels)
 }

@@ -19,7 +19,7 @@ pub struct Totals {
 }
 
 /// A renderer and the memory that stands for its screen.
-pub struct Easel {
+pub struct Offscreen {
     pub renderer: Renderer,
     pub scene: Scene,
     pub pixels: Vec<u8>,
@@ -27,7 +27,7 @@ pub struct Easel {
     changes: [Option<Rect>; FRAMES_A_TRANSFER],
 }
 
-impl Easel {
+impl Offscreen {
     pub fn new(surface: Surface) -> Self {
         let (renderer, pixels) = (Renderer::new(surface), vec![0; surface.length()]);
         Self { renderer, scene: Scene::default(), pixels, changes: Default::default() }

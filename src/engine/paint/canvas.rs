@@ -1,9 +1,10 @@
 //! The few drawing operations that painters need, over `tiny-skia`.
 
+use std::sync::Arc;
+
 use resvg::tiny_skia::{self as skia, FillRule, GradientStop, LineCap, LineJoin, SpreadMode};
 pub use resvg::tiny_skia::{Path, PathBuilder, Transform};
 
-use super::Logo;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{cosine, sine};
@@ -119,13 +120,13 @@ impl Frame {
 pub struct Canvas {
     pub(super) pixmap: skia::Pixmap,
     /// The one picture that is not built in, for the one painter that draws it.
-    pub(super) logo: Option<Logo>,
+    pub(super) logo: Option<Arc<skia::Pixmap>>,
     /// Applies to everything drawn from now on.
     pub transform: Transform,
 }
 
 impl Canvas {
-    pub(super) fn new(size: Size, logo: Option<Logo>) -> Self {
+    pub(super) fn new(size: Size, logo: Option<Arc<skia::Pixmap>>) -> Self {
         let pixmap = skia::Pixmap::new(size.width.max(1) as u32, size.height.max(1) as u32)
             .expect("art is never larger than a few screens");
         Self { pixmap, logo, transform: Transform::identity() }

@@ -10,7 +10,7 @@ use crate::engine::geometry::Size;
 /// A clone is cheap.
 #[derive(Clone, Debug)]
 pub struct Logo {
-    pixmap: Arc<Pixmap>,
+    pub(super) pixmap: Arc<Pixmap>,
     /// Tells this logo from the last in the renderer's cache.
     checksum: u32,
 }
@@ -74,7 +74,7 @@ impl Logo {
 }
 
 fn paint(canvas: &mut Canvas, _: [u32; 4]) {
-    let Some(mut source) = canvas.logo.take().map(|logo| logo.pixmap) else { return };
+    let Some(mut source) = canvas.logo.take() else { return };
     // Halving step by step keeps thin lines, which one long step would skip over.
     while source.width() > 2 * canvas.pixmap.width() {
         let Some(mut half) = Pixmap::new(source.width().div_ceil(2), source.height().div_ceil(2))

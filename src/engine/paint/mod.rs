@@ -33,7 +33,7 @@ impl Art {
     }
 
     pub fn paint(self, logo: Option<&Logo>) -> Canvas {
-        let mut canvas = Canvas::new(self.size, logo.cloned());
+        let mut canvas = Canvas::new(self.size, logo.map(|logo| logo.pixmap.clone()));
         (self.painter)(&mut canvas, self.arguments);
         canvas
     }

@@ -18,7 +18,7 @@ use crate::engine::scene::Scene;
 /// What the busiest screen and those that can follow it need. Small screens have larger art for
 /// their size, and 16-bit ones keep opaque art in half the room.
 fn limit_for(surface: Surface) -> usize {
-    let bytes_a_pixel = if Encoding::of(surface.format) == Encoding::Deep { 10 } else { 8 };
+    let bytes_a_pixel = if Encoding::of(surface.format) == Encoding::Depth32 { 10 } else { 8 };
     (bytes_a_pixel * surface.size.area()).max(2 << 20)
 }
 
@@ -26,11 +26,11 @@ fn limit_for(surface: Surface) -> usize {
 pub struct Cache {
     surface: Surface,
     limit: usize,
-    stock: Arc<Mutex<Stock>>,
+    entries: Arc<Mutex<Entries>>,
 }
 
 #[derive(Default)]
-struct Stock {
+struct Entries {
     entries: FxHashMap<Art, Entry>,
     bytes: usize,
     /// Ticks at each use.
@@ -44,22 +44,22 @@ struct Entry {
 
 impl Cache {
     pub fn new(surface: Surface) -> Self {
-        Self { surface, limit: limit_for(surface), stock: Arc::default() }
+        Self { surface, limit: limit_for(surface), entries: Arc::default() }
     }
 
     pub(super) fn get(&self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
-        if let Some(entry) = self.stock().touch(&art) {
+        if let Some(entry) = self.entries().touch(&art) {
             return Arc::clone(&entry.sprite);
         }
         let sprite = Arc::new(Sprite::new(art.paint(logo), self.surface));
         self.make_room(sprite.bytes(), self.limit, u64::MAX);
-        self.stock().insert(art, Arc::clone(&sprite));
+        self.entries().insert(art, Arc::clone(&sprite));
         sprite
     }
 
     /// Begins a list of what will be wanted soon, in place of any earlier one.
     pub fn prepare(&self) -> Preparation<'_> {
-        Preparation { cache: self, began: self.stock().clock }
+        Preparation { cache: self, began: self.entries().clock }
     }
 
     /// Drops the art that has gone unused the longest, of that last used `before` a time, until
@@ -67,39 +67,40 @@ impl Cache {
     fn make_room(&self, bytes: usize, limit: usize, before: u64) -> bool {
         // Declared first, so that it is freed after the lock is let go.
         let mut dropped = Vec::new();
-        let mut stock = self.stock();
-        if stock.bytes + bytes <= limit {
+        let mut entries = self.entries();
+        if entries.bytes + bytes <= limit {
             return true;
         }
         // Art that stands still on the screen is held by the renderer, not asked for again.
-        let idle = stock.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.sprite) == 1);
+        let idle =
+            entries.entries.iter().filter(|(_, entry)| Arc::strong_count(&entry.sprite) == 1);
         let mut idle: Vec<_> = idle.map(|(art, entry)| (entry.last_used, *art)).collect();
         idle.retain(|&(last_used, _)| last_used <= before);
         idle.sort_unstable_by_key(|&(last_used, _)| Reverse(last_used));
         // A little more than is needed goes, so that the next small piece finds room at once.
-        while stock.bytes + bytes > limit - limit / 64 {
+        while entries.bytes + bytes > limit - limit / 64 {
             let Some((_, art)) = idle.pop() else { break };
-            dropped.extend(stock.remove(&art));
+            dropped.extend(entries.remove(&art));
         }
-        stock.bytes + bytes <= limit
+        entries.bytes + bytes <= limit
     }
 
-    fn stock(&self) -> MutexGuard<'_, Stock> {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner)
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[cfg(test)]
     pub fn is_within_limit(&self) -> bool {
-        self.stock().bytes <= self.limit
+        self.entries().bytes <= self.limit
     }
 
     #[cfg(test)]
     pub fn has(&self, art: Art) -> bool {
-        self.stock().entries.contains_key(&art)
+        self.entries().entries.contains_key(&art)
     }
 }
 
-impl Stock {
+impl Entries {
     fn touch(&mut self, art: &Art) -> Option<&Entry> {
         self.clock += 1;
         let entry = self.entries.get_mut(art)?;
@@ -131,17 +132,17 @@ impl Preparation<'_> {
         let Self { cache, began } = *self;
         // The rest is for what nobody foresaw.
         let limit = cache.limit - cache.limit / 32;
-        // What the scene has is claimed first, lest it be dropped to make room for the rest.
+        // What the scene has is claimed first, so that it is not dropped to make room for the rest.
         let lacking: Vec<_> =
-            scene.arts().filter(|art| cache.stock().touch(art).is_none()).collect();
+            scene.arts().filter(|art| cache.entries().touch(art).is_none()).collect();
         lacking.into_iter().all(|art| {
-            if cache.stock().touch(&art).is_some() {
+            if cache.entries().touch(&art).is_some() {
                 return true;
             }
             let sprite = Sprite::new(art.paint(scene.logo_shown()), cache.surface);
             let has_room = cache.make_room(sprite.bytes(), limit, began);
             if has_room {
-                cache.stock().insert(art, Arc::new(sprite));
+                cache.entries().insert(art, Arc::new(sprite));
             }
             has_room
         })

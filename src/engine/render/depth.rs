@@ -5,9 +5,10 @@
 
 use bytemuck::{Pod, cast, cast_ref};
 
-use super::lanes::{Block, Lanes, Shorts};
-use super::patch::Place;
+use super::lanes::{BLOCK, Block, Lanes, U16x16};
 use super::tile::{DITHER, Encoding, Half, LINES, Lines, Tile};
+use super::tile_target::TileTarget;
+use crate::engine::geometry::Rect;
 
 pub trait Depth: Copy {
     type Pixel: Pod;
@@ -17,20 +18,20 @@ pub trait Depth: Copy {
     /// An opaque tile whole, from what [`Encoding::kept`] left of it.
     fn whole(self, tile: &Tile) -> Tile;
     /// For an opaque tile.
-    fn copy(self, place: &mut Place<Self::Pixel>, tile: &Tile);
-    fn blend(self, place: &mut Place<Self::Pixel>, tile: &Tile);
-    fn fade_in(self, place: &mut Place<Self::Pixel>, tile: &Tile, opacity: u8);
+    fn copy(self, place: &mut TileTarget<Self::Pixel>, tile: &Tile);
+    fn blend(self, place: &mut TileTarget<Self::Pixel>, tile: &Tile);
+    fn fade_in(self, place: &mut TileTarget<Self::Pixel>, tile: &Tile, opacity: u8);
 }
 
 #[derive(Clone, Copy)]
-pub struct Deep<L>(pub L);
+pub struct Depth32<L>(pub L);
 
 #[inline(always)]
 fn deep_line(tile: &Tile, line: usize) -> &Block {
     &cast_ref::<_, [Block; 2]>(&tile[line / 2].0)[line % 2]
 }
 
-impl<L: Lanes> Depth for Deep<L> {
+impl<L: Lanes> Depth for Depth32<L> {
     type Pixel = u32;
 
     fn lanes(self) -> impl Lanes {
@@ -39,7 +40,7 @@ impl<L: Lanes> Depth for Deep<L> {
 
     #[inline(always)]
     fn encode(self, pixels: &Lines<u32>) -> Tile {
-        Encoding::Deep.encode(pixels)
+        Encoding::Depth32.encode(pixels)
     }
 
     #[inline(always)]
@@ -48,21 +49,21 @@ impl<L: Lanes> Depth for Deep<L> {
     }
 
     #[inline(always)]
-    fn copy(self, place: &mut Place<u32>, tile: &Tile) {
+    fn copy(self, place: &mut TileTarget<u32>, tile: &Tile) {
         for line in 0..LINES {
             *place.line(line) = *deep_line(tile, line);
         }
     }
 
     #[inline(always)]
-    fn blend(self, place: &mut Place<u32>, tile: &Tile) {
+    fn blend(self, place: &mut TileTarget<u32>, tile: &Tile) {
         for line in 0..LINES {
             self.0.blend(place.line(line), deep_line(tile, line));
         }
     }
 
     #[inline(always)]
-    fn fade_in(self, place: &mut Place<u32>, tile: &Tile, opacity: u8) {
+    fn fade_in(self, place: &mut TileTarget<u32>, tile: &Tile, opacity: u8) {
         for line in 0..LINES {
             self.0.blend(place.line(line), &self.0.faded(deep_line(tile, line), opacity));
         }
@@ -70,16 +71,16 @@ impl<L: Lanes> Depth for Deep<L> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Shallow<L> {
+pub struct Depth16<L> {
     pub lanes: L,
     pub is_red_high: bool,
 }
 
-impl<L: Lanes> Shallow<L> {
+impl<L: Lanes> Depth16<L> {
     /// The upper or lower two lines of `place`, and the same with the tile over them.
     #[inline(always)]
-    fn blended(self, place: &mut Place<u16>, tile: &Tile, pair: usize) -> (Shorts, Shorts) {
-        let of = |half: &Half| cast_ref::<_, [Shorts; 2]>(&half.0)[pair];
+    fn blended(self, place: &mut TileTarget<u16>, tile: &Tile, pair: usize) -> (U16x16, U16x16) {
+        let of = |half: &Half| cast_ref::<_, [U16x16; 2]>(&half.0)[pair];
         let below = cast([*place.line(2 * pair), *place.line(2 * pair + 1)]);
         let shown = self.lanes.scale_565(below, of(&tile[1]), ROUNDING[pair]);
         (below, self.lanes.add_565(shown, of(&tile[0])))
@@ -88,7 +89,7 @@ impl<L: Lanes> Shallow<L> {
 
 /// What is below a tile is rounded up just where the tile's own dither rounded down. The two
 /// errors then come to less than one step together, and their sum never overflows.
-const ROUNDING: [Shorts; 2] = {
+const ROUNDING: [U16x16; 2] = {
     let (mut rounding, mut index) = ([[0; 16]; 2], 0);
     while index < 32 {
         rounding[index / 16][index % 16] = 255 - DITHER[index / 8][index % 8];
@@ -98,11 +99,11 @@ const ROUNDING: [Shorts; 2] = {
 };
 
 #[inline(always)]
-fn put(place: &mut Place<u16>, pair: usize, pixels: Shorts) {
+fn put(place: &mut TileTarget<u16>, pair: usize, pixels: U16x16) {
     [*place.line(2 * pair), *place.line(2 * pair + 1)] = cast::<_, [[u16; 8]; 2]>(pixels);
 }
 
-impl<L: Lanes> Depth for Shallow<L> {
+impl<L: Lanes> Depth for Depth16<L> {
     type Pixel = u16;
 
     fn lanes(self) -> impl Lanes {
@@ -111,7 +112,7 @@ impl<L: Lanes> Depth for Shallow<L> {
 
     #[inline(always)]
     fn encode(self, pixels: &Lines<u32>) -> Tile {
-        Encoding::Shallow { is_red_high: self.is_red_high }.encode(pixels)
+        Encoding::Depth16 { is_red_high: self.is_red_high }.encode(pixels)
     }
 
     #[inline(always)]
@@ -120,14 +121,14 @@ impl<L: Lanes> Depth for Shallow<L> {
     }
 
     #[inline(always)]
-    fn copy(self, place: &mut Place<u16>, tile: &Tile) {
+    fn copy(self, place: &mut TileTarget<u16>, tile: &Tile) {
         for line in 0..LINES {
             *place.line(line) = cast_ref::<_, Lines<u16>>(&tile[0].0)[line];
         }
     }
 
     #[inline(always)]
-    fn blend(self, place: &mut Place<u16>, tile: &Tile) {
+    fn blend(self, place: &mut TileTarget<u16>, tile: &Tile) {
         for pair in 0..2 {
             let (_, blended) = self.blended(place, tile, pair);
             put(place, pair, blended);
@@ -135,15 +136,43 @@ impl<L: Lanes> Depth for Shallow<L> {
     }
 
     #[inline(always)]
-    fn fade_in(self, place: &mut Place<u16>, tile: &Tile, opacity: u8) {
+    fn fade_in(self, place: &mut TileTarget<u16>, tile: &Tile, opacity: u8) {
         let share = u16::from(opacity) + u16::from(opacity >> 7);
         for (pair, rounding) in ROUNDING.into_iter().enumerate() {
             // The same two roundings also leave a pixel as it was where the tile is clear.
             let (below, blended) = self.blended(place, tile, pair);
-            let dither = cast_ref::<_, [Shorts; 2]>(&DITHER)[pair];
+            let dither = cast_ref::<_, [U16x16; 2]>(&DITHER)[pair];
             let old = self.lanes.scale_565(below, [256 - share; 16], rounding);
             let new = self.lanes.scale_565(blended, [share; 16], dither);
             put(place, pair, self.lanes.add_565(old, new));
+        }
+    }
+}
+
+impl<P: Pod> TileTarget<'_, P> {
+    /// Draws only within `part`, which is measured from the tile's own corner.
+    #[inline(always)]
+    pub fn draw_part(
+        &mut self,
+        depth: impl Depth<Pixel = P>,
+        tile: &Tile,
+        part: Rect,
+        opacity: u8,
+    ) {
+        let before = [*self.line(0), *self.line(1), *self.line(2), *self.line(3)];
+        if opacity == u8::MAX {
+            depth.blend(self, tile);
+        } else {
+            depth.fade_in(self, tile, opacity);
+        }
+        let spans = |from: i32, length: i32, at: usize| ((at as i32 - from) as u32) < length as u32;
+        for (y, before) in before.iter().enumerate() {
+            let width = if spans(part.y, part.height, y) { part.width } else { 0 };
+            let mut line = *self.line(y);
+            for x in 0..BLOCK {
+                line[x] = if spans(part.x, width, x) { line[x] } else { before[x] };
+            }
+            *self.line(y) = line;
         }
     }
 }

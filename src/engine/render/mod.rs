@@ -18,6 +18,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod tile;
+mod tile_target;
 
 pub use cache::Cache;
 pub use picture::Picture;
@@ -26,7 +27,7 @@ pub use surface::{Channel, PixelFormat, Surface};
 use std::sync::Arc;
 
 use self::damage::{Damage, Matcher};
-use self::depth::{Deep, Depth, Shallow};
+use self::depth::{Depth, Depth16, Depth32};
 use self::lanes::{Lanes, Scalar, Vector};
 use self::layer::Layer;
 use self::outlines::Outlines;
@@ -108,7 +109,7 @@ impl Renderer {
         let mut old = std::mem::replace(&mut self.layers, std::mem::take(&mut self.spare));
         self.matcher.restart();
         self.outlines.clear();
-        // Art comes in runs, such as sparks or a snake's scales, and a run needs but one look-up.
+        // Art comes in runs, such as sparks or scales, and a run needs but one look-up.
         let mut last = None;
         let mut sprite_of = |art| {
             last.take_if(|(before, _)| *before != art);
@@ -138,9 +139,9 @@ impl Renderer {
 
     fn compose_with(&mut self, lanes: impl Lanes, pixels: &mut [u8]) {
         match Encoding::of(self.surface.format) {
-            Encoding::Deep => self.compose(Deep(lanes), pixels),
-            Encoding::Shallow { is_red_high } => {
-                self.compose(Shallow { lanes, is_red_high }, pixels)
+            Encoding::Depth32 => self.compose(Depth32(lanes), pixels),
+            Encoding::Depth16 { is_red_high } => {
+                self.compose(Depth16 { lanes, is_red_high }, pixels)
             }
         }
     }

@@ -4,13 +4,10 @@ use bytemuck::Pod;
 
 use super::depth::Depth;
 use super::lanes::BLOCK;
-use super::tile::{LINES, TILE, Tile, corner_of, tiles_under};
-use crate::engine::geometry::{Point, Rect, Size};
+use super::tile::{LINES, TILE, corner_of, tiles_under};
+use super::tile_target::{LARGEST, PITCH, TileTarget};
+use crate::engine::geometry::{Point, Rect};
 
-/// With its margins this takes 26 KiB at 32 bits.
-const LARGEST: Size = Size::new(192, 24);
-/// A margin of one tile all round takes what overhangs, so that tiles are drawn whole.
-const PITCH: usize = (LARGEST.width + 2 * TILE.width) as usize;
 const ROWS: usize = (LARGEST.height + 2 * TILE.height) as usize;
 
 /// The most tiles of one row that can touch a patch. Looping to this spares the checks of bounds.
@@ -33,12 +30,9 @@ pub struct Patch<'a, P> {
 }
 
 /// The places of one row of tiles in a patch.
-pub struct Shelf<'a, P>(&'a mut [P]);
+pub struct TileRow<'a, P>(&'a mut [P]);
 
-/// The place of one tile.
-pub struct Place<'a, P>(&'a mut [P; (LINES - 1) * PITCH + BLOCK]);
-
-/// Cuts off a strip as tall as a patch. It ends where the scenery's tiles do.
+/// Cuts off a strip as tall as a patch. It ends where the backdrop's tiles do.
 #[inline(always)]
 pub fn cut_strip(rect: &mut Rect) -> Rect {
     rect.cut_top(rect.height.min(LARGEST.height - rect.y % TILE.height))
@@ -55,10 +49,10 @@ impl<'a, P: Pod> Patch<'a, P> {
 
     /// For rows of tiles that touch the patch, of which the first has its corner `at`.
     #[inline(always)]
-    pub fn shelves(&mut self, at: Point) -> impl Iterator<Item = Shelf<'_, P>> {
+    pub fn shelves(&mut self, at: Point) -> impl Iterator<Item = TileRow<'_, P>> {
         let (x, y) = (at.x - self.rect.x + TILE.width, at.y - self.rect.y + TILE.height);
         let rows = &mut self.pixels[y as usize * PITCH + x as usize..];
-        rows.chunks_exact_mut(LINES * PITCH).map(Shelf)
+        rows.chunks_exact_mut(LINES * PITCH).map(TileRow)
     }
 
     /// Each row from the patch's left edge on, and past its right.
@@ -74,11 +68,11 @@ impl<'a, P: Pod> Patch<'a, P> {
         let (columns, rows) = tiles_under(part);
         let is_opaque = colour >> 24 == 0xff;
         let inside = (rect.x as usize).div_ceil(BLOCK)..rect.right() as usize / BLOCK;
-        for (mut shelf, row) in self.shelves(corner_of(columns.start, rows.start)).zip(rows) {
+        for (mut tile_row, row) in self.shelves(corner_of(columns.start, rows.start)).zip(rows) {
             let top = corner_of(0, row).y;
             let is_row_inside = rect.y <= top && top + TILE.height <= rect.bottom();
             for index in 0..columns.len().min(WIDEST) {
-                let (mut place, column) = (shelf.place(index), columns.start + index);
+                let (mut place, column) = (tile_row.place(index), columns.start + index);
                 if !is_row_inside || !inside.contains(&column) {
                     let part = rect.moved(-corner_of(column, row).x, -top);
                     place.draw_part(depth, &tile, part, u8::MAX);
@@ -92,42 +86,11 @@ impl<'a, P: Pod> Patch<'a, P> {
     }
 }
 
-impl<P> Shelf<'_, P> {
+impl<P> TileRow<'_, P> {
     #[inline(always)]
-    pub fn place(&mut self, column: usize) -> Place<'_, P> {
-        Place(self.0[column * BLOCK..].first_chunk_mut().expect("the margins hold any overhang"))
-    }
-}
-
-impl<P: Pod> Place<'_, P> {
-    #[inline(always)]
-    pub fn line(&mut self, line: usize) -> &mut [P; BLOCK] {
-        self.0[line * PITCH..].first_chunk_mut().expect("a place has a block in each line")
-    }
-
-    /// Draws only within `part`, which is measured from the tile's own corner.
-    #[inline(always)]
-    pub fn draw_part(
-        &mut self,
-        depth: impl Depth<Pixel = P>,
-        tile: &Tile,
-        part: Rect,
-        opacity: u8,
-    ) {
-        let before = [*self.line(0), *self.line(1), *self.line(2), *self.line(3)];
-        if opacity == u8::MAX {
-            depth.blend(self, tile);
-        } else {
-            depth.fade_in(self, tile, opacity);
-        }
-        let spans = |from: i32, length: i32, at: usize| ((at as i32 - from) as u32) < length as u32;
-        for (y, before) in before.iter().enumerate() {
-            let width = if spans(part.y, part.height, y) { part.width } else { 0 };
-            let mut line = *self.line(y);
-            for x in 0..BLOCK {
-                line[x] = if spans(part.x, width, x) { line[x] } else { before[x] };
-            }
-            *self.line(y) = line;
-        }
+    pub fn place(&mut self, column: usize) -> TileTarget<'_, P> {
+        TileTarget(
+            self.0[column * BLOCK..].first_chunk_mut().expect("the margins hold any overhang"),
+        )
     }
 }

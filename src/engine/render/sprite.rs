@@ -108,13 +108,13 @@ impl Sprite {
         let halves = &*self.halves;
         let mut first = rows.start * self.columns + columns.start;
         let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
-        for mut shelf in shelves.take(rows.len()) {
+        for mut tile_row in shelves.take(rows.len()) {
             let slots = &self.slots[first..first + columns.len().min(WIDEST)];
             first += self.columns;
             for (index, slot) in slots.iter().enumerate() {
                 match slot.tile(halves) {
-                    Some(tile) if slot.is_opaque() => depth.copy(&mut shelf.place(index), tile),
-                    Some(tile) => depth.blend(&mut shelf.place(index), tile),
+                    Some(tile) if slot.is_opaque() => depth.copy(&mut tile_row.place(index), tile),
+                    Some(tile) => depth.blend(&mut tile_row.place(index), tile),
                     None => {}
                 }
             }
@@ -133,16 +133,21 @@ impl Sprite {
     ) {
         let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
         let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
-        for (mut shelf, row) in shelves.zip(rows) {
+        for (mut tile_row, row) in shelves.zip(rows) {
             for (index, column) in columns.clone().enumerate() {
                 let slot = self.slots[row * self.columns + column];
                 let Some(tile) = slot.tile(&self.halves) else { continue };
                 let tile = if slot.is_opaque() { depth.whole(tile) } else { *tile };
                 let at = corner + corner_of(column, row);
                 if opacity < u8::MAX && bounds.covers(Rect::at(at, TILE)) {
-                    depth.fade_in(&mut shelf.place(index), &tile, opacity);
+                    depth.fade_in(&mut tile_row.place(index), &tile, opacity);
                 } else {
-                    shelf.place(index).draw_part(depth, &tile, bounds.moved(-at.x, -at.y), opacity);
+                    tile_row.place(index).draw_part(
+                        depth,
+                        &tile,
+                        bounds.moved(-at.x, -at.y),
+                        opacity,
+                    );
                 }
             }
         }

@@ -33,31 +33,31 @@ pub const DITHER: Lines<u16> = [
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
     /// Premultiplied `0xAARRGGBB`, two lines in each half.
-    Deep,
+    Depth32,
     /// Premultiplied colour in the screen's own 5, 6 and 5 bits, and then how much shows through
     /// each pixel, in 256ths. An opaque tile needs only the first half.
-    Shallow { is_red_high: bool },
+    Depth16 { is_red_high: bool },
 }
 
 impl Encoding {
     pub fn of(format: PixelFormat) -> Self {
         let swapped = PixelFormat { red: format.blue, blue: format.red, ..format };
         match (format, swapped) {
-            (PixelFormat::RGB565, _) => Self::Shallow { is_red_high: true },
-            (_, PixelFormat::RGB565) => Self::Shallow { is_red_high: false },
-            _ => Self::Deep,
+            (PixelFormat::RGB565, _) => Self::Depth16 { is_red_high: true },
+            (_, PixelFormat::RGB565) => Self::Depth16 { is_red_high: false },
+            _ => Self::Depth32,
         }
     }
 
     /// The part of a tile that has to be kept.
     pub fn kept(self, tile: &Tile, is_opaque: bool) -> &[Half] {
-        if is_opaque && self != Self::Deep { &tile[..1] } else { tile }
+        if is_opaque && self != Self::Depth32 { &tile[..1] } else { tile }
     }
 
     /// Takes premultiplied `0xAARRGGBB`.
     #[inline(always)]
     pub fn encode(self, pixels: &Lines<u32>) -> Tile {
-        let Self::Shallow { is_red_high } = self else {
+        let Self::Depth16 { is_red_high } = self else {
             return cast::<_, [[u32; 16]; 2]>(*pixels).map(Half);
         };
         let (high, low) = if is_red_high { (16, 0) } else { (0, 16) };

@@ -10,13 +10,13 @@ use crate::games::Skill;
 use crate::games::round::{Bot, Plan, Rules};
 
 #[derive(Clone)]
-pub struct Walker {
+pub struct LabyrinthBot {
     skill: Skill,
     random: Random,
     last_way: Option<Direction>,
 }
 
-impl Walker {
+impl LabyrinthBot {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self { skill, random: Random::new(!seed), last_way: None }
     }
@@ -31,7 +31,7 @@ fn is_dead_end(maze: &Maze, cell: Point, way: Direction, sight: usize) -> bool {
         })
 }
 
-impl Bot<Labyrinth> for Walker {
+impl Bot<Labyrinth> for LabyrinthBot {
     fn plan(&mut self, labyrinth: &Labyrinth, now: Millis) -> Plan<Step> {
         let (maze, here, skill) = (labyrinth.maze(), labyrinth.player(), self.skill);
         if labyrinth.phase() == Phase::Solved {
@@ -43,7 +43,7 @@ impl Bot<Labyrinth> for Walker {
 
         let promising = || {
             maze.ways(here).filter(|&(way, next)| {
-                !labyrinth.has_visited(next) && !is_dead_end(maze, next, way, skill.foresight)
+                !labyrinth.has_visited(next) && !is_dead_end(maze, next, way, skill.lookahead)
             })
         };
         let is_junction = promising().count() > 1;

@@ -1,10 +1,9 @@
 //! Labyrinth's start screen, on which the explorer shows how it is done.
 
-use serde_json::Value;
+use std::sync::LazyLock;
 
 use super::art::{self, Pose};
 use super::maze::Maze;
-use super::screen::LabyrinthScreen;
 use super::settings::Options;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -16,49 +15,36 @@ use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{View, prompt};
 use crate::engine::widgets::{Form, direction_pad, pointing_hand, sparks};
 use crate::games::hud::Grid;
-use crate::games::playing::Playing;
-use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::games::{Choices, Lobby, Next};
 use crate::input::chooser::{Button, Chooser, Page};
 
-#[derive(Clone)]
-pub struct LabyrinthLobby {
-    options: Options,
-    example: Maze,
+struct Example {
+    maze: Maze,
     solution: Vec<Point>,
 }
 
-impl LabyrinthLobby {
-    pub fn new(section: &Value) -> Self {
-        let example = Maze::generate(Size::new(6, 4), &mut Random::new(7));
-        Self {
-            options: options(section),
-            solution: example.way_out(Maze::START).collect(),
-            example,
-        }
-    }
+static EXAMPLE: LazyLock<Example> = LazyLock::new(|| {
+    let maze = Maze::generate(Size::new(6, 4), &mut Random::new(7));
+    Example { solution: maze.way_out(Maze::START).collect(), maze }
+});
 
+impl Example {
     /// Draws the walk, and returns the way that the explorer is going.
-    fn draw_example(&self, scene: &mut Scene, view: &View, rect: Rect) -> Option<Direction> {
+    fn draw(&self, scene: &mut Scene, view: &View, rect: Rect) -> Option<Direction> {
         const STEP: Millis = 300;
         const REST: Millis = 1400;
-        let grid = Grid::new(view, rect.inset(view.px(10)), self.example.size());
+        let grid = Grid::new(view, rect.inset(view.px(10)), self.maze.size());
         let last = self.solution.len() - 1;
         let time = view.now % (last as Millis * STEP + REST);
         let steps = ((time / STEP) as usize).min(last);
         let (from, to) = (self.solution[steps], self.solution[last.min(steps + 1)]);
         let way = (steps < last).then(|| Direction::nearest(to - from));
 
-        art::board(scene, grid, &self.example);
+        art::board(scene, grid, &self.maze);
         for pair in self.solution[..=steps].windows(2) {
             art::trail(scene, grid, (pair[0], pair[1]));
         }
-        art::treasure(
-            scene,
-            grid.centre_of(self.example.exit()),
-            grid.cell,
-            way.is_none(),
-            view.now,
-        );
+        art::treasure(scene, grid.centre_of(self.maze.exit()), grid.cell, way.is_none(), view.now);
         let at = between(grid.centre_of(from), grid.centre_of(to), progress(time % STEP, STEP));
         if way.is_some() {
             let pose = Pose::stride(time / (STEP / 2));
@@ -81,30 +67,22 @@ impl LabyrinthLobby {
     }
 }
 
-impl Lobby for LabyrinthLobby {
-    fn configure(&mut self, section: &Value) {
-        self.options = options(section);
-    }
-
-    fn screen(&self) -> &'static str {
-        "labyrinth.start"
-    }
-
-    fn page(&self, view: &View) -> Page {
+impl Lobby for Options {
+    fn page(&self, _: &Choices, view: &View) -> Page {
         let (back, forward) = Form::new(view).back_and_forward(view);
         let buttons = vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
         Page { buttons, forward: "start", tap_anywhere: true }
     }
 
-    fn choose(&mut self, choice: &str) -> Next {
+    fn choose(&self, _: &mut Choices, choice: &'static str) -> Next {
         if choice == Button::BACK { Next::Menu } else { Next::Play }
     }
 
-    fn draw(&self, scene: &mut Scene, view: &View, _: &Chooser) {
+    fn draw(&self, _: &Choices, scene: &mut Scene, view: &View, _: &Chooser) {
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word("labyrinth.name"));
         let (example, words) = form.body.split(56, view.px(Form::GAP));
-        let way = self.draw_example(scene, view, example);
+        let way = EXAMPLE.draw(scene, view, example);
 
         let mut words =
             words.at_most(view.px_size(420, if view.equipment.touch { 170 } else { 260 }));
@@ -123,9 +101,5 @@ impl Lobby for LabyrinthLobby {
         if !view.equipment.touch {
             direction_pad(scene, view, words.square(), way);
         }
-    }
-
-    fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
-        Playing::<LabyrinthScreen>::new(self.options.settings(view), seed, 0).played_by(bot)
     }
 }

@@ -11,28 +11,45 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use self::settings::finest_maze;
-use super::Game;
-use super::playing::Playing;
+use super::{CLASSIC, Game, Mode, Tour, Trial, options};
 use crate::engine::colour::Colour;
+
+const ONE_MAZE: &str = "set labyrinth.levels 1 \n press start \n tap labyrinth";
 
 pub static GAME: Game = Game {
     name: "labyrinth",
     title: "labyrinth.name",
+    lobby_screens: &["labyrinth.start"],
     play_screen: "labyrinth.play",
     over_screen: "labyrinth.over",
-    section: &settings::SECTION,
-    not_rules: &["difficulty"],
-    boards: &[],
-    board_size: settings::board_size,
-    music: include_str!("assets/music.txt"),
-    effects: include_str!("assets/effects.txt"),
+    modes: &[Mode::new::<screen::LabyrinthScreen>(CLASSIC, "labyrinth.name", 1, &["difficulty"])],
+    boards: None,
     needs_aim: false,
     demo_from: 0,
+
+    settings: settings::SETTINGS,
+    read_options: options::read::<settings::Options>,
+
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x4d4fc4),
     mascot: art::mascot,
-    enter: |section| Box::new(lobby::LabyrinthLobby::new(section)),
-    stretch: settings::stretch,
-    replay: Playing::<screen::LabyrinthScreen>::from_replay,
+    words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
+    music: include_str!("assets/music.txt"),
+    effects: include_str!("assets/effects.txt"),
+    test_sound: Some("maze-exit"),
+    tour: Tour {
+        visit: include_str!("assets/tour.script"),
+        paid_visit: "",
+        clip_frames: 30,
+        timed_visit: include_str!("assets/bench.script"),
+        trials: &[
+            Trial { name: "labyrinth.small", setup: &[ONE_MAZE], from: "/labyrinth", to: "/none" },
+            Trial {
+                name: "labyrinth.large",
+                setup: &["set labyrinth.columns 27 \n set labyrinth.rows 18", ONE_MAZE],
+                from: "/labyrinth",
+                to: "/none",
+            },
+        ],
+    },
 };

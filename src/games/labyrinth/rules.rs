@@ -4,12 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::maze::Maze;
-use super::settings::{SECTION, Settings};
+use super::settings::{SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::random::Random;
-use crate::games::require;
+use crate::games::options::require;
 use crate::games::round::{Ending, Rules};
 
 /// The free look at a new maze before its clock starts.
@@ -166,14 +166,11 @@ impl Rules for Labyrinth {
     type Settings = Settings;
     type Action = Step;
     type Event = Event;
-    const NAME: &str = "labyrinth";
 
     fn check(settings: &Settings) -> Result<(), String> {
-        require(SECTION.keys, "levels", settings.mazes.len())?;
-        settings
-            .time_per_cell
-            .map_or(Ok(()), |time| require(SECTION.keys, "time_per_cell", time))?;
-        settings.mazes.iter().flatten().try_for_each(|&side| require(SECTION.keys, "columns", side))
+        require(SETTINGS, "levels", settings.mazes.len())?;
+        settings.time_per_cell.map_or(Ok(()), |time| require(SETTINGS, "time_per_cell", time))?;
+        settings.mazes.iter().flatten().try_for_each(|&side| require(SETTINGS, "columns", side))
     }
 
     fn new(settings: Settings, seed: u64) -> Self {

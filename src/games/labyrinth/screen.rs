@@ -1,24 +1,25 @@
 //! Labyrinth's play screen.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::art::{self, Pose};
-use super::bot::Walker;
+use super::bot::LabyrinthBot;
 use super::dragging::{Dragging, Ground};
 use super::maze::Maze;
 use super::rules::{COUNTDOWN, Event, HINT_LENGTH, Labyrinth, OPENING, Phase, Step};
+use super::settings::{Options, Settings, landscape};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
-use crate::engine::geometry::{Point, Rect};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, ease_out, phase, progress, scaled, wave};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, disc, shadow, sparks};
 use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Bot, Ending, PlayScreen, Rules, Situation, Summary};
-use crate::input::Input;
+use crate::games::round::{Bot, Ending, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::input::{Input, Player};
 
 /// A held direction repeats after the first time, and then at the second.
 const REPEAT: (Millis, Millis) = (230, 105);
@@ -37,6 +38,22 @@ pub struct LabyrinthScreen {
     faces_left: bool,
     /// The points for the latest maze, and when they were won.
     prize: Option<(u32, Millis)>,
+}
+
+#[derive(Serialize)]
+pub struct State {
+    level: usize,
+    width: i32,
+    height: i32,
+    start: [i32; 2],
+    exit: [i32; 2],
+    /// By row, with a bit for each open side.
+    cells: Vec<Vec<u8>>,
+    player: [i32; 2],
+    time_left_ms: Option<Millis>,
+    hint: bool,
+    /// In pixels.
+    board: Rect,
 }
 
 fn grid(labyrinth: &Labyrinth, view: &View) -> Grid {
@@ -133,16 +150,35 @@ impl LabyrinthScreen {
 
 impl PlayScreen for LabyrinthScreen {
     type Rules = Labyrinth;
+    type Options = Options;
+    type State = State;
+
+    fn settings(options: &Options, start: &Start) -> Settings {
+        options.settings(start.view)
+    }
+
+    /// A screen limits the last maze first, so that one stands for all. Turning it changes nothing.
+    fn board_size(options: &Options, view: &View) -> Option<Size> {
+        let [columns, rows] = *options.settings(view).mazes.last()?;
+        Some(landscape(Size::new(columns, rows), view))
+    }
 
     fn new(_: &Labyrinth, _look: u8) -> Self {
         Self::default()
     }
 
     fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Labyrinth>> {
-        Box::new(Walker::new(skill, seed))
+        Box::new(LabyrinthBot::new(skill, seed))
     }
 
-    fn input(&mut self, labyrinth: &Labyrinth, view: &View, input: Input, steps: &mut Vec<Step>) {
+    fn input(
+        &mut self,
+        labyrinth: &Labyrinth,
+        view: &View,
+        _: Player,
+        input: Input,
+        steps: &mut Vec<Step>,
+    ) {
         match input {
             Input::Button { control, pressed, .. } => {
                 let Some(way) = control.direction() else { return };
@@ -208,10 +244,10 @@ impl PlayScreen for LabyrinthScreen {
         labyrinth: &Labyrinth,
         scene: &mut Scene,
         view: &View,
-        situation: Situation<Step>,
+        status: RoundStatus<Step>,
     ) {
         let (grid, now) = (grid(labyrinth, view), view.now);
-        let ended_at = situation.ended.map(|(_, at)| at);
+        let ended_at = status.ended.map(|(_, at)| at);
         self.draw_gauges(labyrinth, scene, view, ended_at.unwrap_or(now));
         let guide = match ended_at {
             Some(at) => {
@@ -273,19 +309,19 @@ impl PlayScreen for LabyrinthScreen {
         }
     }
 
-    fn state(&self, labyrinth: &Labyrinth, view: &View) -> Value {
+    fn state(&self, labyrinth: &Labyrinth, view: &View) -> State {
         let (maze, pair) = (labyrinth.maze(), |cell: Point| [cell.x, cell.y]);
-        json!({
-            "level": labyrinth.level(),
-            "width": maze.size().width,
-            "height": maze.size().height,
-            "start": pair(Maze::START),
-            "exit": pair(maze.exit()),
-            "cells": maze.rows().collect::<Vec<_>>(),
-            "player": pair(labyrinth.player()),
-            "time_left_ms": labyrinth.time_left(view.now),
-            "hint": labyrinth.is_hinting(),
-            "board": grid(labyrinth, view).rect,
-        })
+        State {
+            level: labyrinth.level(),
+            width: maze.size().width,
+            height: maze.size().height,
+            start: pair(Maze::START),
+            exit: pair(maze.exit()),
+            cells: maze.rows().map(<[u8]>::to_vec).collect(),
+            player: pair(labyrinth.player()),
+            time_left_ms: labyrinth.time_left(view.now),
+            hint: labyrinth.is_hinting(),
+            board: grid(labyrinth, view).rect,
+        }
     }
 }

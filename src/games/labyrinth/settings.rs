@@ -1,63 +1,58 @@
 //! Labyrinth's config keys, and the settings that a run is played under.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 use crate::games::hud::Hud;
-use crate::games::{number_or_word, options, stretched};
-use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Section, Setting};
+use crate::games::options::{self, Limit, percent_of};
+use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
 /// Below 6 cells a side, a maze cannot hide its solution.
 const SIDE: Kind = Kind::Number { least: 6, most: 100 };
 
-pub static SECTION: Section = Section {
-    name: "labyrinth",
-    keys: &[
-        GAME_DIFFICULTY,
-        Setting {
-            name: "columns",
-            kind: SIDE,
-            preset: Preset::ByDifficulty(["6", "8", "12"]),
-            help: "The first maze's cells across. On a portrait screen, columns and rows swap.",
-        },
-        Setting {
-            name: "rows",
-            kind: SIDE,
-            preset: Preset::ByDifficulty(["6", "6", "8"]),
-            help: "The first maze's cells down.",
-        },
-        Setting {
-            name: "last_columns",
-            kind: SIDE,
-            preset: Preset::ByDifficulty(["10", "20", "28"]),
-            help: "The last maze's cells across. Mazes never shrink, and stop growing where \
+pub static SETTINGS: &[Setting] = &[
+    GAME_DIFFICULTY,
+    Setting {
+        name: "columns",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["6", "8", "12"]),
+        help: "The first maze's cells across. On a portrait screen, columns and rows swap.",
+    },
+    Setting {
+        name: "rows",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["6", "6", "8"]),
+        help: "The first maze's cells down.",
+    },
+    Setting {
+        name: "last_columns",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["10", "20", "28"]),
+        help: "The last maze's cells across. Mazes never shrink, and stop growing where \
                    cells would be too small to see.",
-        },
-        Setting {
-            name: "last_rows",
-            kind: SIDE,
-            preset: Preset::ByDifficulty(["8", "12", "16"]),
-            help: "The last maze's cells down.",
-        },
-        Setting {
-            name: "levels",
-            kind: Kind::Number { least: 1, most: 50 },
-            preset: Preset::ByDifficulty(["3", "5", "6"]),
-            help: "The mazes in one run.",
-        },
-        Setting {
-            name: "time_per_cell",
-            kind: Kind::WordOr("off", &Kind::Duration { least: 1, most: 60_000 }),
-            preset: Preset::ByDifficulty(["\"1s\"", "\"450ms\"", "\"170ms\""]),
-            help: "Each maze after the first allows this much for each of its cells. \
+    },
+    Setting {
+        name: "last_rows",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["8", "12", "16"]),
+        help: "The last maze's cells down.",
+    },
+    Setting {
+        name: "levels",
+        kind: Kind::Number { least: 1, most: 50 },
+        preset: Preset::ByDifficulty(["3", "5", "6"]),
+        help: "The mazes in one run.",
+    },
+    Setting {
+        name: "time_per_cell",
+        kind: Kind::WordOr("off", &Kind::Duration { least: 1, most: 60_000 }),
+        preset: Preset::ByDifficulty(["\"1s\"", "\"450ms\"", "\"170ms\""]),
+        help: "Each maze after the first allows this much for each of its cells. \
                    \"off\" removes the clocks.",
-        },
-    ],
-    cross_check: |_| Vec::new(),
-};
+    },
+];
 
 /// The smallest cell in which a player can still follow the corridors, in units and in pixels.
 const SMALLEST_CELL: (i32, i32) = (15, 8);
@@ -70,7 +65,6 @@ pub struct Options {
     last_columns: i32,
     last_rows: i32,
     levels: i32,
-    #[serde(deserialize_with = "number_or_word")]
     time_per_cell: Option<Millis>,
 }
 
@@ -82,9 +76,14 @@ pub struct Settings {
 }
 
 /// The most columns and rows that the screen can show.
-pub fn finest_maze(view: &View) -> Size {
+fn finest_maze(view: &View) -> Size {
     let (field, cell) = (Hud::new(view).field, view.px(SMALLEST_CELL.0).max(SMALLEST_CELL.1));
     Size::new((field.width / cell).clamp(6, 100), (field.height / cell).clamp(6, 100))
+}
+
+/// Turns a maze's size on a portrait screen, there or back.
+pub fn landscape(size: Size, view: &View) -> Size {
+    if view.size.is_portrait() { size.transposed() } else { size }
 }
 
 impl Options {
@@ -96,27 +95,39 @@ impl Options {
                 |first: i32, last: i32| first + ((last - first).max(0) * level + steps / 2) / steps;
             let size =
                 Size::new(grown(self.columns, self.last_columns), grown(self.rows, self.last_rows));
-            let size = if view.size.is_portrait() { size.transposed() } else { size };
+            let size = landscape(size, view);
             [size.width.min(finest.width), size.height.min(finest.height)]
         };
         Settings { mazes: (0..self.levels).map(maze).collect(), time_per_cell: self.time_per_cell }
     }
 }
 
-/// A screen limits the last maze first, so that one stands for all. Turning it changes nothing.
-pub fn board_size(section: &Value, view: &View) -> Option<Size> {
-    let [columns, rows] = *options::<Options>(section).settings(view).mazes.last()?;
-    let size = Size::new(columns, rows);
-    Some(if view.size.is_portrait() { size.transposed() } else { size })
-}
+impl options::Options for Options {
+    fn limits(&self, view: &View) -> Vec<Limit> {
+        // The keys describe a landscape maze, whichever way up the screen is.
+        let Size { width, height } = landscape(finest_maze(view), view);
+        let first = |key, most| Limit { key, most, fallback: None };
+        let last = |key, most| Limit {
+            key,
+            most,
+            fallback: Some(format!("mazes will stop growing at {most}")),
+        };
+        vec![
+            first("columns", width),
+            first("rows", height),
+            last("last_columns", width),
+            last("last_rows", height),
+        ]
+    }
 
-/// A run's length follows the cells in all its mazes, so three keys share the change.
-pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
-    let root = (percent * 100).isqrt();
-    let shares = [
-        ("levels", root),
-        ("last_columns", (root * 100).isqrt()),
-        ("last_rows", (root * 100).isqrt()),
-    ];
-    shares.into_iter().filter_map(|(key, percent)| stretched(section, key, percent)).collect()
+    /// A run's length follows the cells in all its mazes, so three keys share the change.
+    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        let root = (percent * 100).isqrt();
+        let shares = [
+            ("levels", self.levels, root),
+            ("last_columns", self.last_columns, (root * 100).isqrt()),
+            ("last_rows", self.last_rows, (root * 100).isqrt()),
+        ];
+        shares.map(|(key, value, percent)| (key, percent_of(value as u64, percent))).into()
+    }
 }

@@ -7,20 +7,18 @@ use super::dragging::{Dragging, Ground};
 use super::maze::Maze;
 use super::rules::{CELEBRATION, Event, Labyrinth, OPENING, Step};
 use super::settings::{Options, Settings};
-use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::random::Random;
 use crate::engine::view::View;
+use crate::games::configured::options_from;
 use crate::games::hud::Grid;
-use crate::games::options;
 use crate::games::round::{Ending, Rules};
 use crate::input::Phase;
 
 fn settings_on(screen: Size, toml: &str) -> Settings {
-    let config = Config::parse("", format!("[labyrinth]\n{toml}").as_bytes()).unwrap();
-    options::<Options>(&config.json()["labyrinth"]).settings(&View::unattended(screen))
+    options_from::<Options>(&super::GAME, toml).settings(&View::unattended(screen))
 }
 
 fn started(toml: &str) -> Labyrinth {

@@ -7,19 +7,19 @@ use crate::games::Skill;
 use crate::games::round::{Bot, Plan, Rules};
 
 #[derive(Clone)]
-pub struct Whacker {
+pub struct MolesBot {
     skill: Skill,
     random: Random,
     last_blow: Millis,
 }
 
-impl Whacker {
+impl MolesBot {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self { skill, random: Random::new(!seed), last_blow: 0 }
     }
 }
 
-impl Bot<Moles> for Whacker {
+impl Bot<Moles> for MolesBot {
     fn plan(&mut self, moles: &Moles, now: Millis) -> Plan<Whack> {
         let (skill, holes) = (self.skill, moles.settings().holes);
         let whack = |hole| Whack { player: 0, hole };

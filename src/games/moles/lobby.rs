@@ -1,10 +1,7 @@
 //! Whack-a-Mole's start screen, which previews the board.
 
-use serde_json::Value;
-
 use super::art;
 use super::field::{Field, shape};
-use super::screen::MolesScreen;
 use super::settings::Options;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -13,33 +10,12 @@ use crate::engine::motion::{scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{Form, disc, slab};
-use crate::games::playing::Playing;
-use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::games::{CLASSIC, Choices, Lobby, Next};
 use crate::input::chooser::{Button, Chooser, Page};
 
+pub const DUEL: &str = "duel";
 /// The boards that a cabinet without switches offers on the screen.
 const BOARDS: [(&str, usize); 3] = [("holes-4", 4), ("holes-6", 6), ("holes-9", 9)];
-
-#[derive(Clone)]
-pub struct MolesLobby {
-    options: Options,
-    chosen_holes: usize,
-    players: usize,
-}
-
-impl MolesLobby {
-    pub fn new(section: &Value) -> Self {
-        Self { options: options(section), chosen_holes: 9, players: 1 }
-    }
-
-    fn holes(&self, view: &View) -> usize {
-        if view.equipment.switches {
-            self.options.holes_for(view.switches)
-        } else {
-            self.chosen_holes
-        }
-    }
-}
 
 /// Takes the room for the three board buttons out of the body.
 fn cut_board_buttons(view: &View, form: &mut Form) -> [Rect; 3] {
@@ -75,23 +51,15 @@ fn draw_board_button(
     }
 }
 
-impl Lobby for MolesLobby {
-    fn configure(&mut self, section: &Value) {
-        self.options = options(section);
-    }
-
-    fn screen(&self) -> &'static str {
-        "moles.start"
-    }
-
-    fn page(&self, view: &View) -> Page {
+impl Lobby for Options {
+    fn page(&self, _: &Choices, view: &View) -> Page {
         let mut form = Form::new(view);
         let (back, middle, forward) = form.three_buttons(view);
-        let mut buttons = vec![Button::exit(back)];
-        if view.equipment.multitouch {
-            buttons.push(Button::new("duel", middle).showing('⚇', "moles.duel", Colour::VIOLET));
-        }
-        buttons.push(Button::new("start", forward).showing('▶', "cabinet.play", Colour::ORANGE));
+        let mut buttons = vec![
+            Button::exit(back),
+            Button::new(DUEL, middle).showing('⚇', "moles.duel", Colour::VIOLET),
+            Button::new("start", forward).showing('▶', "cabinet.play", Colour::ORANGE),
+        ];
         if !view.equipment.switches {
             let rects = cut_board_buttons(view, &mut form);
             buttons.extend(
@@ -101,16 +69,16 @@ impl Lobby for MolesLobby {
         Page { buttons, forward: "start", tap_anywhere: true }
     }
 
-    fn choose(&mut self, choice: &str) -> Next {
+    fn choose(&self, choices: &mut Choices, choice: &'static str) -> Next {
         if let Some((_, holes)) = BOARDS.into_iter().find(|(name, _)| *name == choice) {
-            self.chosen_holes = holes;
+            choices.board = Some(holes as u8);
             return Next::Lobby;
         }
-        self.players = if choice == "duel" { 2 } else { 1 };
+        choices.mode = if choice == DUEL { DUEL } else { CLASSIC };
         if choice == Button::BACK { Next::Menu } else { Next::Play }
     }
 
-    fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
+    fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser) {
         let mut form = Form::new(view);
         art::meadow(scene, view.size);
         if !view.equipment.switches {
@@ -124,7 +92,7 @@ impl Lobby for MolesLobby {
         let invitation = view.start_words(prompt!("moles.start").key(view.equipment));
         scene.text(words.moved(0, bob), invitation, Style::sticker(view.px(28), Colour::CREAM));
 
-        let field = Field::new(form.body.inset_xy(0, view.px(5)), self.holes(view));
+        let field = Field::new(form.body.inset_xy(0, view.px(5)), self.holes(choices, view));
         for hole in 0..field.holes() {
             // Stepping by five visits every hole of every board in a jumbled order.
             let turn = (hole * 5 + 1) % field.holes();
@@ -138,12 +106,5 @@ impl Lobby for MolesLobby {
                 draw_board_button(scene, view, chooser, button, holes, holes == field.holes());
             }
         }
-    }
-
-    fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
-        let settings = self.options.settings(self.holes(view), self.players);
-        Playing::<MolesScreen>::new(settings, seed, 0)
-            .with_screen(|screen| screen.quit_buttons.clone_from(&self.options.quit_buttons))
-            .played_by(bot)
     }
 }

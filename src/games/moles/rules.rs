@@ -7,10 +7,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::settings::{SECTION, Settings};
+use super::settings::{SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::engine::random::Random;
-use crate::games::require;
+use crate::games::options::require;
 use crate::games::round::{Ending, Rules};
 
 /// Each level keeps this percentage of the last one's time up.
@@ -176,19 +176,18 @@ impl Rules for Moles {
     type Settings = Settings;
     type Action = Whack;
     type Event = Event;
-    const NAME: &str = "moles";
 
     fn check(settings: &Settings) -> Result<(), String> {
         if ![4, 6, 9].contains(&settings.holes) || !(1..=2).contains(&settings.players) {
             return Err("it must have 4, 6 or 9 holes, and one or two players".into());
         }
-        require(SECTION.keys, "up_time", settings.up_time)?;
-        require(SECTION.keys, "shortest_up_time", settings.shortest_up_time)?;
-        require(SECTION.keys, "hits_per_level", settings.hits_per_level)?;
-        require(SECTION.keys, "max_misses", settings.max_misses)?;
-        require(SECTION.keys, "stun", settings.stun)?;
-        settings.time_limit.map_or(Ok(()), |limit| require(SECTION.keys, "time_limit", limit))?;
-        settings.hidden_time.iter().try_for_each(|&wait| require(SECTION.keys, "hidden_time", wait))
+        require(SETTINGS, "up_time", settings.up_time)?;
+        require(SETTINGS, "shortest_up_time", settings.shortest_up_time)?;
+        require(SETTINGS, "hits_per_level", settings.hits_per_level)?;
+        require(SETTINGS, "max_misses", settings.max_misses)?;
+        require(SETTINGS, "stun", settings.stun)?;
+        settings.time_limit.map_or(Ok(()), |limit| require(SETTINGS, "time_limit", limit))?;
+        settings.hidden_time.iter().try_for_each(|&wait| require(SETTINGS, "hidden_time", wait))
     }
 
     fn new(settings: Settings, seed: u64) -> Self {

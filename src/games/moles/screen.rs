@@ -1,13 +1,12 @@
 //! Whack-a-Mole's play screen.
 
-use std::cmp::Ordering;
-
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::art::{self, Face, Mole, SWING};
-use super::bot::Whacker;
+use super::bot::MolesBot;
 use super::field::Field;
 use super::rules::{Event, Moles, Whack};
+use super::settings::{Options, Settings};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::equipment::HoleLamps;
@@ -17,12 +16,20 @@ use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{announce, panel, pill, sparks};
 use crate::games::Skill;
-use crate::games::round::{Bot, Plan, PlayScreen, Quit, Rules, Situation, Summary};
-use crate::input::{Control, Input, Key, Phase};
+use crate::games::round::{
+    Bot, MatchWords, Plan, PlayScreen, Quit, RoundStatus, Rules, Start, Summary,
+};
+use crate::input::{Control, Input, Key, Phase, Player};
 
 /// A button pressed this early is still the one that started the game.
 const QUIT_GUARD: Millis = 500;
 const PLAYER_COLOURS: [Colour; 2] = [Colour::YELLOW, Colour::SKY];
+const DUEL_WORDS: MatchWords = MatchWords {
+    players: ["moles.first", "moles.second"],
+    wins: ["moles.first_wins", "moles.second_wins"],
+    draw: "moles.draw",
+    unit: "moles.hits",
+};
 
 /// The latest of each thing that happened to one player.
 #[derive(Clone, Default)]
@@ -36,9 +43,32 @@ struct Marks {
 
 #[derive(Clone)]
 pub struct MolesScreen {
-    pub quit_buttons: Vec<Control>,
+    quit_buttons: Vec<Control>,
     marks: Vec<Marks>,
     levelled_at: Option<Millis>,
+}
+
+#[derive(Serialize)]
+pub struct State {
+    hits: u32,
+    misses: u32,
+    level: u32,
+    active: usize,
+    up_ms: Millis,
+    stunned: bool,
+    holes: Vec<HoleState>,
+    /// The second player's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rival: Option<Box<State>>,
+}
+
+#[derive(Serialize)]
+struct HoleState {
+    x: i32,
+    y: i32,
+    radius: i32,
+    /// A tap now would hit.
+    up: bool,
 }
 
 /// One player's share of the screen.
@@ -51,6 +81,12 @@ fn exit_corner(moles: &Moles, view: &View) -> Rect {
     let mut strip = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
     let is_between_bars = moles.players().len() > 1 && !view.size.is_portrait();
     if is_between_bars { strip.square() } else { strip.cut_right(view.px(TARGET)) }
+}
+
+/// The room that a duel's two fields share.
+fn above_bars(view: &View) -> Rect {
+    let bars = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
+    Rect::new(0, 0, view.size.width, bars.y).inset(view.px(6))
 }
 
 fn side(moles: &Moles, view: &View, player: usize) -> Side {
@@ -209,6 +245,22 @@ impl MolesScreen {
 
 impl PlayScreen for MolesScreen {
     type Rules = Moles;
+    type Options = Options;
+    type State = State;
+
+    fn settings(options: &Options, start: &Start) -> Settings {
+        options.settings(options.holes(start.choices, start.view), start.header.players)
+    }
+
+    fn configure(&mut self, options: &Options) {
+        self.quit_buttons.clone_from(&options.quit_buttons);
+    }
+
+    fn side_at(view: &View, at: Point) -> Player {
+        let fence = above_bars(view).centre();
+        let is_second = if view.size.is_portrait() { at.y >= fence.y } else { at.x >= fence.x };
+        if is_second { Player::Two } else { Player::One }
+    }
 
     fn new(moles: &Moles, _look: u8) -> Self {
         let marks = Marks { holes: vec![None; moles.settings().holes], ..Marks::default() };
@@ -220,23 +272,26 @@ impl PlayScreen for MolesScreen {
     }
 
     fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Moles>> {
-        Box::new(Whacker::new(skill, seed))
+        Box::new(MolesBot::new(skill, seed))
     }
 
-    fn input(&mut self, moles: &Moles, view: &View, input: Input, whacks: &mut Vec<Whack>) {
-        let whack = (0..moles.players().len()).find_map(|player| {
-            let field = side(moles, view, player).field;
-            let hole = match input {
-                Input::Touch { phase: Phase::Down, at, .. } => field.hole_at(at),
-                Input::Key { key: Key::Keypad(digit), pressed: true } => {
-                    field.hole_for_keypad(digit)
-                }
-                Input::Hole(hole) => Some(hole.into()).filter(|&hole| hole < field.holes()),
-                _ => None,
-            };
-            hole.map(|hole| Whack { player, hole })
-        });
-        whacks.extend(whack);
+    fn input(
+        &mut self,
+        moles: &Moles,
+        view: &View,
+        player: Player,
+        input: Input,
+        whacks: &mut Vec<Whack>,
+    ) {
+        let player = player as usize;
+        let field = side(moles, view, player).field;
+        let hole = match input {
+            Input::Touch { phase: Phase::Down, at, .. } => field.hole_at(at),
+            Input::Key { key: Key::Keypad(digit), pressed: true } => field.hole_for_keypad(digit),
+            Input::Hole(hole) => Some(hole.into()).filter(|&hole| hole < field.holes()),
+            _ => None,
+        };
+        whacks.extend(hole.map(|hole| Whack { player, hole }));
     }
 
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
@@ -279,33 +334,25 @@ impl PlayScreen for MolesScreen {
         exit_corner(moles, view)
     }
 
-    fn draw(&self, moles: &Moles, scene: &mut Scene, view: &View, situation: Situation<Whack>) {
+    fn draw(&self, moles: &Moles, scene: &mut Scene, view: &View, status: RoundStatus<Whack>) {
         let players = moles.players().len();
         art::meadow(scene, view.size);
         if players > 1 {
-            let above_bar =
-                Rect::new(0, 0, view.size.width, exit_corner(moles, view).y).inset(view.px(6));
             let fence = if view.size.is_portrait() {
                 view.px_size(2000, 10)
             } else {
                 view.px_size(10, 2000)
             };
-            pill(scene, view, above_bar.at_most(fence), Colour::CREAM);
+            pill(scene, view, above_bars(view).at_most(fence), Colour::CREAM);
         }
         for player in 0..players {
-            self.draw_bar(
-                moles,
-                scene,
-                view,
-                player,
-                situation.ended.map_or(view.now, |(_, at)| at),
-            );
-            self.draw_holes(moles, scene, view, player, situation.ended.is_some());
+            self.draw_bar(moles, scene, view, player, status.ended.map_or(view.now, |(_, at)| at));
+            self.draw_holes(moles, scene, view, player, status.ended.is_some());
         }
         for player in 0..players {
-            self.draw_blows(moles, scene, view, player, situation.plan);
+            self.draw_blows(moles, scene, view, player, status.plan);
             if players > 1 {
-                let words = view.word(["moles.first", "moles.second"][player]);
+                let words = view.word(DUEL_WORDS.players[player]);
                 announce(
                     scene,
                     view,
@@ -330,15 +377,7 @@ impl PlayScreen for MolesScreen {
 
     fn summary(&self, moles: &Moles) -> Summary {
         match moles.players() {
-            [first, second] => {
-                let (first, second) = (("moles.first", first.hits), ("moles.second", second.hits));
-                let (headline, figures) = match first.1.cmp(&second.1) {
-                    Ordering::Greater => ("moles.first_wins", vec![first, second]),
-                    Ordering::Less => ("moles.second_wins", vec![second, first]),
-                    Ordering::Equal => ("moles.draw", vec![("moles.hits", first.1)]),
-                };
-                Summary { headline, figures, again: None }
-            }
+            [first, second] => Summary::of_match(&DUEL_WORDS, [first.hits, second.hits]),
             players => Summary {
                 headline: "over.game_over",
                 figures: vec![
@@ -351,29 +390,26 @@ impl PlayScreen for MolesScreen {
         }
     }
 
-    fn state(&self, moles: &Moles, view: &View) -> Value {
+    fn state(&self, moles: &Moles, view: &View) -> State {
         let of_player = |player: usize| {
             let (field, tally) = (side(moles, view, player).field, &moles.players()[player]);
             let holes = (0..field.holes()).map(|hole| {
                 let (centre, up) =
                     (field.centre(hole), moles.would_hit(Whack { player, hole }, view.now));
-                json!({ "x": centre.x, "y": centre.y, "radius": field.radius, "up": up })
+                HoleState { x: centre.x, y: centre.y, radius: field.radius, up }
             });
-            json!({
-                "hits": tally.hits,
-                "misses": tally.misses,
-                "level": moles.level(),
-                "active": moles.active(),
-                "up_ms": moles.up_time(),
-                "stunned": view.now < tally.stunned_until,
-                "holes": holes.collect::<Vec<_>>(),
-            })
+            State {
+                hits: tally.hits,
+                misses: tally.misses,
+                level: moles.level(),
+                active: moles.active(),
+                up_ms: moles.up_time(),
+                stunned: view.now < tally.stunned_until,
+                holes: holes.collect(),
+                rival: None,
+            }
         };
-        let mut state = of_player(0);
-        if moles.players().len() > 1 {
-            state["rival"] = of_player(1);
-        }
-        state
+        State { rival: (moles.players().len() > 1).then(|| of_player(1).into()), ..of_player(0) }
     }
 
     fn board(&self, moles: &Moles) -> Option<u8> {
@@ -384,9 +420,5 @@ impl PlayScreen for MolesScreen {
         std::array::from_fn(|hole| {
             hole < moles.settings().holes && moles.showing(Whack { player: 0, hole }).is_some()
         })
-    }
-
-    fn is_ranked(&self, moles: &Moles) -> bool {
-        moles.players().len() == 1
     }
 }

@@ -3,93 +3,90 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::engine::Millis;
 use crate::engine::equipment::Switches;
-use crate::games::{number_or_word, stretched};
+use crate::engine::view::View;
+use crate::games::Choices;
+use crate::games::options::{self, percent_of};
 use crate::input::Control;
-use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Section, Setting};
+use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
 const UP_TIME: Kind = Kind::Duration { least: 20, most: 3_600_000 };
 
-pub static SECTION: Section = Section {
-    name: "moles",
-    keys: &[
-        GAME_DIFFICULTY,
-        Setting {
-            name: "up_time",
-            kind: UP_TIME,
-            preset: Preset::ByDifficulty(["\"2s\"", "\"1.4s\"", "\"1s\""]),
-            help: "How long a mole stays up at level 1.",
-        },
-        Setting {
-            name: "shortest_up_time",
-            kind: UP_TIME,
-            preset: Preset::ByDifficulty(["\"700ms\"", "\"450ms\"", "\"350ms\""]),
-            help: "Later levels shorten the time up toward this. One that starts shorter stays \
+pub static SETTINGS: &[Setting] = &[
+    GAME_DIFFICULTY,
+    Setting {
+        name: "up_time",
+        kind: UP_TIME,
+        preset: Preset::ByDifficulty(["\"2s\"", "\"1.4s\"", "\"1s\""]),
+        help: "How long a mole stays up at level 1.",
+    },
+    Setting {
+        name: "shortest_up_time",
+        kind: UP_TIME,
+        preset: Preset::ByDifficulty(["\"700ms\"", "\"450ms\"", "\"350ms\""]),
+        help: "Later levels shorten the time up toward this. One that starts shorter stays \
                    as it is.",
+    },
+    Setting {
+        name: "hits_per_level",
+        kind: Kind::Number { least: 1, most: 1_000_000 },
+        preset: Preset::ByDifficulty(["14", "10", "6"]),
+        help: "The hits that bring the next level.",
+    },
+    Setting {
+        name: "max_misses",
+        kind: Kind::Number { least: 1, most: 1_000_000 },
+        preset: Preset::ByDifficulty(["50", "50", "20"]),
+        help: "The misses that end the game.",
+    },
+    Setting {
+        name: "hidden_time",
+        kind: Kind::DurationRange { least: 0, most: 3_600_000 },
+        preset: Preset::Always("[\"500ms\", \"1.5s\"]"),
+        help: "The shortest and longest wait before an active mole comes up.",
+    },
+    Setting {
+        name: "most_active",
+        kind: Kind::Number { least: 1, most: 9 },
+        preset: Preset::Always("9"),
+        help: "Each level adds an active mole, up to this many or the board's size.",
+    },
+    Setting {
+        name: "time_limit",
+        kind: Kind::WordOr("off", &Kind::Duration { least: 100, most: 86_400_000 }),
+        preset: Preset::Always("\"3min\""),
+        help: "The longest that a game lasts.",
+    },
+    Setting {
+        name: "stun",
+        kind: Kind::Duration { least: 0, most: 5000 },
+        preset: Preset::ByDifficulty(["\"0ms\"", "\"300ms\"", "\"300ms\""]),
+        help: "A tap on an empty hole stuns the mallet this long, so drumming does not pay.",
+    },
+    Setting {
+        name: "stray_tap_is_miss",
+        kind: Kind::Flag,
+        preset: Preset::ByDifficulty(["false", "false", "true"]),
+        help: "Whether a tap on an empty hole also counts as a miss.",
+    },
+    Setting {
+        name: "quit_buttons",
+        kind: Kind::List {
+            of: &Kind::Word(&["up", "down", "left", "right", "start", "back"]),
+            longest: 6,
         },
-        Setting {
-            name: "hits_per_level",
-            kind: Kind::Number { least: 1, most: 1_000_000 },
-            preset: Preset::ByDifficulty(["14", "10", "6"]),
-            help: "The hits that bring the next level.",
-        },
-        Setting {
-            name: "max_misses",
-            kind: Kind::Number { least: 1, most: 1_000_000 },
-            preset: Preset::ByDifficulty(["50", "50", "20"]),
-            help: "The misses that end the game.",
-        },
-        Setting {
-            name: "hidden_time",
-            kind: Kind::DurationRange { least: 0, most: 3_600_000 },
-            preset: Preset::Always("[\"500ms\", \"1.5s\"]"),
-            help: "The shortest and longest wait before an active mole comes up.",
-        },
-        Setting {
-            name: "most_active",
-            kind: Kind::Number { least: 1, most: 9 },
-            preset: Preset::Always("9"),
-            help: "Each level adds an active mole, up to this many or the board's size.",
-        },
-        Setting {
-            name: "time_limit",
-            kind: Kind::WordOr("off", &Kind::Duration { least: 100, most: 86_400_000 }),
-            preset: Preset::Always("\"3min\""),
-            help: "The longest that a game lasts.",
-        },
-        Setting {
-            name: "stun",
-            kind: Kind::Duration { least: 0, most: 5000 },
-            preset: Preset::ByDifficulty(["\"0ms\"", "\"300ms\"", "\"300ms\""]),
-            help: "A tap on an empty hole stuns the mallet this long, so drumming does not pay.",
-        },
-        Setting {
-            name: "stray_tap_is_miss",
-            kind: Kind::Flag,
-            preset: Preset::ByDifficulty(["false", "false", "true"]),
-            help: "Whether a tap on an empty hole also counts as a miss.",
-        },
-        Setting {
-            name: "quit_buttons",
-            kind: Kind::List {
-                of: &Kind::Word(&["up", "down", "left", "right", "start", "back"]),
-                longest: 6,
-            },
-            preset: Preset::Always(r#"["up", "down", "left", "right", "start", "back"]"#),
-            help: "The controls that end a game, from any device. Empty for none.",
-        },
-        Setting {
-            name: "boards",
-            kind: Kind::BySwitches(&[4, 6, 9]),
-            preset: Preset::Always(r#"{ "1001" = 9, "0110" = 6, "0100" = 4 }"#),
-            help: "The holes for each position of the slide switches. Any other gives 9.",
-        },
-    ],
-    cross_check: |_| Vec::new(),
-};
+        preset: Preset::Always(r#"["up", "down", "left", "right", "start", "back"]"#),
+        help: "The controls that end a game, from any device. Empty for none.",
+    },
+    Setting {
+        name: "boards",
+        kind: Kind::BySwitches(&[4, 6, 9]),
+        preset: Preset::Always(r#"{ "1001" = 9, "0110" = 6, "0100" = 4 }"#),
+        help: "The holes for each position of the slide switches. Any other gives 9.",
+    },
+];
 
 /// A duel is short, so that the next pair soon get their turn.
 const DUEL_LENGTH: Millis = 60_000;
@@ -103,7 +100,6 @@ pub struct Options {
     max_misses: u32,
     hidden_time: [Millis; 2],
     most_active: usize,
-    #[serde(deserialize_with = "number_or_word")]
     time_limit: Option<Millis>,
     stun: Millis,
     stray_tap_is_miss: bool,
@@ -127,7 +123,15 @@ pub struct Settings {
 }
 
 impl Options {
-    /// The holes on the board that the switches select.
+    /// The holes on the board that the switches select, or without switches the player.
+    pub fn holes(&self, choices: &Choices, view: &View) -> usize {
+        if view.equipment.switches {
+            self.holes_for(view.switches)
+        } else {
+            choices.board.map_or(9, usize::from)
+        }
+    }
+
     pub fn holes_for(&self, switches: Switches) -> usize {
         let selected = self.boards.iter().find(|(position, _)| position.parse() == Ok(switches));
         selected.map_or(9, |(_, &holes)| holes)
@@ -151,12 +155,13 @@ impl Options {
     }
 }
 
-pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
-    let limit = stretched(section, "time_limit", percent).filter(|_| percent > 100);
-    let limit = limit.map(|(key, time)| (key, time.next_multiple_of(60_000)));
-    ["hits_per_level", "max_misses"]
-        .into_iter()
-        .filter_map(|key| stretched(section, key, percent))
-        .chain(limit)
-        .collect()
+impl options::Options for Options {
+    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        let counts = [("hits_per_level", self.hits_per_level), ("max_misses", self.max_misses)];
+        let counts = counts.map(|(key, count)| (key, percent_of(count.into(), percent)));
+        let limit = self.time_limit.filter(|_| percent > 100);
+        let limit =
+            limit.map(|time| ("time_limit", percent_of(time, percent).next_multiple_of(60_000)));
+        counts.into_iter().chain(limit).collect()
+    }
 }

@@ -1,14 +1,13 @@
 use super::field::Field;
 use super::rules::{Moles, Whack};
 use super::settings::Options;
-use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
-use crate::games::options;
+use crate::games::configured::options_from;
 use crate::games::round::{Ending, Rules};
 
 fn configured(toml: &str) -> Options {
-    options(&Config::parse("", format!("[moles]\n{toml}").as_bytes()).unwrap().json()["moles"])
+    options_from(&super::GAME, toml)
 }
 
 struct Table {

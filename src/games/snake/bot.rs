@@ -9,7 +9,7 @@ use crate::games::Skill;
 use crate::games::round::{Bot, Plan};
 
 #[derive(Clone)]
-pub struct Hunter {
+pub struct SnakeBot {
     skill: Skill,
     random: Random,
     /// Where the food is, and when the player will have noticed it.
@@ -20,7 +20,7 @@ pub struct Hunter {
     is_reached: Vec<bool>,
 }
 
-impl Hunter {
+impl SnakeBot {
     pub fn new(skill: Skill, seed: u64) -> Self {
         Self {
             skill,
@@ -59,7 +59,7 @@ impl Hunter {
     /// The way with room enough, then nearest the food, then straight on.
     fn best_way(&mut self, snake: &Snake, target: Option<Point>) -> Direction {
         let heading = snake.heading();
-        let enough = snake.body().len().min(8 * self.skill.foresight + 4);
+        let enough = snake.body().len().min(8 * self.skill.lookahead + 4);
         let ways = Direction::ALL.into_iter().filter(|&way| way != heading.opposite());
         let best = ways.min_by_key(|&way| {
             let cell = snake.head() + way.step();
@@ -70,7 +70,7 @@ impl Hunter {
     }
 }
 
-impl Bot<Snake> for Hunter {
+impl Bot<Snake> for SnakeBot {
     fn plan(&mut self, snake: &Snake, now: Millis) -> Plan<Turn> {
         if self.skill.mashes {
             return (now + self.skill.pace, Some(Turn(Direction::ALL[self.random.index(4)])));

@@ -1,9 +1,6 @@
 //! Snake's screens before play: title, menu, tutorial, colour and ready.
 
-use serde_json::Value;
-
 use super::art::{self, Mood, Skin};
-use super::screen::SnakeScreen;
 use super::settings::Options;
 use super::tutorial;
 use crate::engine::Millis;
@@ -13,11 +10,10 @@ use crate::engine::motion::{arc, overshoot, progress, scaled};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
 use crate::engine::widgets::{Form, slab};
-use crate::games::hud::Hud;
-use crate::games::playing::Playing;
-use crate::games::{Lobby, Next, Round, Skill, options};
+use crate::games::{Choices, Lobby, Next};
 use crate::input::chooser::{Button, Chooser, Page};
 
+/// In the order of [`SCREENS`].
 #[derive(Clone, Copy, PartialEq)]
 enum Screen {
     Title,
@@ -27,27 +23,29 @@ enum Screen {
     Ready,
 }
 
-#[derive(Clone)]
-pub struct SnakeLobby {
-    options: Options,
-    screen: Screen,
-    skin: Skin,
+pub const SCREENS: [&str; 5] =
+    ["snake.title", "snake.menu", "snake.tutorial", "snake.colour", "snake.ready"];
+
+impl Screen {
+    fn of(choices: &Choices) -> Self {
+        [Self::Title, Self::Menu, Self::Tutorial, Self::Colour, Self::Ready][choices.screen]
+    }
 }
 
-impl SnakeLobby {
-    pub fn new(section: &Value) -> Self {
-        Self { options: options(section), screen: Screen::Title, skin: Skin::GREEN }
-    }
+fn skin(choices: &Choices) -> Skin {
+    choices.look.map_or(Skin::GREEN, Skin::new)
+}
 
+impl Options {
     /// The snake, with the foods hopping on either side of it.
-    fn draw_feast(&self, scene: &mut Scene, view: &View, mut rect: Rect) {
-        let foods = self.options.foods().count();
+    fn draw_foods(&self, skin: Skin, scene: &mut Scene, view: &View, mut rect: Rect) {
+        let foods = self.foods().count();
         let side = view.px(72).min(rect.width / 7);
         let is_wide = rect.width >= rect.height + 6 * side;
         let row = if is_wide { rect } else { rect.cut_bottom(side + view.px(14)) };
         let snake = rect.square().at_most(view.px_size(340, 340));
-        art::portrait(scene, snake, self.skin, Mood::Happy, view.now);
-        for (index, food) in self.options.foods().enumerate() {
+        art::portrait(scene, snake, skin, Mood::Happy, view.now);
+        for (index, food) in self.foods().enumerate() {
             let place = 2 * index as i32 + 1 - foods as i32;
             let aside = if is_wide { (place | 1).signum() * snake.width / 2 } else { 0 };
             let hop = arc(progress((view.now + 1400 - 130 * index as Millis) % 1400, 520));
@@ -60,7 +58,7 @@ impl SnakeLobby {
         }
     }
 
-    fn draw_title(&self, scene: &mut Scene, view: &View) {
+    fn draw_title(&self, skin: Skin, scene: &mut Scene, view: &View) {
         let mut rect = view.screen().at_most(view.px_size(900, 680)).inset(view.px(24));
         rect.cut_top(view.px(26));
         let words = rect.cut_top(rect.height * 36 / 100);
@@ -68,7 +66,7 @@ impl SnakeLobby {
         let style = Style::sticker(view.px(88), Colour::YELLOW).candy().dancing(view.now);
         scene.paragraph(words.moved(0, drop), view.word("snake.title"), style);
         rect.cut_top(view.px(10));
-        self.draw_feast(scene, view, rect);
+        self.draw_foods(skin, scene, view, rect);
     }
 
     fn draw_colours(scene: &mut Scene, view: &View, chooser: &Chooser) {
@@ -90,7 +88,7 @@ impl SnakeLobby {
         }
     }
 
-    fn draw_ready(&self, scene: &mut Scene, view: &View, form: &Form) {
+    fn draw_ready(skin: Skin, scene: &mut Scene, view: &View, form: &Form) {
         let mut body = form.body;
         let prompt = prompt!("snake.start");
         let key =
@@ -98,13 +96,7 @@ impl SnakeLobby {
         let words = body.cut_bottom(view.px(if view.size.is_portrait() { 96 } else { 52 }));
         let style = Style::sticker(view.px(30), Colour::CREAM);
         scene.paragraph(words.inset(view.px(6)), view.start_words(key), style);
-        art::portrait(
-            scene,
-            body.at_most(view.px_size(340, 340)),
-            self.skin,
-            Mood::Happy,
-            view.now,
-        );
+        art::portrait(scene, body.at_most(view.px_size(340, 340)), skin, Mood::Happy, view.now);
     }
 }
 
@@ -127,21 +119,12 @@ fn colour_buttons(view: &View, form: &Form) -> Vec<Button> {
     colours.chain([Button::exit(exit)]).collect()
 }
 
-impl Lobby for SnakeLobby {
-    fn configure(&mut self, section: &Value) {
-        self.options = options(section);
-    }
-
-    fn screen(&self) -> &'static str {
-        ["snake.title", "snake.menu", "snake.tutorial", "snake.colour", "snake.ready"]
-            [self.screen as usize]
-    }
-
-    fn page(&self, view: &View) -> Page {
+impl Lobby for Options {
+    fn page(&self, choices: &Choices, view: &View) -> Page {
         let form = Form::new(view);
         let (back, forward) = form.back_and_forward(view);
         let onward = |rect| Button::forward("continue", rect, "snake.continue").on_key('c');
-        match self.screen {
+        match Screen::of(choices) {
             Screen::Title => Page { buttons: Vec::new(), forward: "continue", tap_anywhere: true },
             Screen::Menu => {
                 let (back, middle, forward) = form.three_buttons(view);
@@ -161,7 +144,7 @@ impl Lobby for SnakeLobby {
             }
             Screen::Colour => Page {
                 buttons: colour_buttons(view, &form),
-                forward: self.skin.name(),
+                forward: skin(choices).name(),
                 tap_anywhere: false,
             },
             Screen::Ready => {
@@ -172,12 +155,12 @@ impl Lobby for SnakeLobby {
         }
     }
 
-    fn is_splash(&self) -> bool {
-        self.screen == Screen::Title
+    fn is_splash(&self, choices: &Choices) -> bool {
+        Screen::of(choices) == Screen::Title
     }
 
-    fn choose(&mut self, choice: &str) -> Next {
-        self.screen = match (self.screen, choice) {
+    fn choose(&self, choices: &mut Choices, choice: &'static str) -> Next {
+        let screen = match (Screen::of(choices), choice) {
             (Screen::Tutorial, Button::BACK) => Screen::Menu,
             (_, Button::BACK) => return Next::Menu,
             (Screen::Title, _) => Screen::Menu,
@@ -185,29 +168,31 @@ impl Lobby for SnakeLobby {
             (Screen::Menu | Screen::Tutorial, _) => Screen::Colour,
             (Screen::Colour, name) => {
                 let index = Skin::NAMES.iter().position(|&skin| skin == name);
-                self.skin = index.map_or(self.skin, |index| Skin::new(index as u8));
+                choices.look = Some(index.map_or(skin(choices).index(), |index| index as u8));
                 Screen::Ready
             }
             (Screen::Ready, _) => return Next::Play,
         };
+        choices.screen = screen as usize;
         Next::Lobby
     }
 
-    fn again(&mut self) -> Next {
-        self.screen = Screen::Ready;
+    fn again(&self, choices: &mut Choices) -> Next {
+        choices.screen = Screen::Ready as usize;
+        choices.look = Some(skin(choices).index());
         Next::Lobby
     }
 
-    fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
-        let form = Form::new(view);
-        let heading = match self.screen {
-            Screen::Title => return self.draw_title(scene, view),
+    fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser) {
+        let (form, skin) = (Form::new(view), skin(choices));
+        let heading = match Screen::of(choices) {
+            Screen::Title => return self.draw_title(skin, scene, view),
             Screen::Menu => {
-                self.draw_feast(scene, view, form.body.at_most(view.px_size(900, 440)));
+                self.draw_foods(skin, scene, view, form.body.at_most(view.px_size(900, 440)));
                 "snake.title"
             }
             Screen::Tutorial => {
-                tutorial::draw(scene, view, form.body, &self.options);
+                tutorial::draw(scene, view, form.body, self);
                 "snake.how_to_play"
             }
             Screen::Colour => {
@@ -215,17 +200,10 @@ impl Lobby for SnakeLobby {
                 "snake.colour"
             }
             Screen::Ready => {
-                self.draw_ready(scene, view, &form);
+                Self::draw_ready(skin, scene, view, &form);
                 "snake.begin"
             }
         };
         form.draw_heading(scene, view, view.word(heading));
-    }
-
-    fn round(&self, view: &View, seed: u64, bot: Option<Skill>) -> Box<dyn Round> {
-        let settings = self.options.settings(Hud::new(view).field.size());
-        // A demo has made no choices, and shows off the colours.
-        let skin = if self.screen == Screen::Title { Skin::new(seed as u8) } else { self.skin };
-        Playing::<SnakeScreen>::new(settings, seed, skin.index()).played_by(bot)
     }
 }

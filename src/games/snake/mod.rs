@@ -13,28 +13,51 @@ mod steering;
 mod tests;
 mod tutorial;
 
-pub use self::settings::finest_snake;
-use super::Game;
-use super::playing::Playing;
+use super::{CLASSIC, Game, Mode, Tour, Trial, options};
 use crate::engine::colour::Colour;
+
+const FAST_GROWTH: &str = "set snake.food [{ kind = 'egg', points = 10, growth = 5, chance = 1 }]
+    press start \n tap snake \n until snake.menu \n tap continue \n tap green";
 
 pub static GAME: Game = Game {
     name: "snake",
     title: "snake.name",
+    lobby_screens: &lobby::SCREENS,
     play_screen: "snake.play",
     over_screen: "snake.over",
-    section: &settings::SECTION,
-    not_rules: &["difficulty"],
-    boards: &[],
-    board_size: settings::board_size,
-    music: include_str!("assets/music.txt"),
-    effects: include_str!("assets/effects.txt"),
+    modes: &[Mode::new::<screen::SnakeScreen>(CLASSIC, "snake.name", 1, &["difficulty"])],
+    boards: None,
     needs_aim: false,
     demo_from: 15_000,
+
+    settings: settings::SETTINGS,
+    read_options: options::read::<settings::Options>,
+
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),
     mascot: |scene, rect, now| art::portrait(scene, rect, art::Skin::GREEN, art::Mood::Happy, now),
-    enter: |section| Box::new(lobby::SnakeLobby::new(section)),
-    stretch: settings::stretch,
-    replay: Playing::<screen::SnakeScreen>::from_replay,
+    words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
+    music: include_str!("assets/music.txt"),
+    effects: include_str!("assets/effects.txt"),
+    test_sound: None,
+    tour: Tour {
+        visit: include_str!("assets/tour.script"),
+        paid_visit: "",
+        clip_frames: 36,
+        timed_visit: include_str!("assets/bench.script"),
+        trials: &[
+            Trial {
+                name: "snake.short",
+                setup: &[FAST_GROWTH],
+                from: "/snake/body/7",
+                to: "/snake/body/12",
+            },
+            Trial {
+                name: "snake.long",
+                setup: &[FAST_GROWTH],
+                from: "/snake/body/95",
+                to: "/snake/body/105",
+            },
+        ],
+    },
 };

@@ -5,12 +5,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::food::Food;
-use super::settings::{FOOD_KEYS, SECTION, Settings};
+use super::settings::{FOOD_KEYS, SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::random::Random;
-use crate::games::require;
+use crate::games::options::require;
 use crate::games::round::{Ending, Rules};
 
 /// The pause before the snake sets off by itself.
@@ -161,13 +161,12 @@ impl Rules for Snake {
     type Settings = Settings;
     type Action = Turn;
     type Event = Event;
-    const NAME: &str = "snake";
 
     fn check(settings: &Settings) -> Result<(), String> {
-        require(SECTION.keys, "columns", settings.columns)?;
-        require(SECTION.keys, "rows", settings.rows)?;
-        require(SECTION.keys, "step", settings.step)?;
-        require(SECTION.keys, "fastest_step", settings.fastest_step)?;
+        require(SETTINGS, "columns", settings.columns)?;
+        require(SETTINGS, "rows", settings.rows)?;
+        require(SETTINGS, "step", settings.step)?;
+        require(SETTINGS, "fastest_step", settings.fastest_step)?;
         if !(1..=6).contains(&settings.foods.len()) {
             return Err("it must have from one to six foods".into());
         }

@@ -1,25 +1,26 @@
 //! Snake's play screen.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::art::{self, Face, HEAD_ANGLES, Mood, Skin};
 use super::body::Body;
-use super::bot::Hunter;
-use super::food::{Class, Food};
+use super::bot::SnakeBot;
+use super::food::{Class, Food, FoodKind};
 use super::rules::{Event, OPENING, Snake, Turn};
+use super::settings::{Options, Settings};
 use super::steering::{Gesture, Steering};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
-use crate::engine::geometry::{Point, Rect};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, between, is_blinking, overshoot, progress, scaled, wave};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{announce, shadow, sparks};
 use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Bot, Ending, PlayScreen, Rules, Situation, Summary};
-use crate::input::Input;
+use crate::games::round::{Bot, Ending, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::input::{Input, Player};
 
 #[derive(Clone)]
 pub struct SnakeScreen {
@@ -30,6 +31,27 @@ pub struct SnakeScreen {
     heading_was: Direction,
     vacated: Option<Point>,
     meal: Option<(Food, Point, Millis)>,
+}
+
+#[derive(Serialize)]
+pub struct State {
+    columns: i32,
+    rows: i32,
+    /// Head first.
+    body: Vec<[i32; 2]>,
+    direction: Direction,
+    growing: u32,
+    colour: &'static str,
+    step_ms: Millis,
+    food: Option<FoodState>,
+    /// In pixels.
+    board: Rect,
+}
+
+#[derive(Serialize)]
+struct FoodState {
+    kind: FoodKind,
+    at: [i32; 2],
 }
 
 fn grid(snake: &Snake, view: &View) -> Grid {
@@ -139,6 +161,22 @@ impl SnakeScreen {
 
 impl PlayScreen for SnakeScreen {
     type Rules = Snake;
+    type Options = Options;
+    type State = State;
+
+    fn settings(options: &Options, start: &Start) -> Settings {
+        options.settings(Hud::new(start.view).field.size())
+    }
+
+    /// A demo has chosen no colour, and shows them all off.
+    fn look(start: &Start) -> u8 {
+        start.choices.look.unwrap_or(Skin::new(start.seed as u8).index())
+    }
+
+    fn board_size(options: &Options, view: &View) -> Option<Size> {
+        let settings = options.settings(Hud::new(view).field.size());
+        Some(Size::new(settings.columns, settings.rows))
+    }
 
     fn new(snake: &Snake, look: u8) -> Self {
         Self {
@@ -152,10 +190,17 @@ impl PlayScreen for SnakeScreen {
     }
 
     fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Snake>> {
-        Box::new(Hunter::new(skill, seed))
+        Box::new(SnakeBot::new(skill, seed))
     }
 
-    fn input(&mut self, snake: &Snake, view: &View, input: Input, turns: &mut Vec<Turn>) {
+    fn input(
+        &mut self,
+        snake: &Snake,
+        view: &View,
+        _: Player,
+        input: Input,
+        turns: &mut Vec<Turn>,
+    ) {
         let toward = |tap: Point| {
             let offset = tap - grid(snake, view).centre_of(snake.head());
             Direction::nearest(match snake.final_heading().is_horizontal() {
@@ -200,7 +245,7 @@ impl PlayScreen for SnakeScreen {
         Hud::new(view).corner
     }
 
-    fn draw(&self, snake: &Snake, scene: &mut Scene, view: &View, situation: Situation<Turn>) {
+    fn draw(&self, snake: &Snake, scene: &mut Scene, view: &View, status: RoundStatus<Turn>) {
         let (hud, grid, now) = (Hud::new(view), grid(snake, view), view.now);
         let since_meal = self.since_meal(now);
         hud.gauge(
@@ -222,7 +267,7 @@ impl PlayScreen for SnakeScreen {
         if let Some((food, cell, _)) = self.meal.filter(|_| since_meal < snake.step() * 2 / 3) {
             scene.centred(art::food(food.kind, grid.cell * 3 / 2), grid.centre_of(cell));
         }
-        self.draw_snake(snake, scene, grid, now, situation.ended);
+        self.draw_snake(snake, scene, grid, now, status.ended);
         self.draw_food(snake, scene, grid, now);
         if let Some((food, cell, at)) = self.meal {
             let centre = grid.centre_of(cell);
@@ -231,7 +276,7 @@ impl PlayScreen for SnakeScreen {
             let above = centre - Point::new(0, grid.cell);
             sparks::pop_up(scene, view, above, format_args!("+{}", food.points), since_meal);
         }
-        if !snake.has_set_off() && situation.plan.is_none() && situation.ended.is_none() {
+        if !snake.has_set_off() && status.plan.is_none() && status.ended.is_none() {
             let above = { grid.rect }.cut_top(grid.rect.height / 2).inset(view.px(12));
             announce(scene, view, above, view.word("cabinet.get_ready"), (now, OPENING));
         }
@@ -254,18 +299,17 @@ impl PlayScreen for SnakeScreen {
         }
     }
 
-    fn state(&self, snake: &Snake, view: &View) -> Value {
-        let board = grid(snake, view).rect;
-        json!({
-            "columns": snake.board().width,
-            "rows": snake.board().height,
-            "body": snake.body().iter().map(|cell| [cell.x, cell.y]).collect::<Vec<_>>(),
-            "direction": snake.heading(),
-            "growing": snake.growing(),
-            "colour": self.skin.name(),
-            "step_ms": snake.step(),
-            "food": snake.food().map(|(food, at)| json!({ "kind": food.kind, "at": [at.x, at.y] })),
-            "board": board,
-        })
+    fn state(&self, snake: &Snake, view: &View) -> State {
+        State {
+            columns: snake.board().width,
+            rows: snake.board().height,
+            body: snake.body().iter().map(|cell| [cell.x, cell.y]).collect(),
+            direction: snake.heading(),
+            growing: snake.growing(),
+            colour: self.skin.name(),
+            step_ms: snake.step(),
+            food: snake.food().map(|(food, at)| FoodState { kind: food.kind, at: [at.x, at.y] }),
+            board: grid(snake, view).rect,
+        }
     }
 }

@@ -1,64 +1,61 @@
 //! Snake's config keys, and the settings that a round is played under.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::food::{Food, FoodKind};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 use crate::games::hud::Hud;
-use crate::games::{number_or_word, options, stretched};
-use crate::schema::{GAME_DIFFICULTY, Kind, Objection, Preset, Section, Setting};
+use crate::games::options::{self, Limit, Objection, percent_of};
+use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
 const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
 
-pub static SECTION: Section = Section {
-    name: "snake",
-    keys: &[
-        GAME_DIFFICULTY,
-        Setting {
-            name: "short_side",
-            kind: Kind::Number { least: 3, most: 60 },
-            preset: Preset::ByDifficulty(["11", "15", "19"]),
-            help: "Cells on the board's short side, while columns and rows are both \"auto\".",
-        },
-        Setting {
-            name: "columns",
-            kind: Kind::WordOr("auto", &SIDE),
-            preset: Preset::Always("\"auto\""),
-            help: "Cells across. \"auto\" fills the screen.",
-        },
-        Setting {
-            name: "rows",
-            kind: Kind::WordOr("auto", &SIDE),
-            preset: Preset::Always("\"auto\""),
-            help: "Cells down. \"auto\" fills the screen.",
-        },
-        Setting {
-            name: "step",
-            kind: STEP,
-            preset: Preset::ByDifficulty(["\"220ms\"", "\"160ms\"", "\"110ms\""]),
-            help: "The time to move one cell, at the start.",
-        },
-        Setting {
-            name: "speed_up",
-            kind: Kind::Duration { least: 0, most: 1000 },
-            preset: Preset::ByDifficulty(["\"0ms\"", "\"2ms\"", "\"2ms\""]),
-            help: "Taken off the step at each meal.",
-        },
-        Setting {
-            name: "fastest_step",
-            kind: STEP,
-            preset: Preset::ByDifficulty(["\"220ms\"", "\"90ms\"", "\"60ms\""]),
-            help: "Speeding up stops here. A step that starts shorter stays as it is.",
-        },
-        Setting {
-            name: "food",
-            kind: Kind::Rows { keys: FOOD_KEYS, longest: 6 },
-            preset: Preset::Always(
-                r#"[
+pub static SETTINGS: &[Setting] = &[
+    GAME_DIFFICULTY,
+    Setting {
+        name: "short_side",
+        kind: Kind::Number { least: 3, most: 60 },
+        preset: Preset::ByDifficulty(["11", "15", "19"]),
+        help: "Cells on the board's short side, while columns and rows are both \"auto\".",
+    },
+    Setting {
+        name: "columns",
+        kind: Kind::WordOr("auto", &SIDE),
+        preset: Preset::Always("\"auto\""),
+        help: "Cells across. \"auto\" fills the screen.",
+    },
+    Setting {
+        name: "rows",
+        kind: Kind::WordOr("auto", &SIDE),
+        preset: Preset::Always("\"auto\""),
+        help: "Cells down. \"auto\" fills the screen.",
+    },
+    Setting {
+        name: "step",
+        kind: STEP,
+        preset: Preset::ByDifficulty(["\"220ms\"", "\"160ms\"", "\"110ms\""]),
+        help: "The time to move one cell, at the start.",
+    },
+    Setting {
+        name: "speed_up",
+        kind: Kind::Duration { least: 0, most: 1000 },
+        preset: Preset::ByDifficulty(["\"0ms\"", "\"2ms\"", "\"2ms\""]),
+        help: "Taken off the step at each meal.",
+    },
+    Setting {
+        name: "fastest_step",
+        kind: STEP,
+        preset: Preset::ByDifficulty(["\"220ms\"", "\"90ms\"", "\"60ms\""]),
+        help: "Speeding up stops here. A step that starts shorter stays as it is.",
+    },
+    Setting {
+        name: "food",
+        kind: Kind::Rows { keys: FOOD_KEYS, longest: 6 },
+        preset: Preset::Always(
+            r#"[
     { kind = "rabbit", points = 10, growth = 1, chance = 25 },
     { kind = "goose", points = 10, growth = 1, chance = 25 },
     { kind = "egg", points = 10, growth = 1, chance = 25 },
@@ -66,12 +63,10 @@ pub static SECTION: Section = Section {
     { kind = "flamingo", points = 20, growth = 2, chance = 10 },
     { kind = "peacock", points = 30, growth = 3, chance = 5 },
 ]"#,
-            ),
-            help: "The foods. Listing any replaces the whole table.",
-        },
-    ],
-    cross_check,
-};
+        ),
+        help: "The foods. Listing any replaces the whole table.",
+    },
+];
 
 pub const FOOD_KEYS: &[Setting] = &[
     Setting {
@@ -100,29 +95,12 @@ pub const FOOD_KEYS: &[Setting] = &[
     },
 ];
 
-fn cross_check(section: &Value) -> Vec<Objection> {
-    let mut foods = section["food"].as_array().into_iter().flatten();
-    if foods.all(|food| food["chance"] == 0) {
-        let message = "no food can ever appear; give at least one a chance above 0".into();
-        return vec![Objection { key: "food", message }];
-    }
-    Vec::new()
-}
-
-/// The most columns and rows at which the snake and its food can still be made out.
-pub fn finest_snake(view: &View) -> Size {
-    let (field, cell) = (Hud::new(view).field, view.px(7).max(4));
-    Size::new(field.width / cell, field.height / cell)
-}
-
 /// The section as the owner gave it.
 #[derive(Clone, Deserialize)]
 pub struct Options {
     short_side: i32,
-    #[serde(deserialize_with = "number_or_word")]
-    columns: Option<u64>,
-    #[serde(deserialize_with = "number_or_word")]
-    rows: Option<u64>,
+    columns: Option<i32>,
+    rows: Option<i32>,
     step: Millis,
     speed_up: Millis,
     fastest_step: Millis,
@@ -169,7 +147,7 @@ impl Options {
             (((length * cells + over / 2) / over.max(1)) | 1).clamp(3, 99)
         };
         let short = self.short_side;
-        let (columns, rows) = match [self.columns, self.rows].map(|side| side.map(|n| n as i32)) {
+        let (columns, rows) = match [self.columns, self.rows] {
             [Some(columns), Some(rows)] => (columns, rows),
             [Some(columns), None] => (columns, to_fill(field.height, columns, field.width)),
             [None, Some(rows)] => (to_fill(field.width, rows, field.height), rows),
@@ -189,16 +167,27 @@ impl Options {
     }
 }
 
-pub fn board_size(section: &Value, view: &View) -> Option<Size> {
-    let settings = options::<Options>(section).settings(Hud::new(view).field.size());
-    Some(Size::new(settings.columns, settings.rows))
-}
+impl options::Options for Options {
+    fn objections(&self) -> Vec<Objection> {
+        let message = "no food can ever appear; give at least one a chance above 0";
+        let objection = || Objection { key: "food", message: message.into() };
+        self.foods().next().is_none().then(objection).into_iter().collect()
+    }
 
-/// A slower snake takes longer over each meal, and lasts for more of them too.
-pub fn stretch(section: &Value, percent: u64) -> Vec<(&'static str, u64)> {
-    let percent = (percent * 100).isqrt();
-    ["step", "fastest_step"]
-        .into_iter()
-        .filter_map(|key| stretched(section, key, percent))
-        .collect()
+    /// The finest board at which the snake and its food can still be made out.
+    fn limits(&self, view: &View) -> Vec<Limit> {
+        let (field, cell) = (Hud::new(view).field, view.px(7).max(4));
+        let finest = Size::new(field.width / cell, field.height / cell);
+        let is_automatic = self.columns.is_none() && self.rows.is_none();
+        let short_side = is_automatic.then(|| ("short_side", finest.short_side()));
+        let limits =
+            [("columns", finest.width), ("rows", finest.height)].into_iter().chain(short_side);
+        limits.map(|(key, most)| Limit { key, most, fallback: None }).collect()
+    }
+
+    /// A slower snake takes longer over each meal, and lasts for more of them too.
+    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        let steps = [("step", self.step), ("fastest_step", self.fastest_step)];
+        steps.map(|(key, step)| (key, percent_of(step, (percent * 100).isqrt()))).into()
+    }
 }

@@ -2,16 +2,14 @@ use super::food::FoodKind::{self, *};
 use super::rules::{Snake, Turn};
 use super::settings::{Options, Settings};
 use super::steering::{Gesture, Steering};
-use crate::config::Config;
 use crate::engine::direction::Direction::{self, *};
 use crate::engine::geometry::{Point, Size};
-use crate::games::options;
+use crate::games::configured::options_from;
 use crate::games::round::{Ending, Rules};
 use crate::input::Phase;
 
 fn settings(toml: &str) -> Settings {
-    let config = Config::parse("", format!("[snake]\n{toml}").as_bytes()).unwrap();
-    options::<Options>(&config.json()["snake"]).settings(Size::new(657, 448))
+    options_from::<Options>(&super::GAME, toml).settings(Size::new(657, 448))
 }
 
 /// Heading right on a board of 9 by 9.

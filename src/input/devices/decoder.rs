@@ -1,46 +1,18 @@
 //! One input device's events in, a player's inputs out.
 
+use super::button_debounce::ButtonDebouncer;
 use super::codes::*;
 use super::description::Description;
 use super::keys::{Held, Keymap, Meaning};
 use super::mouse::Mouse;
-use super::steadier::Steadier;
+use super::settings::Settings;
 use super::stick::StickAxis;
 use super::touch::Touchscreen;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::engine::geometry::{Rotation, Size};
-use crate::input::{Control, Input};
+use crate::input::Input;
 
 const AUTO_REPEAT: i32 = 2;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Settings {
-    /// The size of the upright picture.
-    pub picture: Size,
-    pub rotation: Rotation,
-    pub swap_xy: bool,
-    pub invert_x: bool,
-    pub invert_y: bool,
-    /// How long a touch is left to settle. `None` leaves it to the kind of panel.
-    pub settle: Option<Millis>,
-    /// Key codes that the owner has given to controls.
-    pub remapped: Vec<(u16, Control)>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            picture: Size::DEFAULT_SCREEN,
-            rotation: Rotation::None,
-            swap_xy: false,
-            invert_x: false,
-            invert_y: false,
-            settle: None,
-            remapped: Vec::new(),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
@@ -57,7 +29,7 @@ pub struct Decoder {
     stick: Vec<StickAxis>,
     keymap: Keymap,
     held: Held,
-    steadier: Option<Steadier>,
+    debouncer: Option<ButtonDebouncer>,
     in_torn_frame: bool,
 }
 
@@ -81,7 +53,7 @@ impl Decoder {
             keymap: Keymap::of(device),
             held: Held::default(),
             // A keyboard debounces for itself, but cheap encoders pass on what their switches do.
-            steadier: (!device.is_keyboard()).then(Steadier::default),
+            debouncer: (!device.is_keyboard()).then(ButtonDebouncer::default),
             in_torn_frame: false,
         }
     }
@@ -119,8 +91,8 @@ impl Decoder {
             Some(mouse) => mouse.feed(event),
             None => {}
         }
-        let mut change = |meaning: Meaning, pressed| match &mut self.steadier {
-            Some(steadier) => steadier.edge(at, meaning, pressed, inputs),
+        let mut change = |meaning: Meaning, pressed| match &mut self.debouncer {
+            Some(debouncer) => debouncer.edge(at, meaning, pressed, inputs),
             None => inputs.push(meaning.input(pressed)),
         };
         if kind == EV_KEY && value != AUTO_REPEAT {
@@ -136,24 +108,27 @@ impl Decoder {
     /// When `advance_to` must be called even if the device stays silent.
     pub fn next_deadline(&self) -> Option<Millis> {
         let touch = self.touchscreen.as_ref().and_then(Touchscreen::next_deadline);
-        touch.into_iter().chain(self.steadier.as_ref().and_then(Steadier::next_deadline)).min()
+        touch
+            .into_iter()
+            .chain(self.debouncer.as_ref().and_then(ButtonDebouncer::next_deadline))
+            .min()
     }
 
     pub fn advance_to(&mut self, now: Millis, settings: &Settings, inputs: &mut Vec<Input>) {
         if let Some(touchscreen) = &mut self.touchscreen {
             touchscreen.advance_to(now, settings, inputs);
         }
-        self.steadier.iter_mut().for_each(|steadier| steadier.advance_to(now, inputs));
+        self.debouncer.iter_mut().for_each(|debouncer| debouncer.advance_to(now, inputs));
     }
 
     /// Lets go of every finger, key and direction.
     pub fn release_all(&mut self, inputs: &mut Vec<Input>) {
         self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.release_all(inputs));
         self.mouse.iter_mut().for_each(|mouse| mouse.release(inputs));
-        match &mut self.steadier {
-            Some(steadier) => {
+        match &mut self.debouncer {
+            Some(debouncer) => {
                 self.held = Held::default();
-                steadier.release_all(inputs);
+                debouncer.release_all(inputs);
             }
             None => self.held.release_all(&mut |meaning, down| inputs.push(meaning.input(down))),
         }

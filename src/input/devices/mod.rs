@@ -3,6 +3,7 @@
 //! Nothing here makes a system call, so a recording is decoded by the very code that decodes a
 //! live device. The events in this folder's tests are synthetic.
 
+mod button_debounce;
 pub mod codes;
 mod contacts;
 mod debounce;
@@ -12,7 +13,7 @@ mod keys;
 mod mouse;
 mod phantom;
 mod recording;
-mod steadier;
+mod settings;
 mod stick;
 mod touch;
 
@@ -21,10 +22,11 @@ mod tests;
 
 pub use codes::Event;
 pub use debounce::{Contact, Debouncer};
-pub use decoder::{Decoder, Settings, Stream};
+pub use decoder::{Decoder, Stream};
 pub use description::{Axis, Description};
 pub use mouse::is_mouse;
 pub use recording::Recording;
+pub use settings::Settings;
 pub use touch::FINGERS;
 #[cfg(test)]
 pub use {contacts::Spot, touch::on_picture};

@@ -13,12 +13,12 @@ const SAME_SPOT: f64 = 0.004;
 const TAPS_TO_SUSPECT: u32 = 3;
 
 #[derive(Default)]
-pub struct Phantom {
+pub struct PhantomFilter {
     spot: Spot,
     taps: u32,
 }
 
-impl Phantom {
+impl PhantomFilter {
     /// Whether a contact here must last [`SHORTEST_PRESS`] to be believed.
     pub fn haunts(&self, spot: Spot) -> bool {
         self.taps >= TAPS_TO_SUSPECT && self.is_at(spot)

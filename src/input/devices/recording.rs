@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::codes::*;
-use super::decoder::{Decoder, Settings, Stream};
+use super::decoder::{Decoder, Stream};
 use super::description::{Axis, Description};
+use super::settings::Settings;
 use crate::input::Input;
 
 /// The kernel has 768 key codes, and fewer of every other kind.

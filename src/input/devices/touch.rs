@@ -2,9 +2,9 @@
 
 use super::codes::Event;
 use super::contacts::{Contact, Protocol, Spot, protocol_of};
-use super::decoder::Settings;
 use super::description::Description;
-use super::phantom::{Phantom, SHORTEST_PRESS};
+use super::phantom::{PhantomFilter, SHORTEST_PRESS};
+use super::settings::Settings;
 use crate::engine::Millis;
 use crate::engine::geometry::Point;
 use crate::input::{Input, Phase};
@@ -20,7 +20,7 @@ pub struct Touchscreen {
     first_finger: u8,
     frame: Vec<Contact>,
     fingers: Vec<Finger>,
-    phantom: Phantom,
+    phantom: PhantomFilter,
 }
 
 struct Finger {
@@ -46,7 +46,7 @@ impl Touchscreen {
             first_finger,
             frame: Vec::new(),
             fingers: Vec::new(),
-            phantom: Phantom::default(),
+            phantom: PhantomFilter::default(),
         }
     }
 

@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Block, Lanes, Shorts};
+use super::{Block, Lanes, U16x16};
 
 /// Proof that the processor has AVX2, which is all that the unsafe code here needs: none of these
 /// instructions touches memory.
@@ -62,7 +62,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn scale_565(self, pixels: Shorts, factors: Shorts, rounding: Shorts) -> Shorts {
+    fn scale_565(self, pixels: U16x16, factors: U16x16, rounding: U16x16) -> U16x16 {
         let (pixels, factors, rounding) = (cast(pixels), cast(factors), cast(rounding));
         // SAFETY: `self` is the proof.
         cast(unsafe {
@@ -79,7 +79,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn add_565(self, first: Shorts, second: Shorts) -> Shorts {
+    fn add_565(self, first: U16x16, second: U16x16) -> U16x16 {
         // SAFETY: `self` is the proof.
         cast(unsafe { _mm256_add_epi16(cast(first), cast(second)) })
     }

@@ -20,7 +20,7 @@ pub const BLOCK: usize = 8;
 /// Premultiplied `0xAARRGGBB` pixels.
 pub type Block = [u32; BLOCK];
 /// Pixels of 5, 6 and 5 bits, or a number for each.
-pub type Shorts = [u16; 2 * BLOCK];
+pub type U16x16 = [u16; 2 * BLOCK];
 
 pub trait Lanes: Copy {
     /// Runs a hot loop as a function of its own, compiled for these lanes. The loop and all that it
@@ -33,9 +33,9 @@ pub trait Lanes: Copy {
     fn blend(self, below: &mut Block, above: &Block);
     fn faded(self, block: &Block, opacity: u8) -> Block;
     /// Each channel times its pixel's factor, plus its rounding, over 256.
-    fn scale_565(self, pixels: Shorts, factors: Shorts, rounding: Shorts) -> Shorts;
+    fn scale_565(self, pixels: U16x16, factors: U16x16, rounding: U16x16) -> U16x16;
     /// No channel of the sum may overflow.
-    fn add_565(self, first: Shorts, second: Shorts) -> Shorts;
+    fn add_565(self, first: U16x16, second: U16x16) -> U16x16;
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn scale_565(self, mut pixels: Shorts, factors: Shorts, rounding: Shorts) -> Shorts {
+    fn scale_565(self, mut pixels: U16x16, factors: U16x16, rounding: U16x16) -> U16x16 {
         for lane in 0..2 * BLOCK {
             let scale = |shift: u16, most: u16| {
                 ((((pixels[lane] >> shift) & most) * factors[lane] + rounding[lane]) >> 8) << shift
@@ -73,7 +73,7 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn add_565(self, first: Shorts, second: Shorts) -> Shorts {
+    fn add_565(self, first: U16x16, second: U16x16) -> U16x16 {
         std::array::from_fn(|lane| first[lane] + second[lane])
     }
 }
@@ -119,7 +119,7 @@ mod tests {
             let above: Block = std::array::from_fn(|lane| {
                 premultiplied(Colour(below[7 - lane]).with_alpha((alpha + 37 * lane as u32) as u8))
             });
-            let shorts: Shorts = bytemuck::cast(below);
+            let shorts: U16x16 = bytemuck::cast(below);
             let factors = std::array::from_fn(|lane| (alpha as u16 + 19 * lane as u16) % 257);
             let rounding = shorts.map(|pixel| pixel % 251);
 

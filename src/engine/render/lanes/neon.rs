@@ -6,7 +6,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{BLOCK, Block, Lanes, Shorts};
+use super::{BLOCK, Block, Lanes, U16x16};
 
 /// Proof that the processor has NEON.
 #[derive(Clone, Copy)]
@@ -62,7 +62,7 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn scale_565(self, pixels: Shorts, factors: Shorts, rounding: Shorts) -> Shorts {
+    fn scale_565(self, pixels: U16x16, factors: U16x16, rounding: U16x16) -> U16x16 {
         let [pixels, factors, rounding]: [[uint16x8_t; 2]; 3] = cast([pixels, factors, rounding]);
         // SAFETY: `self` is the proof.
         let half = |half: usize| unsafe {
@@ -77,7 +77,7 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn add_565(self, first: Shorts, second: Shorts) -> Shorts {
+    fn add_565(self, first: U16x16, second: U16x16) -> U16x16 {
         let [first, second]: [[uint16x8_t; 2]; 2] = cast([first, second]);
         // SAFETY: `self` is the proof.
         cast(unsafe { [vaddq_u16(first[0], second[0]), vaddq_u16(first[1], second[1])] })

@@ -1,19 +1,22 @@
 //! The service menu: tests and adjustments for whoever looks after the cabinet.
 
+mod audits;
 mod crosses;
 mod inputs;
 mod test_cards;
 
+use self::audits::draw_audits;
 use self::crosses::Crosses;
 use self::inputs::InputTest;
 use self::test_cards::TestCards;
-use super::house::House;
-use super::{Effect, ScoreEdit};
+use crate::arcade::context::Context;
+use crate::arcade::{Effect, ScoreEdit};
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::scene::{Align, Scene, Style};
+use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{Form, panel, pill};
+use crate::games::GAMES;
 use crate::input::chooser::{Button, Chooser, Page, Response};
 use crate::input::{Control, Input};
 
@@ -28,8 +31,6 @@ const ITEMS: [(&str, char, &str); 8] = [
     ("reset", '✕', "service.reset"),
     ("shutdown", '↓', "service.shutdown"),
 ];
-/// What the sound test plays in turn.
-const SAMPLES: [&str; 4] = ["coin", "mole-hit", "maze-exit", "record"];
 const VOLUME_STEP: u8 = 10;
 
 #[derive(Clone)]
@@ -41,7 +42,8 @@ enum Screen {
     Sound(usize),
     Calibrate(Crosses),
     Audits,
-    Network,
+    /// With the machine's addresses, once the host has found them.
+    Network(Option<String>),
     Reset,
     Shutdown,
     ShuttingDown,
@@ -51,7 +53,8 @@ enum Screen {
 #[derive(PartialEq)]
 pub enum Step {
     Stay,
-    NewScreen,
+    /// With what the host must do for it.
+    NewScreen(Option<Effect>),
     Leave,
 }
 
@@ -82,7 +85,7 @@ impl Service {
             Screen::Sound(_) => "service.sound",
             Screen::Calibrate(_) => "service.calibrate",
             Screen::Audits => "service.audits",
-            Screen::Network => "service.network",
+            Screen::Network(_) => "service.network",
             Screen::Reset => "service.reset",
             Screen::Shutdown | Screen::ShuttingDown => "service.shutdown",
         }
@@ -100,6 +103,12 @@ impl Service {
         matches!(self.screen, Screen::Calibrate(_))
     }
 
+    pub fn set_address(&mut self, found: &str) {
+        if let Screen::Network(address) = &mut self.screen {
+            *address = Some(found.trim().into());
+        }
+    }
+
     /// Where the calibration wants to be touched, while it does.
     pub fn cross(&self, view: &View) -> Option<Point> {
         match &self.screen {
@@ -109,13 +118,13 @@ impl Service {
     }
 
     /// Lets the input test see a press that goes no further, such as a coin.
-    pub fn notice(&mut self, house: &House, input: Input) {
+    pub fn notice(&mut self, context: &Context, input: Input) {
         if let Screen::Inputs(test) = &mut self.screen {
-            test.see(house.now, input);
+            test.see(context.now, input);
         }
     }
 
-    pub fn input(&mut self, house: &mut House, chooser: &mut Chooser, input: Input) -> Step {
+    pub fn input(&mut self, context: &mut Context, chooser: &mut Chooser, input: Input) -> Step {
         let choice = match (&mut self.screen, input) {
             (Screen::ShuttingDown, _) => None,
             // Every press is under test here, so it is letting go of `back` that leaves.
@@ -126,61 +135,63 @@ impl Service {
                 return Step::Leave;
             }
             (Screen::Calibrate(crosses), Input::Touch { phase, at, .. }) => {
-                crosses.touch(house, phase, at).then_some(Button::BACK)
+                crosses.touch(context, phase, at).then_some(Button::BACK)
             }
             _ => match chooser.input(input) {
                 Response::Chosen(choice) => Some(choice),
                 Response::Moved | Response::Nothing => None,
             },
         };
-        choice.map_or(Step::Stay, |choice| self.choose(house, choice))
+        choice.map_or(Step::Stay, |choice| self.choose(context, choice))
     }
 
-    fn choose(&mut self, house: &mut House, choice: &'static str) -> Step {
+    fn choose(&mut self, context: &mut Context, choice: &'static str) -> Step {
+        let mut request = None;
         self.screen = match (&mut self.screen, choice) {
             (Screen::Menu, Button::BACK) => return Step::Leave,
             (_, Button::BACK) if self.opened.is_none() => return Step::Leave,
             (_, Button::BACK) => Screen::Menu,
             (Screen::Menu, item) => {
                 self.opened = Some(item);
-                open(house, item)
+                let screen;
+                (screen, request) = open(context, item);
+                screen
             }
             (Screen::Display(cards), _) => {
                 if cards.turn() {
-                    return Step::NewScreen;
+                    return Step::NewScreen(None);
                 }
                 Screen::Menu
             }
             (Screen::Sound(played), "test") => {
-                house.sound(SAMPLES[*played % SAMPLES.len()]);
+                samples().cycle().nth(*played).into_iter().for_each(|sample| context.sound(sample));
                 *played += 1;
                 return Step::Stay;
             }
             (Screen::Sound(_), change) => {
-                let volume = house.saved.adjustments.volume(&house.config);
+                let volume = context.books.adjustments().volume(&context.config);
                 let volume = if change == "louder" {
                     volume + VOLUME_STEP
                 } else {
                     volume.saturating_sub(VOLUME_STEP)
                 };
-                house.saved.adjustments.set_volume(volume, &house.config);
-                house.save();
-                house.sound("select");
+                context.books.adjust(|it| it.set_volume(volume, &context.config));
+                context.sound("select");
                 return Step::Stay;
             }
             (Screen::Reset, _) => {
-                drop(house.edit_scores(&ScoreEdit::Reset { game: None }));
+                drop(context.books.edit_scores(&ScoreEdit::Reset { game: None }));
                 Screen::Menu
             }
             (Screen::Shutdown, _) => {
-                house.save();
-                house.requests.push(Effect::ShutDown);
+                context.books.save();
+                request = Some(Effect::ShutDown);
                 Screen::ShuttingDown
             }
             _ => return Step::Stay,
         };
-        house.sound("select");
-        Step::NewScreen
+        context.sound("select");
+        Step::NewScreen(request)
     }
 
     pub fn page(&self, view: &View) -> Page {
@@ -192,7 +203,9 @@ impl Service {
             Screen::Menu => page(self.menu_buttons(view, &form), self.opened.unwrap_or_default()),
             Screen::Display(_) => Page { buttons: Vec::new(), forward: "next", tap_anywhere: true },
             Screen::Calibrate(_) | Screen::ShuttingDown => Page::default(),
-            Screen::Inputs(_) | Screen::Audits | Screen::Network => page(vec![back], Button::BACK),
+            Screen::Inputs(_) | Screen::Audits | Screen::Network(_) => {
+                page(vec![back], Button::BACK)
+            }
             Screen::Sound(_) => {
                 let [quieter, _, louder] = volume_row(view, &form);
                 let buttons = vec![
@@ -231,7 +244,7 @@ impl Service {
         buttons
     }
 
-    pub fn draw(&self, scene: &mut Scene, view: &View, house: &House, chooser: &Chooser) {
+    pub fn draw(&self, scene: &mut Scene, view: &View, context: &Context, chooser: &Chooser) {
         let form = Form::new(view);
         let mut say = |words: &str| {
             let rect = form.body.at_most(view.px_size(700, 260));
@@ -246,15 +259,15 @@ impl Service {
             Screen::Display(cards) => return cards.draw(scene, view),
             Screen::Calibrate(crosses) => return crosses.draw(scene, view),
             Screen::Menu => {}
-            Screen::Inputs(test) => test.draw(scene, view, form.body, house.now),
+            Screen::Inputs(test) => test.draw(scene, view, form.body, context.now),
             Screen::Sound(_) => draw_volume(
                 scene,
                 view,
                 volume_row(view, &form)[1],
-                house.saved.adjustments.volume(&house.config),
+                context.books.adjustments().volume(&context.config),
             ),
-            Screen::Audits => draw_audits(scene, view, form.body, house),
-            Screen::Network => say(match house.address.as_deref() {
+            Screen::Audits => draw_audits(scene, view, form.body, context),
+            Screen::Network(address) => say(match address.as_deref() {
                 None => view.word("service.looking"),
                 Some("") => view.word("service.no_address"),
                 Some(address) => address,
@@ -273,22 +286,25 @@ impl Service {
     }
 }
 
-fn open(house: &mut House, item: &str) -> Screen {
-    match item {
+/// An item's first screen, and what the host must do for it.
+fn open(context: &Context, item: &str) -> (Screen, Option<Effect>) {
+    let screen = match item {
         "inputs" => Screen::Inputs(InputTest::default()),
-        "display" => Screen::Display(TestCards::new(house)),
+        "display" => Screen::Display(TestCards::new(context)),
         "sound" => Screen::Sound(0),
         "calibrate" => Screen::Calibrate(Crosses::default()),
         "audits" => Screen::Audits,
-        "network" => {
-            house.address = None;
-            house.requests.push(Effect::FindAddress);
-            Screen::Network
-        }
+        "network" => return (Screen::Network(None), Some(Effect::FindAddress)),
         "reset" => Screen::Reset,
         "shutdown" => Screen::Shutdown,
         _ => Screen::Menu,
-    }
+    };
+    (screen, None)
+}
+
+/// What the sound test plays in turn.
+fn samples() -> impl Iterator<Item = &'static str> + Clone {
+    ["coin"].into_iter().chain(GAMES.iter().filter_map(|game| game.test_sound)).chain(["record"])
 }
 
 /// The button for quieter, the gauge, and the button for louder.
@@ -311,47 +327,5 @@ fn draw_volume(scene: &mut Scene, view: &View, rect: Rect, volume: u8) {
         room,
         view.words.with("service.volume", volume),
         Style::sticker(view.px(28), Colour::CREAM),
-    );
-}
-
-fn draw_audits(scene: &mut Scene, view: &View, body: Rect, house: &House) {
-    let rect = body.at_most(view.px_size(760, 300));
-    panel(scene, view, rect);
-    let (room, total) = (rect.inset(view.px(16)), &house.saved.ledger.total);
-    let rows = house.games().count() + 2;
-    let (label, figure) =
-        (Style::plain(view.px(17), Colour::LILAC), Style::plain(view.px(22), Colour::CREAM));
-    let row = |index| {
-        let mut row = room.cell(1, rows, 0, index);
-        (
-            row.cut_left(row.width * 28 / 100),
-            [0, 1, 2, 3].map(|column| row.cell(4, 1, view.px(6), column)),
-        )
-    };
-    for (cell, words) in row(0).1.into_iter().zip([
-        "service.plays",
-        "service.abandoned",
-        "service.mean_length",
-        "cabinet.score",
-    ]) {
-        scene.text(cell, view.word(words), label);
-    }
-    for (index, game) in house.games().enumerate() {
-        let ((name, cells), tally) =
-            (row(index + 1), total.games.get(game.name).copied().unwrap_or_default());
-        scene.text(name, view.word(game.title), figure.aligned(Align::Left));
-        for (cell, value) in cells.into_iter().zip([
-            tally.plays,
-            tally.abandoned,
-            tally.mean_seconds(),
-            tally.mean_score(),
-        ]) {
-            scene.text(cell, value, figure);
-        }
-    }
-    scene.text(
-        room.cell(1, rows, 0, rows - 1),
-        view.words.with("service.coins", total.coins),
-        Style::plain(view.px(22), Colour::YELLOW),
     );
 }

@@ -1,6 +1,6 @@
 //! Touch calibration: a cross near each corner, and one in the middle to check them by.
 
-use crate::arcade::house::House;
+use crate::arcade::context::Context;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::wave;
@@ -29,7 +29,7 @@ impl Crosses {
     }
 
     /// Takes an uncorrected touch. Returns whether the panel is now calibrated.
-    pub fn touch(&mut self, house: &mut House, phase: Phase, at: Point) -> bool {
+    pub fn touch(&mut self, context: &mut Context, phase: Phase, at: Point) -> bool {
         match phase {
             Phase::Down => self.readings = vec![at],
             // The finger that opened this screen is not on a cross.
@@ -37,12 +37,12 @@ impl Crosses {
             Phase::Move => {
                 self.readings.extend((self.readings.len() < MOST_READINGS).then_some(at))
             }
-            Phase::Up => return self.lift(house),
+            Phase::Up => return self.lift(context),
         }
         false
     }
 
-    fn lift(&mut self, house: &mut House) -> bool {
+    fn lift(&mut self, context: &mut Context) -> bool {
         // A resistive panel's readings stray as the finger lands and lifts; the median does not.
         let readings = std::mem::take(&mut self.readings);
         let median = |part: fn(&Point) -> i32| {
@@ -50,21 +50,19 @@ impl Crosses {
             values.sort_unstable();
             values[values.len() / 2]
         };
-        self.pairs
-            .push((Point::new(median(|at| at.x), median(|at| at.y)), self.current(&house.view(0))));
-        house.sound("move");
+        self.pairs.push((
+            Point::new(median(|at| at.x), median(|at| at.y)),
+            self.current(&context.view(0)),
+        ));
+        context.sound("move");
         if self.pairs.len() < PLACES.len() {
             return false;
         }
-        self.has_failed = !house.saved.adjustments.calibrate(
-            &std::mem::take(&mut self.pairs),
-            house.size,
-            &house.config,
-        );
+        let (pairs, Context { books, size, config, .. }) =
+            (std::mem::take(&mut self.pairs), &mut *context);
+        self.has_failed = !books.adjust(|it| it.calibrate(&pairs, *size, config));
         if self.has_failed {
-            house.sound("denied")
-        } else {
-            house.save()
+            context.sound("denied");
         }
         !self.has_failed
     }

@@ -1,7 +1,7 @@
 //! A round in a player's hands, and the ways of leaving it.
 
-use super::house::House;
-use super::records::{Finish, Placing, TableKey};
+use crate::arcade::context::Context;
+use crate::arcade::records::{Finish, Placing, TableKey};
 use crate::engine::Millis;
 use crate::engine::geometry::Rect;
 use crate::engine::motion::progress;
@@ -25,7 +25,9 @@ enum Holder {
 #[derive(Clone)]
 pub struct Play {
     pub round: Box<dyn Round>,
-    /// Fixed at the start, since the config may change meanwhile. A replay has none.
+    /// It is yet to be counted in the audits.
+    needs_counting: bool,
+    /// Fixed at the start, since the config may change meanwhile. A match or a replay has none.
     table: Option<TableKey>,
     pub began: Millis,
     /// When `timings.longest_game` ends it.
@@ -39,11 +41,27 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(round: Box<dyn Round>, table: Option<TableKey>, house: &House) -> Self {
-        let began = house.now;
-        let longest = house.config.timings.longest_game.filter(|_| table.is_some());
-        let time_up_at = longest.map(|longest| began + longest);
-        Self { round, table, began, time_up_at, used_at: began, holding: None, tried_at: None }
+    /// A player's round.
+    pub fn new(round: Box<dyn Round>, context: &Context) -> Self {
+        let header = round.header();
+        let table = context.books.in_force().key(header.game, header.mode, round.board());
+        let time_up_at = context.config.timings.longest_game.map(|longest| context.now + longest);
+        Self { needs_counting: true, table, time_up_at, ..Self::replay(round, context.now) }
+    }
+
+    /// A recorded round, which is entered nowhere.
+    pub fn replay(round: Box<dyn Round>, began: Millis) -> Self {
+        let (table, time_up_at, holding, tried_at) = Default::default();
+        Self {
+            round,
+            needs_counting: false,
+            table,
+            began,
+            time_up_at,
+            used_at: began,
+            holding,
+            tried_at,
+        }
     }
 
     /// When the cabinet ends the round unless it ends before, and why.
@@ -56,19 +74,17 @@ impl Play {
     }
 
     /// Ends the round, and enters it in the books and its table.
-    pub fn finish(&mut self, house: &mut House, finish: Finish) -> Option<Placing> {
+    pub fn finish(&mut self, context: &mut Context, finish: Finish) -> Option<Placing> {
         self.round.leave();
-        let (table, round) = (self.table.take()?, &self.round);
-        let (length, score) = (round.ended().map_or(0, |(_, at)| at), round.score());
-        let refund = house.books().count_play(&table.game, Some((length, score)), finish);
-        house.notices.extend(refund.map(|paid| paid.refund_notice()));
-        if !round.is_ranked() {
-            return None;
+        let (round, books) = (&self.round, &mut context.books);
+        if std::mem::take(&mut self.needs_counting) {
+            let length = round.ended().map_or(0, |(_, at)| at);
+            books.count_play(round.header().game, length, round.score(), finish);
         }
+        let table = self.table.take()?;
         // Attract mode would play a round that crashed, and crash in turn.
         let replay = (finish != Finish::Crashed).then(|| round.replay()).flatten();
-        let House { saved, today, in_force, notices, .. } = house;
-        saved.add_score(table, (score, replay), today, in_force, notices)
+        books.add_score(table, round.score(), replay)
     }
 
     pub fn exit_button(&self, view: &View) -> Option<Rect> {
@@ -81,29 +97,31 @@ impl Play {
         in_round.map(|time| time.saturating_add(self.began)).into_iter().chain(held_out).min()
     }
 
-    pub fn catch_up(&mut self, house: &mut House) {
-        self.round.advance_to(house.now - self.began, &mut house.cues);
-        if self.holding.is_some_and(|(_, since)| since + HOLD <= house.now) {
+    pub fn catch_up(&mut self, context: &mut Context) {
+        self.round.advance_to(context.now - self.began, &mut context.cues);
+        if self.holding.is_some_and(|(_, since)| since + HOLD <= context.now) {
             self.round.leave();
         }
     }
 
     /// Returns whether the input did anything in the game.
-    pub fn input(&mut self, house: &mut House, input: Input) -> bool {
-        let view = house.view(self.began);
+    pub fn input(&mut self, context: &mut Context, input: Input) -> bool {
+        let view = context.view(self.began);
         let is_on_exit = |at| self.exit_button(&view).is_some_and(|exit| exit.contains(at));
         let is_held_by = |holder| self.holding.is_some_and(|(by, _)| by == holder);
         match input {
             Input::Button { control, pressed, .. } if self.round.quit(control) != Quit::No => {
                 match (self.round.quit(control), pressed) {
                     (Quit::AtOnce, true) => self.round.leave(),
-                    (_, true) => self.holding = self.holding.or(Some((Holder::Button, house.now))),
+                    (_, true) => {
+                        self.holding = self.holding.or(Some((Holder::Button, context.now)))
+                    }
                     (_, false) if is_held_by(Holder::Button) => self.holding = None,
                     (_, false) => {}
                 }
             }
             Input::Touch { finger, phase: Phase::Down, at } if is_on_exit(at) => {
-                self.holding = Some((Holder::Finger(finger), house.now));
+                self.holding = Some((Holder::Finger(finger), context.now));
             }
             Input::Touch { finger, phase, at } if is_held_by(Holder::Finger(finger)) => {
                 if phase != Phase::Move || !is_on_exit(at) {
@@ -111,8 +129,8 @@ impl Play {
                 }
             }
             _ => {
-                let is_used = self.round.input(&view, input, &mut house.cues);
-                self.used_at = if is_used { house.now } else { self.used_at };
+                let is_used = self.round.input(&view, input, &mut context.cues);
+                self.used_at = if is_used { context.now } else { self.used_at };
                 return is_used;
             }
         }
@@ -120,16 +138,16 @@ impl Play {
         false
     }
 
-    pub fn draw(&self, scene: &mut Scene, house: &House) {
-        let view = house.view(self.began);
+    pub fn draw(&self, scene: &mut Scene, context: &Context) {
+        let view = context.view(self.began);
         self.round.draw(scene, &view);
         if self.round.has_exit_button() {
-            let held = self.holding.map(|(_, since)| progress(house.now - since, HOLD));
+            let held = self.holding.map(|(_, since)| progress(context.now - since, HOLD));
             // After a mere tap, the button goes on saying that it must be held.
-            let hint = self.tried_at.filter(|&at| house.now < at + 2 * HOLD).map(|_| 0.0);
+            let hint = self.tried_at.filter(|&at| context.now < at + 2 * HOLD).map(|_| 0.0);
             hold_button(scene, &view, self.round.corner(&view), held.or(hint));
         }
-        let left = self.time_up_at.map(|at| at.saturating_sub(house.now));
+        let left = self.time_up_at.map(|at| at.saturating_sub(context.now));
         if let Some(left) = left.filter(|&left| left <= COUNTDOWN) {
             let (mut room, corner) = (view.screen(), self.round.corner(&view));
             // Below the gauges, where those lie along the top.

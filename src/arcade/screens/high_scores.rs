@@ -1,7 +1,7 @@
 //! The high scores in attract mode.
 
-use super::house::House;
-use super::records::{Entry, Table};
+use crate::arcade::context::Context;
+use crate::arcade::records::Entry;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
@@ -14,39 +14,38 @@ use crate::games::Game;
 /// As many as can be read in passing.
 const ROWS: usize = 5;
 
-/// The game's table under the rules now in force. Its boards take turns, lap by lap.
-pub fn featured_table<'a>(house: &'a House, game: &Game) -> Option<&'a Table> {
-    let tables: Vec<_> = house.saved.scores.tables_of(game.name, &house.in_force).collect();
-    let turn = house.attract_laps as usize % tables.len().max(1);
-    tables.get(turn).copied().filter(|_| house.config.scores.keep > 0)
-}
-
 #[derive(Clone)]
-pub struct Board(Vec<Column>);
+pub struct HighScores(Vec<Column>);
 
 #[derive(Clone)]
 struct Column {
     game: &'static Game,
-    holes: Option<u8>,
+    /// The key of its mode's name, unless that is the classic one.
+    mode: Option<&'static str>,
+    board: Option<u8>,
     all_time: Vec<Entry>,
     today: Vec<Entry>,
 }
 
-impl Board {
-    pub fn new(house: &House) -> Self {
+impl HighScores {
+    pub fn new(context: &Context, lap: u64) -> Self {
         let top = |entries: &mut dyn Iterator<Item = &Entry>| {
-            entries.take(ROWS.min(house.config.scores.keep)).cloned().collect()
+            entries.take(ROWS.min(context.config.scores.keep)).cloned().collect()
         };
-        let column = |game| {
-            let table = featured_table(house, game);
+        let column = |game: &'static Game| {
+            let table = context.books.featured_table(game.name, lap);
             Column {
                 game,
-                holes: table.and_then(|table| table.key.board),
+                mode: table
+                    .and_then(|table| game.modes[1..].iter().find(|it| it.name == table.key.mode))
+                    .map(|it| it.title),
+                board: table.and_then(|table| table.key.board),
                 all_time: table.map_or_else(Vec::new, |table| top(&mut table.all_time.iter())),
-                today: table.map_or_else(Vec::new, |table| top(&mut table.on(&house.today))),
+                today: table
+                    .map_or_else(Vec::new, |table| top(&mut table.on(context.books.today()))),
             }
         };
-        Self(house.games().map(column).collect())
+        Self(context.config.menu().map(column).collect())
     }
 
     /// Today's tables, if anyone has played today, take the second half of `length`.
@@ -95,12 +94,16 @@ impl Column {
         (self.game.mascot)(scene, picture, view.now);
         let style = Style::sticker(view.px(22), self.game.colour.lighter(45));
         scene.text(name.cut_top(view.px(30)), view.word(self.game.title), style);
-        if let Some(holes) = self.holes {
-            scene.text(
-                name,
-                view.words.with("moles.holes", holes),
-                Style::plain(view.px(13), Colour::LILAC),
-            );
+        let style = Style::plain(view.px(13), Colour::LILAC);
+        let board = self.game.boards.as_ref().zip(self.board);
+        let board = board.map(|(boards, number)| view.words.with(boards.words, number));
+        match (self.mode.map(|title| view.word(title)), board) {
+            (Some(mode), Some(board)) => {
+                _ = scene.text(name, format_args!("{mode} · {board}"), style)
+            }
+            (Some(mode), None) => _ = scene.text(name, mode, style),
+            (None, Some(board)) => _ = scene.text(name, board, style),
+            (None, None) => {}
         }
 
         for index in 0..ROWS {

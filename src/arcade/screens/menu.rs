@@ -1,6 +1,6 @@
 //! The menu: a card for each game.
 
-use super::house::House;
+use crate::arcade::context::Context;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
@@ -25,13 +25,15 @@ struct Card {
 }
 
 impl Menu {
-    pub fn new(house: &House, last_played: Option<&'static Game>) -> Self {
-        let card = |game| {
-            let best =
-                super::board::featured_table(house, game).and_then(|table| table.all_time.first());
+    pub fn new(context: &Context, lap: u64, last_played: Option<&'static Game>) -> Self {
+        let card = |game: &'static Game| {
+            let best = context
+                .books
+                .featured_table(game.name, lap)
+                .and_then(|table| table.all_time.first());
             Card { game, best: best.map(|entry| (entry.initials.clone(), entry.score)) }
         };
-        let cards: Vec<_> = house.games().map(card).collect();
+        let cards: Vec<_> = context.config.menu().map(card).collect();
         let last_played =
             cards.iter().find(|card| last_played.is_some_and(|last| last.name == card.game.name));
         let selected = last_played.or(cards.first()).map_or("", |card| card.game.name);

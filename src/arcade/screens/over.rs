@@ -1,16 +1,17 @@
 //! Game over: a last look at the board, and then the result.
 
-use super::house::House;
 use super::initials::Initials;
+use super::placing::draw_placing;
 use super::play::Play;
-use super::records::{Finish, Placing};
+use crate::arcade::context::Context;
+use crate::arcade::records::{Finish, Placing};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
-use crate::engine::motion::{arc, ease_out, phase, progress, scaled};
+use crate::engine::motion::{ease_out, progress};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::{Form, announce, panel, pill, sparks};
+use crate::engine::widgets::{Form, announce, panel, sparks};
 use crate::games::{Ending, Round, Summary};
 use crate::input::chooser::{Button, Chooser, Page};
 
@@ -28,21 +29,21 @@ pub struct Over {
 }
 
 impl Over {
-    pub fn new(house: &mut House, mut play: Play, finish: Finish) -> Self {
-        let placing = play.finish(house, finish);
+    pub fn new(context: &mut Context, mut play: Play, finish: Finish) -> Self {
+        let placing = play.finish(context, finish);
         let ending = play.round.ended().map_or(Ending::Left, |(ending, _)| ending);
-        house.sound(match ending {
+        context.sound(match ending {
             _ if placing.is_some_and(Placing::is_record) => "record",
             Ending::Won => "win",
             Ending::Lost | Ending::Left => "game-over",
         });
-        let lockout = house.config.timings.game_over_lockout;
+        let lockout = context.config.timings.game_over_lockout;
         let is_expected = ending == Ending::Left && finish != Finish::TimeUp;
         let last_look = if is_expected { 0 } else { lockout.min(LAST_LOOK) };
-        let is_contest = !play.round.is_ranked();
+        let is_match = play.round.header().players > 1;
         let mut over = Self { round_began: play.began, placing, last_look, ..Self::of(play.round) };
-        // A contest's headline names its winner.
-        if finish == Finish::TimeUp && !is_contest {
+        // A match's headline names its winner.
+        if finish == Finish::TimeUp && !is_match {
             over.summary.headline = "over.time_up";
         }
         over
@@ -69,8 +70,8 @@ impl Over {
         }
     }
 
-    pub fn draw_last_look(&self, scene: &mut Scene, house: &House, age: Millis) {
-        let view = house.view(self.round_began);
+    pub fn draw_last_look(&self, scene: &mut Scene, context: &Context, age: Millis) {
+        let view = context.view(self.round_began);
         self.round.draw(scene, &view);
         // Over the board, and clear of the gauges beside it.
         let (mut board, corner) = (view.screen(), self.round.corner(&view));
@@ -126,18 +127,4 @@ impl Over {
         let number = room.inset(view.px(6)).moved(0, -view.px(3));
         scene.text(number, counted, Style::sticker(view.px(74), Colour::YELLOW));
     }
-}
-
-pub fn draw_placing(scene: &mut Scene, view: &View, rect: Rect, placing: Placing) {
-    let hop = scaled(view.px(3), arc(phase(view.now, 700)));
-    pill(scene, view, rect, if placing.is_record() { Colour::CORAL } else { Colour::VIOLET });
-    let (room, style) =
-        (rect.inset_xy(view.px(20), 0).moved(0, -hop), Style::sticker(view.px(21), Colour::CREAM));
-    match (placing.all_time, placing.today) {
-        (Some(1), _) => scene.text(room, view.word("over.record"), style),
-        (Some(rank), _) => scene.text(room, view.words.with("over.rank", rank), style),
-        (None, rank) => {
-            scene.text(room, view.words.with("over.rank_today", rank.unwrap_or(1)), style)
-        }
-    };
 }

@@ -1,13 +1,14 @@
-//! The display test: colour bars, then each mole board, the start screen and the game-over screen.
+//! The display test: colour bars, then for a game with several boards each of those, its start
+//! screen and its game-over screen.
 
-use crate::arcade::house::House;
-use crate::arcade::over::Over;
+use crate::arcade::context::Context;
+use crate::arcade::screens::over::Over;
 use crate::engine::colour::Colour;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::games::{GAMES, Lobby, Round, Skill};
+use crate::games::{Boards, Choices, ConfiguredGame, GAMES, Round, Skill};
 use crate::input::chooser::Chooser;
 
 /// How far into a bot's round its board is pictured.
@@ -17,7 +18,7 @@ const POSE_AT: u64 = 20_000;
 enum Card {
     Bars,
     Board(Box<dyn Round>),
-    Start(Box<dyn Lobby>, Chooser),
+    Start(ConfiguredGame, Choices, Chooser),
     Over(Over, Chooser),
 }
 
@@ -26,25 +27,31 @@ enum Card {
 pub struct TestCards(Vec<Card>);
 
 impl TestCards {
-    pub fn new(house: &House) -> Self {
-        let view = house.view(house.now);
+    pub fn new(context: &Context) -> Self {
+        let view = context.view(context.now);
         // Without switches, a lobby lets its board be chosen.
         let unswitched =
             View { equipment: Equipment { switches: false, ..view.equipment }, ..view.clone() };
         let mut cards = vec![Card::Bars];
-        for game in GAMES.into_iter().filter(|game| !game.boards.is_empty()) {
-            let mut lobby = (game.enter)(house.section(game));
-            let mut pose = |board| {
-                lobby.choose(board);
-                let mut round = lobby.round(&unswitched, 0, Some(Skill::DEMO));
+        for &game in GAMES {
+            let Some(Boards { numbers, .. }) = game.boards else { continue };
+            let game = context.config.game(game);
+            let choices =
+                |board: Option<&u8>| Choices { board: board.copied(), ..Choices::default() };
+            let pose = |board| {
+                let mut round =
+                    game.round(&choices(Some(board)), &unswitched, 0, Some(Skill::DEMO));
                 round.advance_to(POSE_AT, &mut Vec::new());
                 round
             };
-            let over = Over::of(pose(game.boards[0]));
-            cards.extend(game.boards.iter().map(|board| Card::Board(pose(board))));
+            cards.extend(numbers.iter().map(|board| Card::Board(pose(board))));
+            let (choices, over) = (choices(numbers.last()), Over::of(pose(&numbers[0])));
             let (start_buttons, over_buttons) =
-                (Chooser::new(lobby.page(&view)), Chooser::new(over.page(&view)));
-            cards.extend([Card::Start(lobby, start_buttons), Card::Over(over, over_buttons)]);
+                (Chooser::new(game.page(&choices, &view)), Chooser::new(over.page(&view)));
+            cards.extend([
+                Card::Start(game.clone(), choices, start_buttons),
+                Card::Over(over, over_buttons),
+            ]);
         }
         cards.reverse();
         Self(cards)
@@ -60,8 +67,8 @@ impl TestCards {
         match self.0.last() {
             Some(Card::Bars) | None => draw_bars(scene, view.screen()),
             Some(Card::Board(round)) => round.draw(scene, &View { now: POSE_AT, ..view.clone() }),
-            Some(Card::Start(lobby, buttons)) => {
-                lobby.draw(scene, view, buttons);
+            Some(Card::Start(game, choices, buttons)) => {
+                game.options.draw(choices, scene, view, buttons);
                 buttons.draw(scene, view);
             }
             Some(Card::Over(over, buttons)) => over.draw(scene, view, buttons),

@@ -171,7 +171,7 @@ fn after_a_panic_in_a_game_attract_mode_returns_and_the_round_is_kept_for_the_re
 fn a_demo_that_panics_as_it_starts_does_not_take_the_one_before_with_it() {
     let mut cabinet = Harness::new();
     let arcade = cabinet.play("until attract.demo; expect demo.game snake").script.arcade_mut();
-    arcade.house.running_demo = Some("labyrinth");
+    arcade.attract.running = Some("labyrinth");
     assert!(arcade.recover(Box::new(()), false).contains("labyrinth"));
     cabinet.play("until attract.demo; expect demo.game snake; wait 21s; expect demo.game moles");
 }

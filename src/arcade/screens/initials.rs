@@ -1,8 +1,8 @@
 //! Three wheels of letters, for signing a score.
 
-use super::house::House;
-use super::over::draw_placing;
-use super::records::Placing;
+use super::placing::draw_placing;
+use crate::arcade::context::Context;
+use crate::arcade::records::Placing;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
@@ -85,15 +85,14 @@ impl Initials {
         std::str::from_utf8(&self.letters).unwrap_or_default()
     }
 
-    fn is_blocked(&self, house: &House) -> bool {
-        house.config.scores.blocked_words.iter().any(|word| word == self.letters())
+    fn is_blocked(&self, context: &Context) -> bool {
+        context.config.scores.blocked_words.iter().any(|word| word == self.letters())
     }
 
     /// Puts the letters to the score, unless the player never touched them or they are blocked.
-    pub fn sign(&self, house: &mut House) {
-        if self.has_begun && !self.is_blocked(house) {
-            house.saved.sign(self.placing, self.letters());
-            house.save();
+    pub fn sign(&self, context: &mut Context) {
+        if self.has_begun && !self.is_blocked(context) {
+            context.books.sign(self.placing, self.letters());
         }
     }
 
@@ -104,11 +103,11 @@ impl Initials {
         }
     }
 
-    pub fn catch_up(&mut self, house: &mut House) {
+    pub fn catch_up(&mut self, context: &mut Context) {
         if let Some(Hand::Holding { turn, next, repeats_left }) = self.hand {
-            if next <= house.now {
-                self.turn(house, turn);
-                let next = house.now + REPEAT.1;
+            if next <= context.now {
+                self.turn(context, turn);
+                let next = context.now + REPEAT.1;
                 self.hand = repeats_left.checked_sub(1).map(|repeats_left| Hand::Holding {
                     turn,
                     next,
@@ -118,66 +117,68 @@ impl Initials {
         }
     }
 
-    fn set(&mut self, house: &mut House, letter: u8, turn: i8) {
+    fn set(&mut self, context: &mut Context, letter: u8, turn: i8) {
         self.letters[self.cursor] = letter;
         (self.has_begun, self.refused_at) = (true, None);
-        self.turned = Some((self.cursor, turn, house.now));
-        house.sound("letter");
+        self.turned = Some((self.cursor, turn, context.now));
+        context.sound("letter");
     }
 
-    fn turn(&mut self, house: &mut House, turn: i8) {
+    fn turn(&mut self, context: &mut Context, turn: i8) {
         let place = (self.letters[self.cursor] - b'A') as i8 + turn;
-        self.set(house, b'A' + place.rem_euclid(26) as u8, turn);
+        self.set(context, b'A' + place.rem_euclid(26) as u8, turn);
     }
 
-    fn hold(&mut self, house: &mut House, turn: i8) {
-        self.turn(house, turn);
-        self.hand = Some(Hand::Holding { turn, next: house.now + REPEAT.0, repeats_left: 24 });
+    fn hold(&mut self, context: &mut Context, turn: i8) {
+        self.turn(context, turn);
+        self.hand = Some(Hand::Holding { turn, next: context.now + REPEAT.0, repeats_left: 24 });
     }
 
-    fn move_to(&mut self, house: &mut House, wheel: usize) {
+    fn move_to(&mut self, context: &mut Context, wheel: usize) {
         (self.cursor, self.hand) = (wheel.min(WHEELS - 1), None);
-        house.sound("move");
+        context.sound("move");
     }
 
-    fn finish(&mut self, house: &mut House) -> Verdict {
+    fn finish(&mut self, context: &mut Context) -> Verdict {
         self.has_begun = true;
-        if self.is_blocked(house) {
-            (self.cursor, self.refused_at) = (0, Some(house.now));
-            house.sound("denied");
+        if self.is_blocked(context) {
+            (self.cursor, self.refused_at) = (0, Some(context.now));
+            context.sound("denied");
             return Verdict::Undecided;
         }
-        house.sound("select");
+        context.sound("select");
         Verdict::Finished
     }
 
-    pub fn input(&mut self, house: &mut House, chooser: &mut Chooser, input: Input) -> Verdict {
+    pub fn input(&mut self, context: &mut Context, chooser: &mut Chooser, input: Input) -> Verdict {
         match input {
             Input::Key { key: Key::Character(letter @ 'a'..='z'), pressed: true } => {
-                self.set(house, letter.to_ascii_uppercase() as u8, 1);
+                self.set(context, letter.to_ascii_uppercase() as u8, 1);
                 self.cursor = (self.cursor + 1).min(WHEELS - 1);
             }
             Input::Key { key: Key::Backspace, pressed: true } => {
-                self.move_to(house, self.cursor.saturating_sub(1))
+                self.move_to(context, self.cursor.saturating_sub(1))
             }
             Input::Button { control, pressed: true, .. } => match control {
-                Control::Up => self.hold(house, 1),
-                Control::Down => self.hold(house, -1),
-                Control::Start if self.cursor == WHEELS - 1 => return self.finish(house),
+                Control::Up => self.hold(context, 1),
+                Control::Down => self.hold(context, -1),
+                Control::Start if self.cursor == WHEELS - 1 => return self.finish(context),
                 Control::Back if self.cursor == 0 => {
                     self.has_begun = false;
                     return Verdict::Declined;
                 }
-                Control::Start | Control::Right => self.move_to(house, self.cursor + 1),
-                Control::Back | Control::Left => self.move_to(house, self.cursor.saturating_sub(1)),
+                Control::Start | Control::Right => self.move_to(context, self.cursor + 1),
+                Control::Back | Control::Left => {
+                    self.move_to(context, self.cursor.saturating_sub(1))
+                }
                 Control::Coin | Control::Service => {}
             },
             Input::Button { control: Control::Up | Control::Down, .. } => self.hand = None,
             Input::Touch { finger, phase, at } => {
-                self.touch(house, chooser, finger, phase, at);
-                let is_stray = !self.has_begun && house.now < self.opened_at + DOUBLE_TAP;
+                self.touch(context, chooser, finger, phase, at);
+                let is_stray = !self.has_begun && context.now < self.opened_at + DOUBLE_TAP;
                 if chooser.input(input) == Response::Chosen(DONE) && !is_stray {
-                    return self.finish(house);
+                    return self.finish(context);
                 }
             }
             _ => {}
@@ -185,7 +186,14 @@ impl Initials {
         Verdict::Undecided
     }
 
-    fn touch(&mut self, house: &mut House, chooser: &Chooser, finger: u8, phase: Phase, at: Point) {
+    fn touch(
+        &mut self,
+        context: &mut Context,
+        chooser: &Chooser,
+        finger: u8,
+        phase: Phase,
+        at: Point,
+    ) {
         match (phase, self.hand) {
             (Phase::Down, _) => {
                 let target = chooser.buttons().iter().position(|button| button.rect.contains(at));
@@ -193,14 +201,14 @@ impl Initials {
                 self.cursor = target / 3;
                 match target % 3 {
                     1 => self.hand = Some(Hand::Dragging { finger, anchor: at.y }),
-                    part => self.hold(house, 1 - part as i8),
+                    part => self.hold(context, 1 - part as i8),
                 }
             }
             (Phase::Move, Some(Hand::Dragging { finger: owner, anchor })) if owner == finger => {
-                let notch = house.view(0).px(NOTCH);
+                let notch = context.view(0).px(NOTCH);
                 let notches = (anchor - at.y) / notch;
                 if notches != 0 {
-                    self.turn(house, (notches % 26) as i8);
+                    self.turn(context, (notches % 26) as i8);
                     self.hand = Some(Hand::Dragging { finger, anchor: anchor - notches * notch });
                 }
             }

@@ -6,9 +6,9 @@ use crate::engine::Millis;
 use crate::input::Input;
 
 #[derive(Default)]
-pub struct Steadier(Vec<(Meaning, Debouncer)>);
+pub struct ButtonDebouncer(Vec<(Meaning, Debouncer)>);
 
-impl Steadier {
+impl ButtonDebouncer {
     pub fn edge(&mut self, at: Millis, meaning: Meaning, pressed: bool, inputs: &mut Vec<Input>) {
         let index = self.0.iter().position(|(known, _)| *known == meaning).unwrap_or_else(|| {
             // Even a coin: many encoders report only every 8 or 10 ms, which spreads a bounce out.

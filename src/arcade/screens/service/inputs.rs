@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::equipment::HOLES;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
@@ -29,7 +30,7 @@ const MOST_FINGERS: usize = 10;
 pub struct InputTest {
     /// Until when each lamp is lit.
     controls: [Millis; 8],
-    holes: [Millis; 9],
+    holes: [Millis; HOLES],
     fingers: Vec<(u8, Point)>,
 }
 
@@ -43,7 +44,7 @@ impl InputTest {
                 self.controls[control as usize] =
                     self.controls[control as usize].min(now + AFTERGLOW);
             }
-            Input::Hole(hole) => self.holes[usize::from(hole) % 9] = now + AFTERGLOW,
+            Input::Hole(hole) => self.holes[usize::from(hole) % HOLES] = now + AFTERGLOW,
             Input::Touch { finger, phase, at } => {
                 self.fingers.retain(|(other, _)| *other != finger);
                 self.fingers.truncate(MOST_FINGERS);
@@ -74,7 +75,7 @@ impl InputTest {
             lamp(scene, view, switches.cell(4, 1, gap, index), u8::from(is_on), is_on);
         }
         for (index, until) in self.holes.into_iter().enumerate() {
-            lamp(scene, view, holes.cell(9, 1, gap / 2, index), index + 1, now < until);
+            lamp(scene, view, holes.cell(HOLES, 1, gap / 2, index), index + 1, now < until);
         }
         for &(_, at) in &self.fingers {
             scene.faded_centred(disc(view.px(96), Colour::TEAL), at, 150);

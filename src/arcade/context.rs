@@ -1,0 +1,48 @@
+//! What every screen may see, and the little that it may change.
+
+use std::sync::Arc;
+
+use super::records::Books;
+use crate::config::Config;
+use crate::engine::Millis;
+use crate::engine::equipment::{Equipment, Switches};
+use crate::engine::geometry::Size;
+use crate::engine::sound::Cue;
+use crate::engine::view::View;
+
+#[derive(Clone)]
+pub struct Context {
+    pub now: Millis,
+    pub config: Arc<Config>,
+    pub size: Size,
+    pub equipment: Equipment,
+    pub switches: Switches,
+    pub books: Books,
+    pub cues: Vec<Cue>,
+}
+
+impl Context {
+    /// The view of a screen or a round that began at `began`.
+    pub fn view(&self, began: Millis) -> View {
+        View {
+            size: self.size,
+            now: self.now - began,
+            words: self.config.owner_files.words.clone(),
+            equipment: self.equipment,
+            switches: self.switches,
+            needs_coin: self.needs_coin(),
+        }
+    }
+
+    pub fn is_paid_play(&self) -> bool {
+        self.config.credits.coins_per_game > 0
+    }
+
+    pub fn needs_coin(&self) -> bool {
+        self.books.credits() < self.config.credits.coins_per_game
+    }
+
+    pub fn sound(&mut self, effect: &'static str) {
+        self.cues.push(Cue::Effect(effect));
+    }
+}

@@ -1,0 +1,177 @@
+//! The only way to change what is saved, so that no change is made without asking for a save.
+
+use std::sync::Arc;
+
+use super::ledger::Finish;
+use super::{Adjustments, InForce, Ledger, Placing, Saved, ScoreEdit, Table, TableKey};
+use crate::engine::Millis;
+use crate::games::Replay;
+use crate::input::Input;
+
+/// Who has the data. A script may be a guest in a cabinet's folder.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Host {
+    Cabinet,
+    Script,
+}
+
+#[derive(Clone)]
+pub struct Books {
+    saved: Saved,
+    host: Host,
+    in_force: Arc<InForce>,
+    /// As `2026-12-25`.
+    today: String,
+    is_unsaved: bool,
+    notices: Vec<String>,
+}
+
+impl Books {
+    pub fn open(saved: Saved, host: Host, in_force: InForce) -> Self {
+        let (today, notices) = Default::default();
+        let mut books =
+            Self { saved, host, in_force: in_force.into(), today, is_unsaved: false, notices };
+        // The cabinet's screen, and not a script's, is the one that its old tables were played on.
+        if let (Host::Script, Some(cabinets)) =
+            (host, books.saved.scores.cabinets_in_force().cloned())
+        {
+            books.size_old_tables(&cabinets);
+        }
+        books.note_in_force();
+        books.refund_unfinished_game();
+        books
+    }
+
+    pub fn saved(&self) -> &Saved {
+        &self.saved
+    }
+
+    pub fn credits(&self) -> u32 {
+        self.saved.ledger.credits
+    }
+
+    pub fn today(&self) -> &str {
+        &self.today
+    }
+
+    pub fn set_today(&mut self, date: jiff::civil::Date) {
+        self.today = date.to_string();
+    }
+
+    pub fn in_force(&self) -> &Arc<InForce> {
+        &self.in_force
+    }
+
+    pub fn set_in_force(&mut self, in_force: InForce) {
+        self.in_force = in_force.into();
+        self.note_in_force();
+    }
+
+    fn note_in_force(&mut self) {
+        let is_cabinet = self.host == Host::Cabinet;
+        if self.saved.scores.needs_note_of(&self.in_force, is_cabinet) {
+            self.saved.scores.note_in_force(&self.in_force, is_cabinet);
+            self.save();
+        }
+    }
+
+    /// Ties the tables of format 1, which recorded no size, to the boards of this screen.
+    pub fn size_old_tables(&mut self, in_force: &InForce) {
+        for table in self.saved.scores.unsized_tables(in_force) {
+            self.notices.push(self.saved.scores.set_size(table));
+            self.save();
+        }
+    }
+
+    /// The game's table to show on this lap of attract mode. Its modes and boards take turns.
+    pub fn featured_table(&self, game: &str, lap: u64) -> Option<&Table> {
+        let tables: Vec<_> = self.saved.scores.tables_of(game, &self.in_force).collect();
+        tables.get(lap as usize % tables.len().max(1)).copied().filter(|_| self.in_force.keep > 0)
+    }
+
+    /// The ledger, open at today's page for an entry that is to be saved.
+    pub fn ledger(&mut self) -> &mut Ledger {
+        self.save();
+        let Saved { ledger, days, .. } = &mut self.saved;
+        ledger.turn_to(&self.today, days);
+        ledger
+    }
+
+    /// Counted in memory, and saved along with the next game or coin.
+    pub fn count_press(&mut self, input: Input) {
+        self.saved.ledger.count_press(input);
+    }
+
+    pub fn count_play(&mut self, game: &str, length: Millis, score: u32, finish: Finish) {
+        let refund = self.ledger().count_play(game, Some((length, score)), finish);
+        self.notices.extend(refund.map(|paid| paid.refund_notice()));
+    }
+
+    /// Gives back the price of a game that never reached its end, as after a power cut.
+    pub fn refund_unfinished_game(&mut self) {
+        if let Some(paid) = self.saved.ledger.refund_unfinished_game() {
+            self.notices.push(paid.refund_notice());
+            self.save();
+        }
+    }
+
+    /// Enters a score in its table, with its replay, if it is good enough.
+    pub fn add_score(
+        &mut self,
+        table: TableKey,
+        score: u32,
+        replay: Option<Replay>,
+    ) -> Option<Placing> {
+        let Self { saved, in_force, today, notices, .. } = self;
+        let placing = saved.scores.add(table, score, today, in_force.keep)?;
+        if let Some(replay) = replay {
+            saved.attach_replay(placing, &replay);
+        }
+        notices.extend(saved.scores.evict(in_force));
+        saved.trim_replays();
+        self.note_in_force();
+        self.save();
+        Some(placing)
+    }
+
+    pub fn sign(&mut self, placing: Placing, initials: &str) {
+        self.saved.scores.copies_of(placing.id).for_each(|entry| entry.initials = initials.into());
+        self.save();
+    }
+
+    /// Returns the name that it is kept under.
+    pub fn keep_crash(&mut self, replay: &Replay) -> String {
+        self.save();
+        self.saved.keep_crash(replay)
+    }
+
+    pub fn edit_scores(&mut self, edit: &ScoreEdit) -> Result<(), String> {
+        self.saved.edit_scores(edit, &self.in_force, &self.today)?;
+        self.save();
+        Ok(())
+    }
+
+    pub fn adjustments(&self) -> &Adjustments {
+        &self.saved.adjustments
+    }
+
+    pub fn adjust<T>(&mut self, change: impl FnOnce(&mut Adjustments) -> T) -> T {
+        let before = self.saved.adjustments.clone();
+        let outcome = change(&mut self.saved.adjustments);
+        self.is_unsaved |= self.saved.adjustments != before;
+        outcome
+    }
+
+    pub fn save(&mut self) {
+        self.is_unsaved = true;
+    }
+
+    /// What is to be saved, if that has changed since the last call.
+    pub fn take_save(&mut self) -> Option<Saved> {
+        std::mem::take(&mut self.is_unsaved).then(|| self.saved.clone())
+    }
+
+    pub fn take_notices(&mut self) -> impl Iterator<Item = String> {
+        self.notices.drain(..)
+    }
+}
