@@ -79,19 +79,22 @@ fn gather_spans(item: &Item, spans: &mut Vec<Span>) {
 /// Puts the key below a line such as `#step = "160ms"`, where the comments that explain it are.
 fn below_its_example(text: &str, key: &str, literal: &str) -> Option<String> {
     let (_, name) = lookup::split(key);
-    let is_example = |line: &str| {
-        let example = line.trim_start().strip_prefix('#').and_then(|line| line.split_once('='));
-        example.is_some_and(|(example, _)| example.trim().trim_matches('"') == name)
+    // The new line spells the key as its example does: by its last name, or dotted.
+    let spelling_in = |line: &str| {
+        let (example, _) = line.trim_start().strip_prefix('#')?.split_once('=')?;
+        [name, key].into_iter().find(|spelling| example.trim().trim_matches('"') == *spelling)
     };
     let lines: Vec<_> = text.split_inclusive('\n').collect();
     let goes_on = |line: &&&str| line.starts_with("#    ") || line.starts_with("#]");
     let end_of = |first: usize| first + 1 + lines[first + 1..].iter().take_while(goes_on).count();
     // The same name may be an example in several sections. The parser knows which is ours.
     (0..lines.len())
-        .filter(|&index| is_example(lines[index]))
+        .filter_map(|index| Some((spelling_in(lines[index])?, index)))
         .take(16)
-        .map(|index| lines.split_at(end_of(index)))
-        .map(|(above, below)| format!("{}{name} = {literal}\n{}", above.concat(), below.concat()))
+        .map(|(name, index)| (name, lines.split_at(end_of(index))))
+        .map(|(name, (above, below))| {
+            format!("{}{name} = {literal}\n{}", above.concat(), below.concat())
+        })
         .find(|text| parse(text).is_ok_and(|document| find(&document, key).is_some()))
 }
 

@@ -4,26 +4,45 @@
 use std::path::Path;
 use std::{env, fs};
 
-use super::lookup::join;
+use super::lookup::{self, join};
 use super::spelling::describe;
 use super::{Config, schema};
 use crate::games::GAMES;
-use crate::schema::{DIFFICULTIES, Kind, Preset, Setting};
+use crate::schema::{DIFFICULTIES, Kind, Preset, Section, Setting};
 
 const WIDTH: usize = 78;
 
 const PREAMBLE: &str = "\
-# The cabinet's settings. Save this file and they apply, with no restart; a
-# game in progress keeps its rules. A file with a mistake changes nothing.
-#
-#   cabinet check    finds every mistake, and says how to mend it
-#   cabinet tune     predicts how long games will last
+# The cabinet's settings. Save this file and they apply, with no restart. A
+# file with a mistake changes nothing, and `cabinet check` says how to mend it.
+
+# ---- The ten settings that owners most often change ----
+";
+
+/// The shipped file opens with these, each with a few words in place of its whole explanation.
+const MOST_CHANGED: [(&str, &str); 10] = [
+    ("cabinet.name", "On the title screen"),
+    ("cabinet.difficulty", "\"easy\", \"normal\" or \"hard\""),
+    ("cabinet.games", "The menu"),
+    ("cabinet.language", "\"en\" or \"de\""),
+    ("credits.coins_per_game", "0 is free play"),
+    ("sound.volume", "0 to 100"),
+    ("sound.attract", "When idle: \"always\", \"sometimes\", \"never\""),
+    ("sleep.after", "Goes dark with no player: \"20min\""),
+    ("sleep.opening_hours", "Such as [\"Mon-Fri 09:00-17:30\"]"),
+    ("display.rotation", "0, 90, 180 or 270, clockwise"),
+];
+
+const THE_REST: &str = "
+
+# ---- Every other setting ----
 #
 # Every key is optional. Words and durations go in quotes: \"hard\", \"1.5s\",
-# \"450ms\", \"2min\".
+# \"450ms\", \"2min\". `cabinet tune` predicts how long games will last.
 #
 # A game's own key beats its difficulty, which beats the cabinet's. The games'
-# keys are therefore commented out: remove the # from one to fix its value.
+# keys are therefore commented out: remove the # from one to fix its value. A
+# game in progress keeps its rules.
 ";
 
 /// Everything in the reference from here on is generated.
@@ -78,23 +97,46 @@ fn explanation(key: &Setting) -> String {
     text
 }
 
+/// `mark` comments it out, as a default of nothing always is.
+fn assignment(name: &str, key: &Setting, mark: &str) -> String {
+    let mark = if matches!(preset(key, 1), "[]" | "\"off\"") { "#" } else { mark };
+    format!("{name} = {}", preset(key, 1)).lines().map(|line| format!("{mark}{line}\n")).collect()
+}
+
 fn shipped_file() -> String {
     let (defaults, mut file) = (Config::default(), PREAMBLE.to_owned());
+    for (path, hint) in MOST_CHANGED {
+        let (_, key) = lookup::keys().into_iter().find(|(known, _)| known == path).unwrap();
+        file += &format!("\n{:<31} # {hint}", format!("{path} = {}", preset(key, 1)));
+    }
+    file += &format!("\n{THE_REST}");
+
+    // TOML lets no header open a section that dotted keys have begun, and puts dotted keys after a
+    // header into its section. So the rest of those sections' keys are dotted too, and come first.
+    let is_begun = |section: &Section| {
+        MOST_CHANGED.iter().any(|(path, _)| lookup::is_within(path, section.name))
+    };
+    for section in schema::sections().filter(is_begun) {
+        for key in section.keys.iter().filter(|key| !has_header(key)) {
+            let path = join(section.name, key.name);
+            if MOST_CHANGED.iter().all(|(often, _)| *often != path) {
+                file += &format!("\n{}{}", explanation(key), assignment(&path, key, ""));
+            }
+        }
+    }
     for section in schema::sections() {
         let mark = if GAMES.iter().any(|game| game.name == section.name) { "#" } else { "" };
-        let assign = |key: &Setting| -> String {
-            let mark = if matches!(preset(key, 1), "[]" | "\"off\"") { "#" } else { mark };
-            let line = format!("{} = {}", key.name, preset(key, 1));
-            line.lines().map(|line| format!("{mark}{line}\n")).collect()
-        };
-        file += &format!("\n\n[{}]\n", section.name);
-        let mut last = String::new();
-        for key in section.keys.iter().filter(|key| !has_header(key)) {
-            if last != explanation(key) {
-                last = explanation(key);
-                file += &format!("\n{last}");
+        let assign = |key: &Setting| assignment(key.name, key, mark);
+        if !is_begun(&section) {
+            file += &format!("\n\n[{}]\n", section.name);
+            let mut last = String::new();
+            for key in section.keys.iter().filter(|key| !has_header(key)) {
+                if last != explanation(key) {
+                    last = explanation(key);
+                    file += &format!("\n{last}");
+                }
+                file += &assign(key);
             }
-            file += &assign(key);
         }
         for key in section.keys.iter().filter(|key| has_header(key)) {
             let path = join(section.name, key.name);

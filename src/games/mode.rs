@@ -8,6 +8,8 @@ use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 
+type PlayBack = fn(Header, &Replay) -> Result<Box<dyn Round>, String>;
+
 pub struct Mode {
     pub name: &'static str,
     /// The key of its name in the words.
@@ -17,7 +19,7 @@ pub struct Mode {
     /// The keys of the game's section that cannot affect its scores.
     pub not_rules: &'static [&'static str],
     pub(super) start: fn(&dyn Options, &Start) -> Box<dyn Round>,
-    pub(super) replay: fn(Header, &Replay) -> Result<Box<dyn Round>, String>,
+    pub(super) replay: PlayBack,
     pub(super) board_size: fn(&dyn Options, &View) -> Option<Size>,
 }
 

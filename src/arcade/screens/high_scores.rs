@@ -1,5 +1,6 @@
 //! The high scores in attract mode.
 
+use super::cards::cards;
 use crate::arcade::context::Context;
 use crate::arcade::records::Entry;
 use crate::engine::Millis;
@@ -62,14 +63,7 @@ impl HighScores {
 
         let bottom = invitation.y.min(form.buttons.bottom()) - view.px(10);
         let room = Rect { height: bottom - form.body.y, ..form.body };
-        let count = self.0.len();
-        let (columns, rows, most) = if view.size.is_portrait() {
-            (1, count, view.px_size(480, 240 * count as i32))
-        } else {
-            (count, 1, view.px_size(300 * count as i32, 400))
-        };
-        for (index, column) in self.0.iter().enumerate() {
-            let rect = room.at_most(most).cell(columns, rows, view.px(10), index);
+        for (column, rect) in self.0.iter().zip(cards(view, room, self.0.len(), (300, 400), 10)) {
             let entries = if is_today { &column.today } else { &column.all_time };
             column.draw(scene, view, rect, entries, age);
         }

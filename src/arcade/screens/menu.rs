@@ -1,5 +1,6 @@
 //! The menu: a card for each game.
 
+use super::cards::cards;
 use crate::arcade::context::Context;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -43,17 +44,8 @@ impl Menu {
     pub fn page(&self, view: &View) -> Page {
         let (form, count) = (Form::new(view), self.cards.len());
         let room = form.body.union(form.buttons).inset(view.px(8));
-        let (columns, rows, most) = if view.size.is_portrait() {
-            (1, count, view.px_size(480, 240 * count as i32))
-        } else {
-            (count, 1, view.px_size(290 * count as i32, 340))
-        };
-        let rect = |index| room.at_most(most).cell(columns, rows, view.px(16), index);
-        let buttons = self
-            .cards
-            .iter()
-            .enumerate()
-            .map(|(index, card)| Button::new(card.game.name, rect(index)));
+        let places = self.cards.iter().zip(cards(view, room, count, (290, 340), 16));
+        let buttons = places.map(|(card, rect)| Button::new(card.game.name, rect));
         Page { buttons: buttons.collect(), forward: self.selected, tap_anywhere: false }
     }
 

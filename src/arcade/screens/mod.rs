@@ -1,6 +1,7 @@
 //! The cabinet's screens. Each knows how it looks and what an input does within it; which follows
 //! which is in `flow`.
 
+mod cards;
 pub mod demo;
 pub mod high_scores;
 pub mod initials;
