@@ -149,7 +149,7 @@ fn control(mut bytes: &[u8]) {
     if let Request::EditScores { edit } = request {
         drop(arcade.edit_scores(&edit));
     }
-    let mut hands = crate::control::watch::Hands::default();
+    let mut hands = crate::control::held_inputs::HeldInputs::default();
     while let Ok(wish) = protocol::read_line(&mut bytes, LONGEST_REQUEST) {
         let ViewerMessage::Act(action) = wish else { continue };
         if let Some(input) = action.try_into().ok().and_then(|input| hands.admit(input)) {

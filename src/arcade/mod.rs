@@ -32,6 +32,7 @@ pub use self::lookahead::Outlook;
 pub use self::records::{
     Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
 };
+pub use self::state::State;
 pub use self::upkeep::Outputs;
 use crate::config::Config;
 use crate::engine::Millis;

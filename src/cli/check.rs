@@ -56,9 +56,9 @@ impl Surroundings {
     /// A flag beats what the running cabinet says of itself, which beats the defaults.
     pub fn cabinet(&self) -> Cabinet {
         let socket = self.socket.find();
-        let running = control::status(&socket).ok().map(|mut status| Running {
-            config_file: status["config_file"].as_str().unwrap_or_default().into(),
-            config: status["config"].take(),
+        let running = control::status(&socket).ok().map(|status| Running {
+            config_file: status.daemon.config_file,
+            config: status.config,
             socket,
         });
         let its_file = || Some(running.as_ref()?.config_file.clone());

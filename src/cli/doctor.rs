@@ -6,18 +6,18 @@ use std::process::Command;
 
 use anyhow::{bail, ensure};
 use rustix::fs::StatVfsMountFlags;
-use serde::Deserialize;
-use serde_json::Value;
 
 use crate::config::Config;
 use crate::control;
+use crate::control::finding::{Finding, Part};
+use crate::control::status::{DeviceStatus, SoundStatus, Status};
 use crate::daemon::audio::{self, Sink};
 use crate::daemon::backend::Backend;
 use crate::daemon::paths::{PathFlags, Paths, SYSTEM_DATA};
 use crate::daemon::reload;
 use crate::linux::alsa::{self, Speaker};
 use crate::linux::nodes::{self, Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
-use crate::linux::{Devices, Finding, Part, RunMode};
+use crate::linux::{Devices, RunMode};
 use crate::os::clock;
 
 /// The name of the service, its user and its group.
@@ -76,9 +76,10 @@ fn examine(places: &Paths) -> anyhow::Result<Vec<Finding>> {
     let status = refusal.is_none().then(|| control::status(&places.socket));
     let (config, config_finding) = config(&places.config);
     let mut findings = vec![config_finding, service(status.as_ref())];
-    let status = status.and_then(Result::ok).unwrap_or_default();
-    let (devices, sound) = match reported_devices(&status) {
-        Some(reported) => (reported, reported_sound(&status)),
+    let reported =
+        |status: Status| Some((reported_devices(&status)?, reported_sound(status.daemon.sound)));
+    let (devices, sound) = match status.and_then(Result::ok).and_then(reported) {
+        Some(reported) => reported,
         None => (tried_devices(&config), tried_sound(&config)),
     };
     findings.extend(devices);
@@ -117,7 +118,7 @@ fn config(path: &Path) -> (Config, Finding) {
     }
 }
 
-fn service(status: Option<&anyhow::Result<Value>>) -> Finding {
+fn service(status: Option<&anyhow::Result<Status>>) -> Finding {
     let see_journal = "find the reason: journalctl -u cabinet -e";
     match (status, unit_property("ActiveState").trim()) {
         (Some(Ok(status)), _) if reported_devices(status).is_none() => Finding::fine(
@@ -136,10 +137,13 @@ fn service(status: Option<&anyhow::Result<Value>>) -> Finding {
 }
 
 /// `None` unless a cabinet runs on real devices.
-fn reported_devices(status: &Value) -> Option<Vec<Finding>> {
-    let parts = status["devices"].as_object()?.values();
-    let findings: Vec<_> = parts.flat_map(Vec::<Finding>::deserialize).flatten().collect();
-    (!findings.is_empty()).then_some(findings)
+fn reported_devices(status: &Status) -> Option<Vec<Finding>> {
+    match &status.daemon.devices {
+        DeviceStatus::Real { board, gpio, inputs, screen } => {
+            Some([board, gpio, inputs, screen].into_iter().flatten().cloned().collect())
+        }
+        DeviceStatus::Simulated { .. } => None,
+    }
 }
 
 fn tried_devices(config: &Config) -> Vec<Finding> {
@@ -150,10 +154,10 @@ fn tried_devices(config: &Config) -> Vec<Finding> {
 }
 
 /// The card in use, or why there is none.
-fn reported_sound(status: &Value) -> Result<String, String> {
-    match status["sound"]["error"].as_str() {
-        Some(reason) => Err(reason.into()),
-        None => Ok(status["sound"]["device"].as_str().unwrap_or("nothing played yet").into()),
+fn reported_sound(sound: SoundStatus) -> Result<String, String> {
+    match sound.error {
+        Some(reason) => Err(reason),
+        None => Ok(sound.device.unwrap_or("nothing played yet".into())),
     }
 }
 

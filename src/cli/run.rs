@@ -1,7 +1,9 @@
 use crate::daemon::paths::PathFlags;
 use crate::daemon::{Instance, Options, reload};
 use crate::linux::alsa::Speaker;
-use crate::linux::{Devices, RunMode, refuse_hopeless_screen, restore_console_when_orphaned};
+use crate::linux::{
+    Devices, RunMode, Systemd, refuse_hopeless_screen, restore_console_when_orphaned,
+};
 use crate::os::{logging, memory};
 
 /// Run the cabinet on this machine's screen, controls and speaker
@@ -15,7 +17,7 @@ use crate::os::{logging, memory};
   sudo cabinet run --config test.toml --data /tmp/test --socket /tmp/test.sock")]
 pub struct Args {
     #[command(flatten)]
-    places: PathFlags,
+    paths: PathFlags,
     /// Only put the console back to text once standard input ends
     #[arg(long, hide = true)]
     mind_console: bool,
@@ -27,13 +29,16 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     memory::keep_heap_small();
     logging::start();
-    let places = args.places.system();
+    let paths = args.paths.system();
     let is_service = std::env::var_os("NOTIFY_SOCKET").is_some();
     // The service waits for a better config instead, since failing would only restart it.
-    if let (false, Ok(config)) = (is_service, reload::load(&places.config)) {
+    if let (false, Ok(config)) = (is_service, reload::load(&paths.config)) {
         refuse_hopeless_screen(config.display.device.as_deref())?;
     }
     let run_mode = if is_service { RunMode::Service } else { RunMode::ByHand };
-    Instance::claim(Options { places, seed: None })?
-        .serve(Devices::new(run_mode), Speaker::default())
+    Instance::acquire(Options { paths, seed: None })?.serve(
+        Devices::new(run_mode),
+        Speaker::default(),
+        Systemd::from_environment(),
+    )
 }

@@ -7,12 +7,13 @@ use std::os::fd::BorrowedFd;
 use std::thread;
 
 use anyhow::ensure;
-use serde_json::{Value, json};
+
 use signal_hook::consts::SIGTERM;
 
 use crate::arcade::Outputs;
 use crate::config::Config;
 use crate::control::Stopped;
+use crate::control::status::{DeviceStatus, SimulatedDevice};
 use crate::daemon::backend::{Backend, BackendEvent};
 use crate::daemon::paths::PathFlags;
 use crate::daemon::{Instance, Options};
@@ -20,6 +21,7 @@ use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::render::{PixelFormat, Surface};
+use crate::linux::Systemd;
 use crate::os::{logging, memory};
 use crate::viewer::terminal;
 use crate::viewer::web::{self, Role, Speakers};
@@ -49,26 +51,26 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    places: PathFlags,
+    paths: PathFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     memory::keep_heap_small();
     logging::start();
-    let places = args.places.user()?;
-    let socket = places.socket.clone();
-    let instance = Instance::claim(Options { places, seed: args.seed })?;
+    let paths = args.paths.user()?;
+    let socket = paths.socket.clone();
+    let instance = Instance::acquire(Options { paths, seed: args.seed })?;
     ensure!(instance.has_socket(), "the simulator needs its socket; name another with --socket");
-    let speakers = Speakers::default();
+    let (speakers, systemd) = (Speakers::default(), Systemd::from_environment());
 
     if args.terminal {
         terminal::check()?;
         let backend =
             Simulated::new(args.size, Equipment { multitouch: false, ..Equipment::EVERYTHING });
-        let cabinet = thread::spawn(move || instance.serve(backend, speakers));
+        let daemon = thread::spawn(move || instance.serve(backend, speakers, systemd));
         let shown = terminal::show(&socket, terminal::Role::Simulator);
         signal_hook::low_level::raise(SIGTERM)?;
-        let served = cabinet.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        let served = daemon.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         // A signal ends both, in either order. If the cabinet stopped for less, `served` says why.
         return served.and(shown.or_else(|error| error.downcast::<Stopped>().map(drop)));
     }
@@ -80,21 +82,21 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let address = web::serve(listener, socket, Role::Simulator(speakers.clone()))?;
     writeln!(io::stdout(), "{address}")?;
     log::info!("open that address in a browser to play; Ctrl+C stops the cabinet");
-    instance.serve(Simulated::new(args.size, Equipment::EVERYTHING), speakers)
+    instance.serve(Simulated::new(args.size, Equipment::EVERYTHING), speakers, systemd)
 }
 
 /// A screen that nobody looks at, drawn all the same so that `status` times real frames.
 struct Simulated {
     surface: Surface,
     pixels: Vec<u8>,
-    news: VecDeque<BackendEvent>,
+    pending: VecDeque<BackendEvent>,
 }
 
 impl Simulated {
     fn new(size: Size, equipment: Equipment) -> Self {
         let surface = Surface::packed(size, PixelFormat::XRGB8888);
-        let news = [BackendEvent::Screen(surface), BackendEvent::Equipment(equipment)].into();
-        Self { surface, pixels: vec![0; surface.length()], news }
+        let pending = [BackendEvent::Screen(surface), BackendEvent::Equipment(equipment)].into();
+        Self { surface, pixels: vec![0; surface.length()], pending }
     }
 }
 
@@ -104,17 +106,17 @@ impl Backend for Simulated {
     fn watch<'a>(&'a self, _: &mut dyn FnMut(BorrowedFd<'a>)) {}
 
     fn next_deadline(&self) -> Option<Millis> {
-        (!self.news.is_empty()).then_some(0)
+        (!self.pending.is_empty()).then_some(0)
     }
 
-    fn service(&mut self, _: Millis, reports: &mut VecDeque<BackendEvent>) {
-        reports.append(&mut self.news);
+    fn service(&mut self, _: Millis, events: &mut VecDeque<BackendEvent>) {
+        events.append(&mut self.pending);
     }
 
     fn set_outputs(&mut self, _: Outputs) {}
 
     fn find_address(&mut self, _: Millis) {
-        self.news.push_back(BackendEvent::Address(Ipv4Addr::LOCALHOST.to_string()));
+        self.pending.push_back(BackendEvent::Address(Ipv4Addr::LOCALHOST.to_string()));
     }
 
     fn shut_down(&mut self, _: Millis) {
@@ -130,11 +132,10 @@ impl Backend for Simulated {
         false
     }
 
-    fn status(&self) -> Value {
-        let simulated = |what: String| json!([{ "summary": what, "cure": null }]);
-        json!({
-            "screen": simulated(format!("simulated, {}", self.surface.size)),
-            "inputs": simulated("simulated touch, keyboard, buttons and switches".into()),
-        })
+    fn status(&self) -> DeviceStatus {
+        DeviceStatus::Simulated {
+            inputs: [SimulatedDevice::new("simulated touch, keyboard, buttons and switches")],
+            screen: [SimulatedDevice::new(format!("simulated, {}", self.surface.size))],
+        }
     }
 }

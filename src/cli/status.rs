@@ -2,9 +2,12 @@
 
 use std::io::{self, Write};
 
-use serde_json::Value;
-
 use crate::control;
+use crate::control::finding::Finding;
+use crate::control::status::{
+    Activity, ClockStatus, ConfigSummary, DaemonStatus, DeviceStatus, MeterStatus, Percentiles,
+    SoundStatus, Status, TimeSource,
+};
 use crate::daemon::paths::SocketFlag;
 use crate::games::{self, Game};
 use crate::os::logging;
@@ -23,56 +26,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let status = control::status(&args.socket.find())?;
-    let mut out = io::stdout().lock();
+    let (socket, mut out) = (args.socket.find(), io::stdout().lock());
     if args.json {
-        return Ok(writeln!(out, "{status}")?);
+        return Ok(writeln!(out, "{}", control::status_json(&socket)?)?);
     }
-    for (heading, text) in rows(&status) {
+    let status = control::status(&socket)?;
+    for (heading, text) in rows(&status, &status.config_summary()?) {
         for (index, line) in logging::printable(&text).lines().enumerate() {
-            writeln!(out, "{:<9}{line}", if index == 0 { &heading } else { "" })?;
+            writeln!(out, "{:<9}{line}", if index == 0 { heading } else { "" })?;
         }
     }
     Ok(())
 }
 
-fn rows(status: &Value) -> Vec<(String, String)> {
-    let cabinet = &status["config"]["cabinet"];
-    let (name, difficulty) = (text(&cabinet["name"]), text(&cabinet["difficulty"]));
-    let (version, pid) = (text(&status["version"]), &status["pid"]);
-    let uptime = span(number(&status["time_ms"]) / 1000);
-    let file = text(&status["config_file"]);
-    let config = match status["config_error"].as_str() {
-        None if matches!(std::fs::exists(file), Ok(false)) => {
-            format!("there is no {file}; difficulty is {difficulty}")
-        }
-        None => format!("{file} has no errors; difficulty is {difficulty}"),
-        Some(error) => format!("{file} is NOT in force; difficulty is still {difficulty}\n{error}"),
-    };
-
+fn rows(status: &Status, config: &ConfigSummary) -> Vec<(&'static str, String)> {
+    let Status { arcade, daemon, meters, .. } = status;
+    let (name, version, pid) = (&config.cabinet.name, &daemon.version, daemon.pid);
+    let uptime = span(daemon.time_ms / 1000);
     let mut rows = vec![
-        ("Cabinet".into(), format!("{name}, up for {uptime} (version {version}, process {pid})")),
-        ("Now".into(), activity(status)),
-        ("Credits".into(), credits(status)),
-        ("Switches".into(), text(&status["switches"]).into()),
-        ("Clock".into(), clock(status)),
-        ("Config".into(), config),
-        ("Data".into(), storage(status)),
+        ("Cabinet", format!("{name}, up for {uptime} (version {version}, process {pid})")),
+        ("Now", activity(arcade)),
+        ("Credits", credits(arcade.credits, config.credits.coins_per_game)),
+        ("Switches", arcade.switches.clone()),
+        ("Clock", clock(&daemon.clock, !config.sleep.opening_hours.is_empty())),
+        ("Config", config_file(daemon, &config.cabinet.difficulty)),
+        ("Data", storage(daemon)),
     ];
-    let devices = status["devices"].as_object().into_iter().flatten();
-    rows.extend(devices.map(|(kind, findings)| (heading(kind), describe(findings))));
+    rows.extend(devices(&daemon.devices));
     rows.extend([
-        ("Sound".into(), sound(&status["sound"])),
-        ("Frames".into(), frames(status)),
-        ("Latency".into(), times(&status["input_latency_us"]).unwrap_or("no input yet".into())),
+        ("Sound", sound(&daemon.sound)),
+        ("Frames", frames(meters)),
+        ("Latency", meters.input_latency_us.map_or("no input yet".into(), times)),
     ]);
     rows
 }
 
-fn activity(status: &Value) -> String {
-    let (screen, score) = (text(&status["screen"]), &status["score"]);
+fn activity(Activity { screen, score, .. }: &Activity) -> String {
     let (part, stage) = screen.split_once('.').unwrap_or((screen, ""));
-    let game = games::find(part).map_or_else(|| heading(part), Game::english_title);
+    let game = games::find(part).map_or_else(|| capitalised(part), Game::english_title);
     let words = match (part, stage) {
         ("attract", _) => "waiting for a player".into(),
         ("menu", _) => "somebody is choosing a game".into(),
@@ -87,75 +78,94 @@ fn activity(status: &Value) -> String {
     format!("{words} ({screen})")
 }
 
-fn credits(status: &Value) -> String {
-    match number(&status["config"]["credits"]["coins_per_game"]) {
-        0 => "free play".into(),
-        price => format!("{}; a game costs {price}", status["credits"]),
-    }
+fn credits(credits: u32, price: u32) -> String {
+    if price == 0 { "free play".into() } else { format!("{credits}; a game costs {price}") }
 }
 
-fn clock(status: &Value) -> String {
-    let has_hours = list(&status["config"]["sleep"]["opening_hours"]).next().is_some();
-    let (source, hours) = match text(&status["clock"]["source"]) {
-        "synchronised" => ("synchronised", "; opening hours apply"),
-        "real_time_clock" => ("from the real-time clock", "; opening hours apply"),
-        _ => (
+fn clock(ClockStatus { time, source }: &ClockStatus, has_hours: bool) -> String {
+    let (source, hours) = match source {
+        TimeSource::Synchronised => ("synchronised", "; opening hours apply"),
+        TimeSource::RealTimeClock => ("from the real-time clock", "; opening hours apply"),
+        TimeSource::Unknown => (
             "which may be wrong",
             "; opening hours are NOT applied\n  to mend it: connect a network, or fit a real-time clock",
         ),
     };
-    format!("{}, {source}{}", text(&status["clock"]["time"]), if has_hours { hours } else { "" })
+    format!("{time}, {source}{}", if has_hours { hours } else { "" })
 }
 
-fn storage(status: &Value) -> String {
-    let (folder, store) = (text(&status["data"]), &status["store"]);
-    let state = match (store["error"].as_str(), number(&store["unsaved"])) {
+fn config_file(daemon: &DaemonStatus, difficulty: &str) -> String {
+    let file = daemon.config_file.display();
+    match &daemon.config_error {
+        None if matches!(daemon.config_file.try_exists(), Ok(false)) => {
+            format!("there is no {file}; difficulty is {difficulty}")
+        }
+        None => format!("{file} has no errors; difficulty is {difficulty}"),
+        Some(error) => format!("{file} is NOT in force; difficulty is still {difficulty}\n{error}"),
+    }
+}
+
+fn storage(DaemonStatus { data, store, .. }: &DaemonStatus) -> String {
+    let folder = data.display();
+    let state = match (&store.error, store.unsaved) {
         (Some(error), _) => format!("{folder} is NOT being saved\n{error}"),
         (None, 0) => format!("{folder}, all saved"),
         (None, _) => format!("{folder}, being saved"),
     };
-    with_notes(state, &store["notes"])
+    with_notes(state, &store.notes)
 }
 
-fn sound(sound: &Value) -> String {
-    let volume = &sound["volume"];
-    let state = match (sound["error"].as_str(), sound["device"].as_str()) {
+fn devices(devices: &DeviceStatus) -> Vec<(&'static str, String)> {
+    match devices {
+        DeviceStatus::Real { board, gpio, inputs, screen } => vec![
+            ("Board", describe(board)),
+            ("GPIO", describe(gpio)),
+            ("Inputs", describe(inputs)),
+            ("Screen", describe(screen)),
+        ],
+        DeviceStatus::Simulated { inputs: [inputs], screen: [screen] } => {
+            vec![("Inputs", inputs.summary.clone()), ("Screen", screen.summary.clone())]
+        }
+    }
+}
+
+fn sound(sound: &SoundStatus) -> String {
+    let volume = sound.volume;
+    let state = match (&sound.error, &sound.device) {
         (Some(error), _) => format!("silent: {error}"),
         (None, Some(device)) => format!("{device}, at volume {volume}"),
         (None, None) => format!("nothing played yet; volume {volume}"),
     };
-    with_notes(state, &sound["unreadable"])
+    with_notes(state, &sound.unreadable)
 }
 
-fn frames(status: &Value) -> String {
-    let (drawn, dropped) = (&status["frames"], &status["dropped_frames"]);
-    times(&status["frame_time_us"])
-        .map_or("none drawn".into(), |times| format!("{times}; {drawn} drawn, {dropped} dropped"))
+fn frames(meters: &MeterStatus) -> String {
+    let (drawn, dropped) = (meters.frames, meters.dropped_frames);
+    let times = meters.frame_time_us.map(times);
+    times.map_or("none drawn".into(), |times| format!("{times}; {drawn} drawn, {dropped} dropped"))
 }
 
-fn times(micros: &Value) -> Option<String> {
-    let millis = |key| Some(micros[key].as_f64()? / 1000.0);
-    let (median, p99, worst) = (millis("median")?, millis("p99")?, millis("worst")?);
-    Some(format!("median {median:.2} ms, 99th percentile {p99:.2} ms, worst {worst:.2} ms"))
+fn times(Percentiles { median, p99, worst }: Percentiles) -> String {
+    let [median, p99, worst] = [median, p99, worst].map(|micros| f64::from(micros) / 1000.0);
+    format!("median {median:.2} ms, 99th percentile {p99:.2} ms, worst {worst:.2} ms")
 }
 
 /// A line for each device of one kind, and one more for the cure of each fault.
-fn describe(findings: &Value) -> String {
-    let lines = list(findings).map(|finding| match finding["cure"].as_str() {
-        Some(cure) => format!("{}\n  to mend it: {cure}", text(&finding["summary"])),
-        None => text(&finding["summary"]).into(),
+fn describe(findings: &[Finding]) -> String {
+    let lines = findings.iter().map(|Finding { summary, cure, .. }| match cure {
+        Some(cure) => format!("{summary}\n  to mend it: {cure}"),
+        None => summary.clone(),
     });
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn with_notes(first: String, notes: &Value) -> String {
-    list(notes).fold(first, |lines, note| lines + "\n" + text(note))
+fn with_notes(first: String, notes: &[String]) -> String {
+    notes.iter().fold(first, |lines, note| lines + "\n" + note)
 }
 
-fn heading(word: &str) -> String {
-    let capitals = if word == "gpio" { word.len() } else { 1 };
-    let (start, rest) = word.split_at_checked(capitals).unwrap_or_default();
-    start.to_uppercase() + rest
+fn capitalised(word: &str) -> String {
+    let (first, rest) = word.split_at_checked(1).unwrap_or_default();
+    first.to_uppercase() + rest
 }
 
 fn span(seconds: u64) -> String {
@@ -168,28 +178,15 @@ fn span(seconds: u64) -> String {
     }
 }
 
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn number(value: &Value) -> u64 {
-    value.as_u64().unwrap_or_default()
-}
-
-fn list(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
+    use crate::control::finding::Part;
 
     #[test]
     fn a_game_in_play_is_named_with_its_score() {
         assert_eq!(
-            activity(&json!({"screen": "moles.play", "score": 12})),
+            activity(&Activity { screen: "moles.play".into(), score: 12, ..Activity::default() }),
             "somebody is playing Whack-a-Mole, with a score of 12 (moles.play)"
         );
     }
@@ -197,7 +194,7 @@ mod tests {
     #[test]
     fn a_fault_is_followed_by_its_cure() {
         let findings =
-            json!([{"summary": "a", "cure": null}, {"summary": "b", "cure": "plug it in"}]);
+            [Finding::fine(Part::Inputs, "a"), Finding::fault(Part::Inputs, "b", "plug it in")];
         assert_eq!(describe(&findings), "a\nb\n  to mend it: plug it in");
     }
 

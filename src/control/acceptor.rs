@@ -77,7 +77,7 @@ impl Drop for Connection {
 }
 
 /// Has `attend` serve each connection that `accept` brings, for as long as the process lives.
-pub fn open<S: AsFd + Send + 'static>(
+pub fn start<S: AsFd + Send + 'static>(
     accept: impl Fn() -> io::Result<S> + Send + 'static,
     attend: impl Fn(S, &Connection) + Send + Sync + 'static,
 ) {

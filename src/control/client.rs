@@ -11,11 +11,12 @@ use anyhow::{anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::protocol::{
-    self, Answer, Frame, Heard, LONGEST_ANSWER, Opening, Request, VERSION, ViewerMessage,
+    self, Answer, Frame, Heard, Inspection, LONGEST_ANSWER, Opening, Request, VERSION,
+    ViewerMessage,
 };
+use super::status::Status;
 use crate::arcade::{InForce, ScoreEdit};
 use crate::config::Screen;
-use crate::daemon::store::Inspection;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::render::Picture;
@@ -38,8 +39,12 @@ pub fn is_running(socket: &Path) -> bool {
     UnixStream::connect(socket).is_ok()
 }
 
-/// The object that `cabinet status --json` prints.
-pub fn status(socket: &Path) -> anyhow::Result<serde_json::Value> {
+pub fn status(socket: &Path) -> anyhow::Result<Status> {
+    Connection::open(socket)?.ask(Request::Status)
+}
+
+/// The whole object, with the fields that [`Status`] does not read.
+pub fn status_json(socket: &Path) -> anyhow::Result<serde_json::Value> {
     Connection::open(socket)?.ask(Request::Status)
 }
 

@@ -2,12 +2,15 @@
 
 pub mod acceptor;
 mod client;
-
+pub mod command;
+pub mod finding;
+pub mod held_inputs;
 pub mod protocol;
 pub mod server;
-pub mod watch;
+pub mod status;
+mod watch;
 
 pub use client::{
     Stopped, Viewer, config, edit_scores, inputs, is_running, open_calibration, open_service,
-    records, reload, screenshot, status,
+    records, reload, screenshot, status, status_json,
 };

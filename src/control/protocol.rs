@@ -8,7 +8,7 @@ use std::io::{self, BufRead, ErrorKind, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::arcade::ScoreEdit;
+use crate::arcade::{Saved, ScoreEdit};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::input::{Control, Input, Key, Phase};
@@ -19,6 +19,8 @@ pub const VERSION: u32 = 1;
 pub const LONGEST_REQUEST: usize = 4096;
 /// The longest line that a client will read, in bytes.
 pub const LONGEST_ANSWER: usize = 16 << 20;
+/// How the refusal of a malformed or unknown request begins, in every release.
+pub const NOT_UNDERSTOOD: &str = "the request is not understood";
 
 #[derive(Serialize, Deserialize)]
 pub struct Opening<R> {
@@ -57,6 +59,15 @@ pub enum Request {
 pub enum Answer<T> {
     Ok(T),
     Error(String),
+}
+
+/// A running cabinet's records, and how the disk differs from them.
+#[derive(Serialize, Deserialize)]
+pub struct Inspection {
+    pub saved: Saved,
+    /// The ids of the scores that are not on the disk.
+    pub unsaved_scores: Vec<u64>,
+    pub warnings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

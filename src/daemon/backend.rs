@@ -5,6 +5,7 @@ use std::os::fd::BorrowedFd;
 
 use crate::arcade::Outputs;
 use crate::config::Config;
+use crate::control::status::DeviceStatus;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
@@ -28,14 +29,14 @@ pub enum BackendEvent {
 }
 
 /// When waiting reports are worth a frame: at once, unless they are only more movement.
-pub fn reports_due(reports: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
-    let due = |report: &BackendEvent| match report {
+pub fn events_due(events: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
+    let due = |event: &BackendEvent| match event {
         BackendEvent::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
             next_move
         }
         _ => 0,
     };
-    reports.iter().map(due).min()
+    events.iter().map(due).min()
 }
 
 /// No method may block.
@@ -50,7 +51,7 @@ pub trait Backend {
     fn next_deadline(&self) -> Option<Millis>;
 
     /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
-    fn service(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>);
+    fn service(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>);
 
     /// Sets the lamps and the backlight, at the start and after each change.
     fn set_outputs(&mut self, outputs: Outputs);
@@ -71,7 +72,7 @@ pub trait Backend {
     }
 
     /// What `cabinet status` says under `devices`.
-    fn status(&self) -> serde_json::Value;
+    fn status(&self) -> DeviceStatus;
 }
 
 #[cfg(test)]
@@ -83,11 +84,11 @@ mod tests {
     fn a_stream_of_movement_is_drawn_in_batches_and_anything_else_at_once() {
         let touch =
             |phase| BackendEvent::Input(Input::Touch { finger: 0, phase, at: Point::default() });
-        let mut reports = VecDeque::new();
-        assert_eq!(reports_due(&reports, 100), None);
-        reports.extend([touch(Phase::Move), BackendEvent::Input(Input::Pointer(Point::default()))]);
-        assert_eq!(reports_due(&reports, 100), Some(100));
-        reports.push_back(touch(Phase::Up));
-        assert_eq!(reports_due(&reports, 100), Some(0));
+        let mut events = VecDeque::new();
+        assert_eq!(events_due(&events, 100), None);
+        events.extend([touch(Phase::Move), BackendEvent::Input(Input::Pointer(Point::default()))]);
+        assert_eq!(events_due(&events, 100), Some(100));
+        events.push_back(touch(Phase::Up));
+        assert_eq!(events_due(&events, 100), Some(0));
     }
 }

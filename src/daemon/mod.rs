@@ -2,14 +2,17 @@
 
 pub mod audio;
 pub mod backend;
-mod calendar;
 pub mod config_file;
 mod event_loop;
+mod instance;
 pub mod lock;
 pub mod paths;
 pub mod prefetch;
 pub mod records;
 pub mod reload;
 pub mod store;
+mod supervisor;
+mod time_source;
 
-pub use event_loop::{Instance, Options};
+pub use instance::{Instance, Options};
+pub use supervisor::Supervisor;

@@ -97,10 +97,7 @@ impl ConfigFlag {
     /// The file named, or that of the cabinet found.
     pub fn find(&self) -> PathBuf {
         // The simulator may have been started in another folder, or with a file of its own.
-        let simulators = || {
-            let status = control::status(&running_simulator()?).ok()?;
-            status["config_file"].as_str().map(PathBuf::from)
-        };
+        let simulators = || Some(control::status(&running_simulator()?).ok()?.daemon.config_file);
         self.config.clone().or_else(simulators).unwrap_or_else(|| {
             let simulated = Path::new(CHECKOUT_CONFIG).exists() && !uses_system(SYSTEM_CONFIG);
             if simulated { CHECKOUT_CONFIG } else { SYSTEM_CONFIG }.into()

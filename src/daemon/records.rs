@@ -5,7 +5,6 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use serde_json::Value;
 
 use super::lock::{DataLock, Owner};
 use super::paths::PathFlags;
@@ -13,6 +12,7 @@ use super::reload;
 use super::store::{self, Store};
 use crate::arcade::{InForce, Saved, ScoreEdit};
 use crate::control;
+use crate::control::status::Status;
 use crate::os::logging;
 
 pub struct Records {
@@ -38,7 +38,7 @@ impl Records {
             saved: inspection.saved,
             in_force,
             unsaved_scores: inspection.unsaved_scores,
-            folder: status["data"].as_str().unwrap_or_default().into(),
+            folder: status.daemon.data,
             socket: Some(socket),
         })
     }
@@ -90,7 +90,7 @@ fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
 }
 
 /// The socket and status of the cabinet that has the data, if one does.
-fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Value)>> {
+fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Status)>> {
     let folder = flags.data.data.as_deref();
     if let (Some(socket), None) = (&flags.socket.socket, folder) {
         return Ok(Some((socket.clone(), control::status(socket)?)));
@@ -101,7 +101,7 @@ fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Value)>
         return Ok(None);
     }
     let status = control::status(&socket)?;
-    let theirs = fs::canonicalize(status["data"].as_str().unwrap_or_default()).ok();
+    let theirs = fs::canonicalize(&status.daemon.data).ok();
     let has_it = folder.is_none_or(|folder| fs::canonicalize(folder).ok() == theirs);
     Ok(has_it.then_some((socket, status)))
 }

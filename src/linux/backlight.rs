@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::finding::{Finding, Part};
+use crate::control::finding::{Finding, Part};
 
 pub struct Backlights {
     class: PathBuf,

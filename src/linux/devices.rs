@@ -8,18 +8,19 @@ use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd};
 
 use log::{Level, log};
-use serde_json::{Value, json};
 
 use super::backlight::Backlights;
+use super::change_log::ChangeLog;
 use super::console::Console;
 use super::evdev::Inputs;
-use super::finding::{ChangeLog, Finding, Part};
 use super::framebuffer::{self, Screen};
 use super::gpio::Pins;
 use super::helper_unit::HelperUnit;
 use super::hotplug::Hotplug;
 use crate::arcade::Outputs;
 use crate::config::Config;
+use crate::control::finding::{Finding, Part};
+use crate::control::status::DeviceStatus;
 use crate::daemon::backend::{Backend, BackendEvent};
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
@@ -253,15 +254,15 @@ impl Backend for Devices {
         self.screen.as_mut().map(|screen| screen.draw(draw)).is_ok()
     }
 
-    fn status(&self) -> Value {
+    fn status(&self) -> DeviceStatus {
         let findings = self.findings();
-        let of = |part| findings.iter().filter(|found| found.part == part).collect::<Vec<_>>();
-        json!({
-            "board": of(Part::Board),
-            "screen": of(Part::Screen),
-            "inputs": of(Part::Inputs),
-            "gpio": of(Part::Gpio),
-        })
+        let of = |part| findings.iter().filter(|found| found.part == part).cloned().collect();
+        DeviceStatus::Real {
+            board: of(Part::Board),
+            gpio: of(Part::Gpio),
+            inputs: of(Part::Inputs),
+            screen: of(Part::Screen),
+        }
     }
 }
 

@@ -9,9 +9,9 @@ use std::{fs, io};
 use evdev::raw_stream::RawDevice;
 use rustix::fs::{Mode, OFlags};
 
-use super::finding::{Finding, Part};
 use super::nodes::{INPUTS, one_line};
 use super::{grabs, ioctl};
+use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::input::Input;

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use framebuffer::{Bitfield, Framebuffer};
 use rustix::fs::{FlockOperation, flock, major, minor};
 
-use super::finding::{Finding, Part};
 use super::flush_thread::{FlushThread, Panel};
 use super::framebuffer_layout::{Layout, ScreenReport};
 use super::ioctl::{self, Set};
 use super::nodes::{SCREENS, one_line};
+use crate::control::finding::{Finding, Part};
 use crate::engine::geometry::{Rect, Rotation, Size};
 use crate::engine::render::{Channel, Surface};
 

@@ -3,10 +3,10 @@
 use std::io;
 use std::os::fd::BorrowedFd;
 
-use super::finding::{Finding, Part};
 use super::lamps::Lamps;
-use super::line::{Chip, Line};
+use super::line::{Chip, Line, refusal};
 use crate::config::{Gpio, GpioDriver};
+use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
 use crate::input::devices::{Contact, Debouncer};
@@ -205,10 +205,4 @@ impl Job {
         };
         refusal(number, reason, &key, value)
     }
-}
-
-/// `key` is the setting that names the pin, and `value` the form that it takes.
-pub fn refusal(number: u32, reason: &str, key: &str, value: &str) -> Finding {
-    let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
-    Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
 }

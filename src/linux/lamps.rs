@@ -1,10 +1,9 @@
 //! The lamps on the header. Like the buttons, each stands or falls alone.
 
-use super::finding::Finding;
-use super::gpio::refusal;
-use super::line::{Chip, Output};
+use super::line::{Chip, Output, refusal};
 use crate::arcade::Outputs;
 use crate::config;
+use crate::control::finding::Finding;
 
 #[derive(Default)]
 pub struct Lamps {

@@ -12,8 +12,8 @@ use linux_embedded_hal::gpio_cdev::{
 };
 use rustix::fs::OFlags;
 
-use super::finding::{Finding, Part};
 use super::nodes::{GPIO_CHIPS, one_line};
+use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 
 /// The header's chip on a Pi Zero to 3, a Pi 4 and a Pi 5. Its number changes with the kernel.
@@ -126,6 +126,12 @@ impl Chip {
             }
         }
     }
+}
+
+/// `key` is the setting that names the pin, and `value` the form that it takes.
+pub fn refusal(number: u32, reason: &str, key: &str, value: &str) -> Finding {
+    let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
+    Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
 }
 
 fn free_line(chip: &mut gpio_cdev::Chip, number: u32) -> Result<gpio_cdev::Line, String> {

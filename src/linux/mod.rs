@@ -2,10 +2,10 @@
 
 pub mod alsa;
 mod backlight;
+mod change_log;
 mod console;
 mod devices;
 mod evdev;
-mod finding;
 mod flush_thread;
 mod framebuffer;
 mod framebuffer_layout;
@@ -17,8 +17,9 @@ mod ioctl;
 mod lamps;
 mod line;
 pub mod nodes;
+mod systemd;
 
 pub use self::framebuffer::refuse_hopeless_screen;
 pub use console::restore_console_when_orphaned;
 pub use devices::{Devices, RunMode, input_settings};
-pub use finding::{Finding, Part};
+pub use systemd::Systemd;

@@ -4,7 +4,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::finding::{Finding, Part};
+use crate::control::finding::{Finding, Part};
 
 /// A kind of device, whose nodes are a prefix and a number.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ pub mod clock;
 pub mod latest;
 pub mod logging;
 pub mod memory;
+pub mod pollable;
 pub mod priority;
 pub mod rate_limiter;
 pub mod signals;

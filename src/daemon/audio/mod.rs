@@ -11,9 +11,8 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-
 use crate::config;
+use crate::control::status::SoundStatus;
 use crate::engine::sound::Cue;
 pub use crate::engine::sound::Frame;
 pub use player::{Player, unreadable_files};
@@ -119,20 +118,20 @@ impl Audio {
         self.order(|orders| orders.player = Some(player.clone()));
     }
 
-    pub fn status(&self) -> Value {
+    pub fn status(&self) -> SoundStatus {
         let (player, music) = lock(&self.state).clone();
         let (output, error) = match lock(&self.link.shared).output.clone() {
             Some(Err(error)) => (None, Some(error)),
             other => (other.and_then(Result::ok), None),
         };
-        json!({
-            "device": output.as_ref().map(|output| &output.name),
-            "buffer_ms": output.as_ref().and_then(|output| output.buffer_ms),
-            "error": error,
-            "volume": player.volume(),
-            "music": music,
-            "unreadable": player.complaints(),
-        })
+        SoundStatus {
+            buffer_ms: output.as_ref().and_then(|output| output.buffer_ms),
+            device: output.map(|output| output.name),
+            error,
+            volume: player.volume(),
+            music: music.map(String::from),
+            unreadable: player.complaints(),
+        }
     }
 
     fn order(&self, change: impl FnOnce(&mut Orders)) {

@@ -106,13 +106,13 @@ fn a_lost_card_is_reported_tried_at_leisure_and_played_on_when_it_returns() {
         audio.cue(Cue::Effect("move"));
         lock(&card).attempts.len() >= 2
     });
-    assert_eq!(audio.status()["error"], "no card");
+    assert_eq!(audio.status().error.unwrap(), "no card");
     let attempts = lock(&card).attempts.clone();
     assert!(attempts[1].0 - attempts[0].0 >= Duration::from_secs(1));
 
     lock(&card).is_unplugged = false;
     wait_until(|| lock(&card).heard.iter().any(|&frame| frame != [0; 2]));
-    assert_eq!(audio.status()["error"], Value::Null);
+    assert_eq!(audio.status().error, None);
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn volume_0_leaves_the_card_alone_and_new_settings_take_effect_at_once() {
     audio.configure(&settings("device = 'second'"));
     wait_until(|| lock(&card).heard.iter().any(|&frame| frame != [0; 2]));
     assert!(lock(&card).attempts.iter().all(|(_, device)| device == "second"));
-    assert_eq!(audio.status()["device"], "second");
+    assert_eq!(audio.status().device.unwrap(), "second");
     audio.configure(&settings("device = 'second'\nvolume = 0"));
     wait_until(|| !lock(&card).is_open);
 }
@@ -133,7 +133,7 @@ fn a_card_that_hangs_holds_up_nobody() {
     let _hung = lock(&card);
     (0..10_000).for_each(|_| audio.cue(Cue::Effect("coin")));
     audio.cue(Cue::Music("menu"));
-    assert_eq!(audio.status()["music"], "menu");
+    assert_eq!(audio.status().music.unwrap(), "menu");
     assert!(lock(&audio.link.shared).orders.effects.len() <= MOST_WAITING_EFFECTS);
     drop(audio);
 }
@@ -143,11 +143,11 @@ fn a_missing_file_is_named_in_the_status_and_played_once_it_is_there() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ping.wav");
     let (audio, card) = start(&format!("volume = 100\ntracks.coin = {path:?}"));
-    wait_until(|| audio.status()["unreadable"].to_string().contains("ping.wav"));
+    wait_until(|| audio.status().unreadable.concat().contains("ping.wav"));
     write_wav(&path, 4800);
     audio.cue(Cue::Effect("coin"));
     assert!(heard(&card).contains(&[16_383; 2]));
-    assert_eq!(audio.status()["unreadable"], json!([]));
+    assert!(audio.status().unreadable.is_empty());
 }
 
 #[test]

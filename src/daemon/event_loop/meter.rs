@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use crate::control::status::Percentiles;
 
 /// Percentiles are taken over this many of the latest samples: about a minute of play.
 const WINDOW: usize = 4096;
@@ -32,15 +32,15 @@ impl Meter {
         self.count
     }
 
-    /// In microseconds, or null before the first sample. The worst is since the start.
-    pub fn summary(mut self) -> Value {
+    /// `None` before the first sample.
+    pub fn summary(mut self) -> Option<Percentiles> {
         let samples = &mut self.micros[..self.count.min(WINDOW as u64) as usize];
         if samples.is_empty() {
-            return Value::Null;
+            return None;
         }
         samples.sort_unstable();
         let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1];
-        json!({ "median": percentile(50), "p99": percentile(99), "worst": self.worst })
+        Some(Percentiles { median: percentile(50), p99: percentile(99), worst: self.worst })
     }
 }
 
@@ -48,7 +48,7 @@ impl Meter {
 mod tests {
     use super::*;
 
-    fn summary(micros: impl Iterator<Item = u64>) -> Value {
+    fn summary(micros: impl Iterator<Item = u64>) -> Option<Percentiles> {
         let mut meter = Meter::default();
         micros.for_each(|micros| meter.record(Duration::from_micros(micros)));
         meter.summary()
@@ -56,14 +56,17 @@ mod tests {
 
     #[test]
     fn percentiles_are_by_nearest_rank() {
-        assert_eq!(summary((1..=200).rev()), json!({"median": 100, "p99": 198, "worst": 200}));
-        assert_eq!(summary(7..8), json!({"median": 7, "p99": 7, "worst": 7}));
-        assert_eq!(summary(0..0), Value::Null);
+        assert_eq!(
+            summary((1..=200).rev()),
+            Some(Percentiles { median: 100, p99: 198, worst: 200 })
+        );
+        assert_eq!(summary(7..8), Some(Percentiles { median: 7, p99: 7, worst: 7 }));
+        assert_eq!(summary(0..0), None);
     }
 
     #[test]
     fn old_samples_leave_the_percentiles_but_not_the_worst() {
         let samples = [900; WINDOW].into_iter().chain([5; WINDOW]);
-        assert_eq!(summary(samples), json!({"median": 5, "p99": 5, "worst": 900}));
+        assert_eq!(summary(samples), Some(Percentiles { median: 5, p99: 5, worst: 900 }));
     }
 }

@@ -3,13 +3,11 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-
 use super::meter::Meter;
 use crate::arcade::Arcade;
 use crate::config::Config;
-use crate::control::server::Rest;
-use crate::control::watch::FrameRequest;
+use crate::control::command::{Deferred, FrameRequest};
+use crate::control::status::MeterStatus;
 use crate::daemon::backend::Backend;
 use crate::daemon::prefetch::Prefetcher;
 use crate::engine::Millis;
@@ -22,16 +20,16 @@ use crate::os::clock;
 pub struct Presenter {
     scene: Scene,
     /// The one before, and between frames working memory.
-    spare: Scene,
+    previous: Scene,
     /// On the arcade's clock. No frame before this would differ from `scene`.
     still_until: Millis,
     /// That of the screen last seen, or a stand-in for screenshots until one comes.
     surface: Surface,
-    painters: Option<(Renderer, Prefetcher)>,
-    is_lit: bool,
+    renderer: Option<(Renderer, Prefetcher)>,
+    has_screen: bool,
     /// Counts the scenes listed, so that a viewer can say which it has.
     frame: u64,
-    easels: Vec<FrameRequest>,
+    frame_requests: Vec<FrameRequest>,
     meters: Meters,
 }
 
@@ -43,13 +41,13 @@ pub struct Meters {
 }
 
 impl Meters {
-    pub fn summary(self) -> Value {
-        json!({
-            "frames": self.frame_time.count(),
-            "dropped_frames": self.dropped_frames,
-            "frame_time_us": self.frame_time.summary(),
-            "input_latency_us": self.input_latency.summary(),
-        })
+    pub fn summary(self) -> MeterStatus {
+        MeterStatus {
+            frames: self.frame_time.count(),
+            dropped_frames: self.dropped_frames,
+            frame_time_us: self.frame_time.summary(),
+            input_latency_us: self.input_latency.summary(),
+        }
     }
 }
 
@@ -57,28 +55,28 @@ impl Presenter {
     pub fn new(size: Size) -> Self {
         Self {
             scene: Scene::default(),
-            spare: Scene::default(),
+            previous: Scene::default(),
             still_until: 0,
             surface: Surface::packed(size, PixelFormat::XRGB8888),
-            painters: None,
-            is_lit: false,
+            renderer: None,
+            has_screen: false,
             frame: 0,
-            easels: Vec::new(),
+            frame_requests: Vec::new(),
             meters: Meters::default(),
         }
     }
 
     pub fn set_surface(&mut self, surface: Surface) {
-        match &mut self.painters {
+        match &mut self.renderer {
             Some((renderer, _)) if surface == self.surface => renderer.invalidate(),
-            old => *old = Some(painters(surface)),
+            old => *old = Some(new_renderer(surface)),
         }
         self.surface = surface;
     }
 
     /// Forgets a frame that was broken off half drawn.
-    pub fn start_afresh(&mut self) {
-        self.painters = self.painters.take().map(|_| painters(self.surface));
+    pub fn reset(&mut self) {
+        self.renderer = self.renderer.take().map(|_| new_renderer(self.surface));
         self.still_until = 0;
     }
 
@@ -87,15 +85,15 @@ impl Presenter {
     }
 
     pub fn screen_size(&self) -> Option<Size> {
-        self.is_lit.then(|| self.size())
+        self.has_screen.then(|| self.size())
     }
 
     pub fn is_seen(&self) -> bool {
-        self.is_lit || !self.easels.is_empty()
+        self.has_screen || !self.frame_requests.is_empty()
     }
 
     pub fn summary(&self) -> &'static str {
-        if self.is_lit { "Running" } else { "Waiting for a screen; `cabinet doctor` says why" }
+        if self.has_screen { "Running" } else { "Waiting for a screen; `cabinet doctor` says why" }
     }
 
     pub fn meters(&self) -> Meters {
@@ -103,23 +101,23 @@ impl Presenter {
     }
 
     pub fn draw(&mut self, arcade: &Arcade, backend: &mut impl Backend) {
-        std::mem::swap(&mut self.scene, &mut self.spare);
+        std::mem::swap(&mut self.scene, &mut self.previous);
         arcade.draw(&mut self.scene);
         self.frame += 1;
-        let (scene, painters) = (&self.scene, self.painters.as_mut());
-        self.is_lit = painters
+        let (scene, renderer) = (&self.scene, self.renderer.as_mut());
+        self.has_screen = renderer
             .is_some_and(|(renderer, _)| backend.draw(|pixels| renderer.draw(scene, pixels)));
     }
 
     /// Makes ready for the frames to come, once the present one is on the screen.
     pub fn look_ahead(&mut self, arcade: &mut Arcade) {
-        if let Some((_, prefetcher)) = &mut self.painters {
+        if let Some((_, prefetcher)) = &mut self.renderer {
             prefetcher.follow(arcade);
         }
         // A picture that has just moved will most likely move again, and is not worth asking.
-        let is_still = self.is_seen() && self.scene.items() == self.spare.items();
+        let is_still = self.is_seen() && self.scene.items() == self.previous.items();
         self.still_until =
-            if is_still { arcade.still_until(&self.scene, &mut self.spare) } else { 0 };
+            if is_still { arcade.still_until(&self.scene, &mut self.previous) } else { 0 };
     }
 
     pub fn still_until(&self) -> Millis {
@@ -128,7 +126,7 @@ impl Presenter {
 
     /// Times the frame just drawn from the loop's waking. `due` is its deadline, if it had one.
     pub fn measure(&mut self, woke: Duration, due: Option<Millis>, had_input: bool, fps: u64) {
-        if !self.is_lit {
+        if !self.has_screen {
             return;
         }
         let finished = clock::exactly();
@@ -142,29 +140,31 @@ impl Presenter {
     }
 
     /// The picture now on the screen. Whoever wants it draws it again, in the screen's own format.
-    pub fn still(&self, arcade: &Arcade) -> Rest<Picture> {
+    pub fn screenshot(&self, arcade: &Arcade) -> Deferred<Picture> {
         let (mut scene, surface) = (Scene::default(), self.surface);
         arcade.draw(&mut scene);
         Box::new(move || Renderer::new(surface).picture(&scene))
     }
 
-    pub fn await_frame(&mut self, easel: FrameRequest) {
-        self.easels.retain(FrameRequest::is_wanted);
-        self.easels.push(easel);
+    pub fn add_frame_request(&mut self, request: FrameRequest) {
+        self.frame_requests.retain(FrameRequest::is_connected);
+        self.frame_requests.push(request);
     }
 
     pub fn serve_viewers(&mut self, arcade: &Arcade, config: &Arc<Config>, switches: Switches) {
-        while let Some(index) = self.easels.iter().position(|easel| easel.frame != self.frame) {
-            let mut easel = self.easels.swap_remove(index);
-            arcade.draw(&mut easel.scene);
-            (easel.frame, easel.config, easel.switches) =
+        while let Some(index) =
+            self.frame_requests.iter().position(|request| request.frame != self.frame)
+        {
+            let mut request = self.frame_requests.swap_remove(index);
+            arcade.draw(&mut request.scene);
+            (request.frame, request.config, request.switches) =
                 (self.frame, Some(config.clone()), switches);
-            easel.hand_back();
+            request.reply();
         }
     }
 }
 
-fn painters(surface: Surface) -> (Renderer, Prefetcher) {
+fn new_renderer(surface: Surface) -> (Renderer, Prefetcher) {
     let renderer = Renderer::new(surface);
     let prefetcher = Prefetcher::open(renderer.cache());
     (renderer, prefetcher)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use crate::config::{Config, Problems, Screen};
-use crate::control::server::Reply;
+use crate::control::command::Reply;
 use crate::daemon::paths::Paths;
 use crate::daemon::reload::{Outcome, Watcher, with_owner_files};
 use crate::daemon::store::Store;

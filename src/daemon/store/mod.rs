@@ -29,7 +29,6 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use self::folder::{Claim, Contents, Folder};
 use self::record::Record;
@@ -37,6 +36,8 @@ pub use self::unsaved::Unsaved;
 use self::writer::Writer;
 use crate::arcade::{Adjustments, Days, Ledger, Saved, Scores};
 use crate::config::Config;
+use crate::control::protocol::Inspection;
+use crate::control::status::StoreStatus;
 use crate::os::latest::{self, LatestSender};
 
 const SCORES: Record = Record { file: "scores.dat", version: Scores::VERSION };
@@ -57,25 +58,6 @@ pub struct Store {
     queue: Option<LatestSender<Contents>>,
     writer: Writer,
     thread: Option<JoinHandle<()>>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Status {
-    /// The files that wait to be written. At 0, everything so far is safely on the disk.
-    pub unsaved: usize,
-    /// Why saving fails, and the cure. It is tried again every ten seconds.
-    pub error: Option<String>,
-    /// The latest files that were found damaged, newer or forbidden, or were set aside.
-    pub notes: Vec<String>,
-}
-
-/// A running cabinet's records, and how the disk differs from them.
-#[derive(Serialize, Deserialize)]
-pub struct Inspection {
-    pub saved: Saved,
-    /// The ids of the scores that are not on the disk.
-    pub unsaved_scores: Vec<u64>,
-    pub warnings: Vec<String>,
 }
 
 /// The scores and audits in a folder, and a note on each file that could not be used. Changes
@@ -168,11 +150,11 @@ impl Store {
         self.writer.progress().tried < self.contents.revision
     }
 
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> StoreStatus {
         let progress = self.writer.progress();
         let is_busy = progress.tried < self.contents.revision;
         let unsaved = progress.unsaved_files.len().max(is_busy.into());
-        Status { unsaved, error: progress.failure.clone(), notes: progress.notes.clone() }
+        StoreStatus { unsaved, error: progress.failure.clone(), notes: progress.notes.clone() }
     }
 
     /// The closure waits for the disk, so it is for another thread than the loop's.

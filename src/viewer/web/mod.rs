@@ -78,7 +78,7 @@ pub fn serve(listener: TcpListener, socket: PathBuf, role: Role) -> io::Result<S
     let query = role.token().map(|token| format!("?token={token}")).unwrap_or_default();
     let address = format!("http://{}/{query}", listener.local_addr()?);
     let site = Site { socket, role };
-    acceptor::open(
+    acceptor::start(
         move || Ok(listener.accept()?.0),
         move |stream, guest| drop(site.attend(stream, guest)),
     );

@@ -1,62 +1,12 @@
-//! What is known of each device, in the same words for the journal, `status` and `doctor`.
+//! Logs each finding about the devices once, when it becomes true.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
+use crate::control::finding::Finding;
 use crate::engine::Millis;
 use crate::os::rate_limiter::RateLimiter;
 
 /// A device with a loose plug may come and go all night.
 const LINES: RateLimiter = RateLimiter::new(60, 60_000);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    Board,
-    Config,
-    Service,
-    Screen,
-    Inputs,
-    Gpio,
-    Sound,
-    Storage,
-}
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub part: Part,
-    pub summary: String,
-    /// Only a fault has one.
-    pub cure: Option<String>,
-}
-
-impl Finding {
-    pub fn fine(part: Part, summary: impl Into<String>) -> Self {
-        Self { part, summary: summary.into(), cure: None }
-    }
-
-    pub fn fault(part: Part, summary: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { part, summary: summary.into(), cure: Some(cure.into()) }
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {}", self.part, self.summary)?;
-        self.cure.iter().try_for_each(|cure| write!(f, "; {cure}"))
-    }
-}
-
-impl std::error::Error for Finding {}
-
-/// Decides what the journal is told: each finding once, when it becomes true.
 pub struct ChangeLog {
     told: Vec<Finding>,
     previous: Vec<Finding>,
@@ -89,6 +39,7 @@ impl ChangeLog {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::control::finding::Part;
 
     fn lines_in_an_hour(findings_at: impl Fn(u64) -> Vec<Finding>) -> usize {
         let mut gazette = ChangeLog::default();

@@ -1,7 +1,8 @@
-//! What the loop tells systemd. Without systemd all of it does nothing.
+//! Readiness, status and watchdog messages for systemd. Without systemd nothing is sent.
 
 use sd_notify::NotifyState;
 
+use crate::daemon::Supervisor;
 use crate::engine::Millis;
 
 pub struct Systemd {
@@ -11,7 +12,7 @@ pub struct Systemd {
 }
 
 impl Systemd {
-    pub fn new() -> Self {
+    pub fn from_environment() -> Self {
         // A third of the watchdog's time lets one ping be late without a restart.
         let period = sd_notify::watchdog_enabled().map(|time| time.as_millis() as Millis / 3);
         Self {
@@ -20,17 +21,18 @@ impl Systemd {
             status: String::new(),
         }
     }
+}
 
-    pub fn ready(&self) {
+impl Supervisor for Systemd {
+    fn ready(&self) {
         notify(NotifyState::Ready);
     }
 
-    pub fn stopping(&self) {
+    fn stopping(&self) {
         notify(NotifyState::Stopping);
     }
 
-    /// Sets the line that `systemctl status` shows.
-    pub fn say(&mut self, status: &str) {
+    fn set_status(&mut self, status: &str) {
         if self.status != status {
             self.status = status.into();
             // A line break would begin another variable of the message.
@@ -38,11 +40,11 @@ impl Systemd {
         }
     }
 
-    pub fn next_ping(&self) -> Option<Millis> {
+    fn next_ping(&self) -> Option<Millis> {
         self.ping_period.map(|period| self.last_ping + period)
     }
 
-    pub fn ping_if_due(&mut self, now: Millis) {
+    fn ping_if_due(&mut self, now: Millis) {
         if self.next_ping().is_some_and(|due| now >= due) {
             self.last_ping = now;
             notify(NotifyState::Watchdog);

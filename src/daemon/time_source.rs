@@ -4,38 +4,28 @@
 use std::fs;
 use std::path::Path;
 
-use serde::Serialize;
+use crate::control::status::TimeSource;
 
 /// 2025 began then. A real-time clock that reads less has lost its power and started again.
 const EARLIEST_SECOND: i64 = 1_735_689_600;
 /// How far the system's clock may be from the real-time clock, and still count as set by it.
 const MOST_SECONDS_APART: u64 = 300;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TimeSource {
-    Synchronised,
-    RealTimeClock,
-    Unknown,
+/// A clock that was once synchronised stays good enough for opening hours.
+pub fn detect(previous: TimeSource) -> TimeSource {
+    let marked = || Path::new("/run/systemd/timesync/synchronized").exists();
+    if previous == TimeSource::Synchronised || marked() || kernel_is_synchronised() {
+        return TimeSource::Synchronised;
+    }
+    let reading = fs::read_to_string("/sys/class/rtc/rtc0/since_epoch").unwrap_or_default();
+    by_real_time_clock(&reading, jiff::Timestamp::now().as_second())
 }
 
-impl TimeSource {
-    /// Looks again. A clock that was once synchronised stays good enough for opening hours.
-    pub fn renewed(self) -> Self {
-        let marked = || Path::new("/run/systemd/timesync/synchronized").exists();
-        if self == Self::Synchronised || marked() || kernel_is_synchronised() {
-            return Self::Synchronised;
-        }
-        let reading = fs::read_to_string("/sys/class/rtc/rtc0/since_epoch").unwrap_or_default();
-        Self::by_real_time_clock(&reading, jiff::Timestamp::now().as_second())
-    }
-
-    fn by_real_time_clock(reading: &str, system: i64) -> Self {
-        let agrees = reading.trim().parse().is_ok_and(|second: i64| {
-            second >= EARLIEST_SECOND && second.abs_diff(system) <= MOST_SECONDS_APART
-        });
-        if agrees { Self::RealTimeClock } else { Self::Unknown }
-    }
+fn by_real_time_clock(reading: &str, system: i64) -> TimeSource {
+    let agrees = reading.trim().parse().is_ok_and(|second: i64| {
+        second >= EARLIEST_SECOND && second.abs_diff(system) <= MOST_SECONDS_APART
+    });
+    if agrees { TimeSource::RealTimeClock } else { TimeSource::Unknown }
 }
 
 /// Every time daemon tells the kernel how wrong the clock may be. Untold, it assumes 16 s.
@@ -60,7 +50,7 @@ mod tests {
             ("14\n", 14, TimeSource::Unknown),
             ("", 1_800_000_000, TimeSource::Unknown),
         ] {
-            assert_eq!(TimeSource::by_real_time_clock(reading, system), source);
+            assert_eq!(by_real_time_clock(reading, system), source);
         }
     }
 }
