@@ -16,9 +16,9 @@ use crate::daemon::backend::Backend;
 use crate::daemon::paths::{PathFlags, Paths, SYSTEM_DATA};
 use crate::daemon::reload;
 use crate::linux::alsa::{self, Speaker};
-use crate::linux::nodes::{self, Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
+use crate::linux::nodes::{Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
 use crate::linux::{Devices, RunMode};
-use crate::os::clock;
+use crate::os::{clock, users};
 
 /// The name of the service, its user and its group.
 const SERVICE: &str = "cabinet";
@@ -171,7 +171,7 @@ fn tried_sound(config: &Config) -> Result<String, String> {
 
 /// Whether the service's user could open each device, which root's being able to does not show.
 fn permissions() -> Vec<Finding> {
-    if nodes::user_id(SERVICE).is_none() {
+    if users::user_id(SERVICE).is_none() {
         return Vec::new();
     }
     let groups = unit_property("SupplementaryGroups") + &output_of("id", &["-nG", SERVICE]);
@@ -203,7 +203,7 @@ fn storage(data: &Path) -> Vec<Finding> {
     };
     let free = disk.f_bavail.saturating_mul(disk.f_frsize);
     let owner = folder.metadata().map(|folder| folder.uid()).ok();
-    let is_anothers = nodes::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
+    let is_anothers = users::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
     let faults: Vec<_> = [
         (
             kind.f_type as u32 == OVERLAYFS_SUPER_MAGIC,

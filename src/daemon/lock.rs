@@ -16,6 +16,7 @@ use rustix::net::{self, AddressFamily, SocketAddrUnix, SocketFlags, SocketType, 
 use serde::{Deserialize, Serialize};
 
 use super::store::disk;
+use crate::os::users;
 
 /// The note in a data folder that says who has it. The lock itself is on the folder, so that it
 /// holds on a full or read-only disk and ends with its process.
@@ -197,17 +198,11 @@ fn listen(path: &Path, address: &SocketAddrUnix) -> io::Result<UnixListener> {
         net::socket_with(AddressFamily::UNIX, SocketType::STREAM, SocketFlags::CLOEXEC, None)?;
     net::bind(&socket, address)?;
     // Nobody can connect before `listen`, so the mode that `bind` chose never counts.
-    let is_shared = group_id().is_some_and(|group| {
+    let is_shared = users::group_id(GROUP).is_some_and(|group| {
         group == rustix::process::getegid().as_raw()
             || std::os::unix::fs::chown(path, None, Some(group)).is_ok()
     });
     fs::set_permissions(path, Permissions::from_mode(if is_shared { 0o660 } else { 0o600 }))?;
     net::listen(&socket, BACKLOG)?;
     Ok(socket.into())
-}
-
-fn group_id() -> Option<u32> {
-    let groups = fs::read_to_string("/etc/group").ok()?;
-    let entry = groups.lines().find_map(|line| line.strip_prefix(GROUP)?.strip_prefix(':'))?;
-    entry.split(':').nth(1)?.parse().ok()
 }

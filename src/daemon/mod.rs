@@ -4,6 +4,7 @@ pub mod audio;
 pub mod backend;
 pub mod config_file;
 mod event_loop;
+mod file_version;
 mod instance;
 pub mod lock;
 pub mod paths;

@@ -1,10 +1,12 @@
-//! Carries pixels to a panel that has to be sent them, on a thread of its own.
+//! Sends pixels to a panel that must be flushed, on a thread of its own.
 //!
 //! While an SPI panel's transfer is under way, both `fsync` and a write to the mapping block. So
-//! the loop draws in ordinary memory, and a slow panel merely gets fewer, larger deliveries.
+//! the loop draws in ordinary memory, and a slow panel gets fewer, larger transfers.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{io, mem, thread};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::engine::geometry::Rect;
 use crate::engine::render::Surface;
@@ -20,75 +22,72 @@ pub trait Panel: Send + 'static {
 }
 
 pub struct FlushThread {
-    depot: Arc<Depot>,
-}
-
-struct Depot {
-    parcel: Mutex<PendingFrame>,
-    ready: Condvar,
+    /// Shared, because passing frames by channel would take a third buffer of the screen's size.
+    pending: Arc<Mutex<PendingFrame>>,
+    /// Says that there is damage. Dropping it ends the thread.
+    wake: Sender<()>,
 }
 
 struct PendingFrame {
     pixels: Vec<u8>,
     damage: Vec<Rect>,
-    is_last: bool,
 }
 
 impl FlushThread {
     pub fn start(surface: Surface, panel: impl Panel) -> io::Result<Self> {
-        let parcel =
-            PendingFrame { pixels: vec![0; surface.length()], damage: Vec::new(), is_last: false };
-        let depot = Arc::new(Depot { parcel: Mutex::new(parcel), ready: Condvar::new() });
-        let theirs = Arc::clone(&depot);
+        let frame = PendingFrame { pixels: vec![0; surface.length()], damage: Vec::new() };
+        let (pending, (wake, woken)) = (Arc::new(Mutex::new(frame)), bounded(1));
+        let shared = Arc::clone(&pending);
         thread::Builder::new()
             .name("panel".into())
-            .spawn(move || theirs.deliver(surface, panel))?;
-        Ok(Self { depot })
+            .spawn(move || flush(&shared, woken, surface, panel))?;
+        Ok(Self { pending, wake })
     }
 
     /// `draw` returns the parts that it changed.
     pub fn draw<'a>(&self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) {
-        let mut parcel = self.depot.lock();
-        let damage = draw(&mut parcel.pixels);
+        let mut frame = lock(&self.pending);
+        let damage = draw(&mut frame.pixels);
         if damage.is_empty() {
             return;
         }
-        parcel.damage.extend(damage);
-        if parcel.damage.len() > MOST_RECTS {
-            let outline = parcel.damage.drain(..).reduce(Rect::union);
-            parcel.damage.extend(outline);
+        frame.damage.extend(damage);
+        if frame.damage.len() > MOST_RECTS {
+            let outline = frame.damage.drain(..).reduce(Rect::union);
+            frame.damage.extend(outline);
         }
-        self.depot.ready.notify_one();
+        drop(frame);
+        _ = self.wake.try_send(());
     }
 }
 
 impl Drop for FlushThread {
+    /// A late transfer would overwrite whatever uses the screen next.
     fn drop(&mut self) {
-        self.depot.lock().is_last = true;
-        self.depot.ready.notify_one();
+        lock(&self.pending).damage.clear();
     }
 }
 
-impl Depot {
-    fn lock(&self) -> MutexGuard<'_, PendingFrame> {
-        self.parcel.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// A panic while drawing poisons the lock, and the next frame is then drawn whole.
+fn lock(pending: &Mutex<PendingFrame>) -> MutexGuard<'_, PendingFrame> {
+    pending.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
-    fn deliver(&self, surface: Surface, mut panel: impl Panel) {
-        let (mut pixels, mut damage) = (vec![0; surface.length()], Vec::new());
-        loop {
-            let is_idle = |parcel: &mut PendingFrame| parcel.damage.is_empty() && !parcel.is_last;
-            // A panic while drawing poisons the lock, and ends the wait before its time.
-            self.parcel.clear_poison();
-            let Ok(mut parcel) = self.ready.wait_while(self.lock(), is_idle) else { continue };
-            if parcel.is_last {
-                return;
-            }
-            damage.clear();
-            mem::swap(&mut damage, &mut parcel.damage);
-            copy(surface, &damage, &parcel.pixels, &mut pixels);
-            // The loop must never wait on this lock for anything slower than memory.
-            drop(parcel);
+fn flush(
+    pending: &Mutex<PendingFrame>,
+    woken: Receiver<()>,
+    surface: Surface,
+    mut panel: impl Panel,
+) {
+    let (mut pixels, mut damage) = (vec![0; surface.length()], Vec::new());
+    for () in woken {
+        damage.clear();
+        let mut frame = lock(pending);
+        mem::swap(&mut damage, &mut frame.damage);
+        copy(surface, &damage, &frame.pixels, &mut pixels);
+        // The loop takes this lock too, so it is held only for a copy between ordinary buffers.
+        drop(frame);
+        if !damage.is_empty() {
             copy(surface, &damage, &pixels, panel.pixels());
             panel.send();
         }
@@ -114,7 +113,7 @@ mod tests {
     use crate::engine::geometry::Size;
     use crate::engine::render::PixelFormat;
 
-    /// Each transfer lasts until the test takes delivery of it.
+    /// Each transfer lasts until the test receives it.
     struct SlowPanel(Vec<u8>, SyncSender<Vec<u8>>);
 
     impl Panel for SlowPanel {
@@ -127,7 +126,7 @@ mod tests {
         }
     }
 
-    fn slow_courier() -> (FlushThread, Receiver<Vec<u8>>) {
+    fn with_slow_panel() -> (FlushThread, Receiver<Vec<u8>>) {
         let surface = Surface::packed(Size::square(40), PixelFormat::RGB565);
         let (sender, transfers) = sync_channel(0);
         (
@@ -140,9 +139,9 @@ mod tests {
         pixel as u8 | 1
     }
 
-    fn plot(courier: &FlushThread, pixel: i32) {
+    fn plot(flusher: &FlushThread, pixel: i32) {
         let damage = [Rect::new(pixel % 40, pixel / 40, 1, 1)];
-        courier.draw(|pixels| {
+        flusher.draw(|pixels| {
             pixels[2 * pixel as usize..][..2].fill(shade(pixel));
             &damage
         });
@@ -150,18 +149,18 @@ mod tests {
 
     #[test]
     fn a_stuck_panel_never_holds_up_drawing_and_then_catches_up_at_once() {
-        let (courier, transfers) = slow_courier();
-        (0..1600).for_each(|pixel| plot(&courier, pixel));
+        let (flusher, transfers) = with_slow_panel();
+        (0..1600).for_each(|pixel| plot(&flusher, pixel));
         let drawn: Vec<_> = (0..1600).flat_map(|pixel| [shade(pixel); 2]).collect();
         assert!(transfers.iter().take(2).any(|shown| shown == drawn));
     }
 
     #[test]
-    fn deliveries_go_on_after_a_panic_while_drawing() {
-        let (courier, transfers) = slow_courier();
+    fn transfers_go_on_after_a_panic_while_drawing() {
+        let (flusher, transfers) = with_slow_panel();
         for pixel in 0..3 {
-            assert!(std::panic::catch_unwind(|| courier.draw(|_| panic!("a bug"))).is_err());
-            plot(&courier, pixel);
+            assert!(std::panic::catch_unwind(|| flusher.draw(|_| panic!("a bug"))).is_err());
+            plot(&flusher, pixel);
             assert_eq!(transfers.recv().unwrap()[2 * pixel as usize], shade(pixel));
         }
     }

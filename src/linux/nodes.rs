@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use crate::control::finding::{Finding, Part};
+use crate::os::users::group_id;
 
 /// A kind of device, whose nodes are a prefix and a number.
 #[derive(Clone, Copy)]
@@ -58,21 +59,6 @@ impl Class {
         let (group, node) = (self.group, node.display());
         format!("give it to its group: sudo chgrp {group} {node} && sudo chmod g+rw {node}")
     }
-}
-
-/// The number in the third field of the entry for `name` in `/etc/passwd` or `/etc/group`.
-fn id_in(table: &str, name: &str) -> Option<u32> {
-    fs::read_to_string(table).ok()?.lines().find_map(|entry| {
-        entry.strip_prefix(name)?.strip_prefix(':')?.split(':').nth(1)?.parse().ok()
-    })
-}
-
-pub fn group_id(name: &str) -> Option<u32> {
-    id_in("/etc/group", name)
-}
-
-pub fn user_id(name: &str) -> Option<u32> {
-    id_in("/etc/passwd", name)
 }
 
 fn own_name() -> String {

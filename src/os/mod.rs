@@ -8,3 +8,4 @@ pub mod pollable;
 pub mod priority;
 pub mod rate_limiter;
 pub mod signals;
+pub mod users;

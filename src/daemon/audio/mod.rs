@@ -1,5 +1,6 @@
 //! Sound on a thread of its own, so that no card or file can hold up a game.
 
+mod effect_cache;
 pub mod file;
 mod player;
 mod stream;
@@ -7,14 +8,17 @@ mod vorbis;
 mod wav;
 mod worker;
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
 
 use crate::config;
 use crate::control::status::SoundStatus;
 use crate::engine::sound::Cue;
 pub use crate::engine::sound::Frame;
+use crate::os::latest::{self, LatestSender};
 pub use player::{Player, unreadable_files};
 pub use worker::play_to_end;
 
@@ -37,115 +41,100 @@ pub struct Output {
     pub buffer_ms: Option<u32>,
 }
 
-/// More effects than this between two looks by the mixer could not be told apart.
+/// More effects than this within one block of the mixer could not be told apart.
 const MOST_WAITING_EFFECTS: usize = 16;
-const LONGEST_GOODBYE: Duration = Duration::from_millis(300);
-
-/// What the mixer's thread has yet to act on. It stays small however long that thread is held up.
-#[derive(Default)]
-struct Orders {
-    player: Option<Player>,
-    music: Option<Option<&'static str>>,
-    effects: Vec<&'static str>,
-    stop: bool,
-}
-
-impl Orders {
-    fn is_empty(&self) -> bool {
-        self.player.is_none() && self.music.is_none() && self.effects.is_empty() && !self.stop
-    }
-}
-
-#[derive(Default)]
-struct Shared {
-    orders: Orders,
-    /// How the last attempt to use the sink went.
-    output: Option<Result<Output, String>>,
-    has_stopped: bool,
-}
-
-#[derive(Default)]
-struct Link {
-    shared: Mutex<Shared>,
-    changed: Condvar,
-}
+const STOP_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Every lock in this module is held only to move a value, which a panic cannot leave half done.
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The main loop's handle on the sound. Its methods never wait.
+/// The event loop's handle on the sound. Its methods never wait, and every channel is bounded, so
+/// a card that hangs costs no memory.
 pub struct Audio {
-    link: Arc<Link>,
-    state: Mutex<(Player, Option<&'static str>)>,
+    player: Player,
+    music: Option<&'static str>,
+    /// How the last attempt to use the sink went, as last received.
+    output: Option<Result<Output, String>>,
+    players: LatestSender<Player>,
+    music_changes: LatestSender<Option<&'static str>>,
+    effects: Sender<&'static str>,
+    stop: Sender<()>,
+    /// Disconnects when the mixer's thread ends.
+    outputs: Receiver<Result<Output, String>>,
 }
 
 impl Audio {
     pub fn start(settings: &config::Sound, sink: impl Sink) -> Self {
         let player = Player::new(settings);
         player.check_files_in_background();
-        let link = Arc::new(Link::default());
-        let worker = worker::Worker::new(Arc::clone(&link), player.clone(), Box::new(sink));
+        let (players, new_players) = latest::channel();
+        let (music_changes, new_music) = latest::channel();
+        let (effects, new_effects) = bounded(MOST_WAITING_EFFECTS);
+        let (stop, stop_requests) = bounded(1);
+        let (output_sender, outputs) = latest::channel();
+        let channels = worker::Channels {
+            players: new_players,
+            music: new_music,
+            effects: new_effects,
+            stop: stop_requests,
+            outputs: output_sender,
+        };
+        let worker = worker::Worker::new(channels, player.clone(), Box::new(sink));
         if let Err(error) = thread::Builder::new().name("mixer".into()).spawn(|| worker.run()) {
             log::warn!("no sound: cannot start the mixer: {error}");
         }
-        Self { link, state: Mutex::new((player, None)) }
+        Self { player, music: None, output: None, players, music_changes, effects, stop, outputs }
     }
 
-    pub fn cue(&self, cue: Cue) {
-        let music = match cue {
-            Cue::Effect(name) => {
-                return self.order(|orders| {
-                    if orders.effects.len() < MOST_WAITING_EFFECTS {
-                        orders.effects.push(name);
-                    }
-                });
-            }
-            Cue::Music(name) => Some(name),
-            Cue::Quiet => None,
-        };
-        if std::mem::replace(&mut lock(&self.state).1, music) != music {
-            self.order(|orders| orders.music = Some(music));
+    pub fn cue(&mut self, cue: Cue) {
+        match cue {
+            Cue::Effect(name) => _ = self.effects.try_send(name),
+            Cue::Music(name) => self.set_music(Some(name)),
+            Cue::Quiet => self.set_music(None),
+        }
+    }
+
+    fn set_music(&mut self, music: Option<&'static str>) {
+        if std::mem::replace(&mut self.music, music) != music {
+            self.music_changes.send(music);
         }
     }
 
     /// The music starts afresh only if the new settings change what it consists of.
-    pub fn configure(&self, settings: &config::Sound) {
-        let (player, _) = &mut *lock(&self.state);
-        *player = player.with_settings(settings);
-        player.check_files_in_background();
-        self.order(|orders| orders.player = Some(player.clone()));
+    pub fn configure(&mut self, settings: &config::Sound) {
+        self.player = self.player.with_settings(settings);
+        self.player.check_files_in_background();
+        self.players.send(self.player.clone());
     }
 
-    pub fn status(&self) -> SoundStatus {
-        let (player, music) = lock(&self.state).clone();
-        let (output, error) = match lock(&self.link.shared).output.clone() {
-            Some(Err(error)) => (None, Some(error)),
-            other => (other.and_then(Result::ok), None),
+    pub fn status(&mut self) -> SoundStatus {
+        if let Ok(output) = self.outputs.try_recv() {
+            self.output = Some(output);
+        }
+        let (output, error) = match &self.output {
+            Some(Ok(output)) => (Some(output), None),
+            Some(Err(error)) => (None, Some(error.clone())),
+            None => (None, None),
         };
         SoundStatus {
-            buffer_ms: output.as_ref().and_then(|output| output.buffer_ms),
-            device: output.map(|output| output.name),
+            device: output.map(|output| output.name.clone()),
+            buffer_ms: output.and_then(|output| output.buffer_ms),
             error,
-            volume: player.volume(),
-            music: music.map(String::from),
-            unreadable: player.complaints(),
+            volume: self.player.volume(),
+            music: self.music.map(String::from),
+            unreadable: self.player.complaints(),
         }
-    }
-
-    fn order(&self, change: impl FnOnce(&mut Orders)) {
-        change(&mut lock(&self.link.shared).orders);
-        self.link.changed.notify_all();
     }
 }
 
 impl Drop for Audio {
     /// Waits for the sound to fade, but not for a card that hangs.
     fn drop(&mut self) {
-        self.order(|orders| orders.stop = true);
-        let shared = lock(&self.link.shared);
-        drop(self.link.changed.wait_timeout_while(shared, LONGEST_GOODBYE, |s| !s.has_stopped));
+        _ = self.stop.try_send(());
+        let deadline = Instant::now() + STOP_TIMEOUT;
+        while self.outputs.recv_deadline(deadline).is_ok() {}
     }
 }
 

@@ -1,37 +1,32 @@
 //! The music player: turns names into samples, from the owner's file or else the built-in track.
 
 use std::collections::BTreeMap;
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
-use std::time::SystemTime;
-use std::{fs, iter};
 
+use super::effect_cache::EffectCache;
 use super::file::SoundFile;
 use super::{lock, stream};
 use crate::config;
+use crate::daemon::file_version::FileVersion;
 use crate::engine::sound::{RATE, Resampler, Samples};
 use crate::games::sounds;
 
 /// An endless playlist is padded to this many samples, or a tiny file would be opened without rest.
 const SHORTEST_ENDLESS_PASS: usize = RATE as usize / 4;
 
-/// Tells one version of a file from the next.
-type Stamp = Option<(u64, Option<SystemTime>)>;
-
-fn stamp(path: &Path) -> Stamp {
-    fs::metadata(path).ok().map(|about| (about.len(), about.modified().ok()))
-}
-
 struct Fault {
     reason: String,
     /// Set when the fault lies deep in the file, where opening it would not find it again.
-    spoilt_version: Option<Stamp>,
+    spoilt_version: Option<FileVersion>,
 }
 
 #[derive(Clone)]
 pub struct Player {
     settings: Arc<config::Sound>,
     faults: Arc<Mutex<BTreeMap<PathBuf, Fault>>>,
+    effects: EffectCache,
 }
 
 /// A message for each file of `[sound.tracks]` whose beginning cannot be played.
@@ -43,13 +38,19 @@ pub fn unreadable_files(settings: &config::Sound) -> Vec<String> {
 
 impl Player {
     pub fn new(settings: &config::Sound) -> Self {
-        Self { settings: Arc::new(settings.clone()), faults: Arc::default() }
+        Self {
+            settings: Arc::new(settings.clone()),
+            faults: Arc::default(),
+            effects: EffectCache::default(),
+        }
     }
 
-    /// Remembers which of the files have been complained of already.
+    /// Keeps the faults and decoded effects of the files that the new settings still name.
     pub(super) fn with_settings(&self, settings: &config::Sound) -> Self {
-        lock(&self.faults).retain(|path, _| settings.tracks.values().any(|kept| kept == path));
-        Self { settings: Arc::new(settings.clone()), faults: Arc::clone(&self.faults) }
+        let is_named = |path: &Path| settings.tracks.values().any(|named| named == path);
+        lock(&self.faults).retain(|path, _| is_named(path));
+        self.effects.retain(is_named);
+        Self { settings: Arc::new(settings.clone()), ..self.clone() }
     }
 
     pub fn device(&self) -> &str {
@@ -121,8 +122,21 @@ impl Player {
         }
     }
 
+    /// Never waits: the owner's file is checked for changes on a reader thread.
     pub(super) fn effect(&self, name: &str) -> Samples {
-        self.live_playlist(&[name.to_owned()], Some(1), None)
+        let Some(path) = self.settings.tracks.get(name).cloned() else {
+            return self.track(name.into(), None);
+        };
+        let (player, name) = (self.clone(), name.to_owned());
+        let samples = iter::once_with(move || player.decoded_effect(&name, &path));
+        stream::read_ahead(Box::new(samples.flatten()))
+    }
+
+    /// May wait for the disk.
+    pub(super) fn decoded_effect(&self, name: &str, path: &Path) -> Samples {
+        let (player, track) = (self.clone(), name.to_owned());
+        let is_readable = move || !player.is_unreadable(&track);
+        self.effects.play(path, || self.track(name.into(), None), is_readable)
     }
 
     /// Whether both would play the same in that place.
@@ -149,7 +163,7 @@ impl Player {
 
     /// As much of the file as can be read.
     fn read(&self, name: &str, path: &Path) -> Option<Samples> {
-        let version = stamp(path);
+        let version = FileVersion::of(path);
         let mut file = self.open(name, path)?;
         let (player, name, path, rate) =
             (self.clone(), name.to_owned(), path.to_owned(), file.rate);
@@ -161,7 +175,7 @@ impl Player {
     }
 
     fn open(&self, name: &str, path: &Path) -> Option<SoundFile> {
-        let version = Some(stamp(path));
+        let version = Some(FileVersion::of(path));
         if lock(&self.faults).get(path).is_some_and(|fault| fault.spoilt_version == version) {
             return None;
         }
@@ -169,7 +183,13 @@ impl Player {
         file.inspect(|_| _ = lock(&self.faults).remove(path)).ok()
     }
 
-    fn blame(&self, name: &str, path: &Path, error: &anyhow::Error, spoilt_version: Option<Stamp>) {
+    fn blame(
+        &self,
+        name: &str,
+        path: &Path,
+        error: &anyhow::Error,
+        spoilt_version: Option<FileVersion>,
+    ) {
         let fault = Fault { reason: format!("{error:#}"), spoilt_version };
         let message = complaint(name, path, &fault);
         if lock(&self.faults).insert(path.to_owned(), fault).is_none() {

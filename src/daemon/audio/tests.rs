@@ -1,7 +1,7 @@
 //! The sound as the main loop meets it, through a card that the test can unplug.
 
 use std::path::Path;
-use std::time::Instant;
+use std::sync::Arc;
 
 use super::*;
 use crate::config::Config;
@@ -46,7 +46,7 @@ fn start(text: &str) -> (Audio, Arc<Mutex<Card>>) {
     (Audio::start(&settings(text), Arc::clone(&card)), card)
 }
 
-fn wait_until(is_so: impl Fn() -> bool) {
+fn wait_until(mut is_so: impl FnMut() -> bool) {
     let started = Instant::now();
     while !is_so() {
         assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
@@ -78,7 +78,7 @@ fn write_wav(path: &Path, samples: usize) {
 
 #[test]
 fn an_effect_reaches_the_card_whole_and_then_the_card_is_let_go() {
-    let (audio, card) = start("");
+    let (mut audio, card) = start("");
     audio.cue(Cue::Effect("coin"));
     assert!(heard(&card).starts_with(&mixed(&["coin"])));
 }
@@ -86,7 +86,7 @@ fn an_effect_reaches_the_card_whole_and_then_the_card_is_let_go() {
 #[test]
 fn a_playlist_loops_its_count_and_is_not_restarted_by_asking_again_or_reloading() {
     let text = "playlists.menu = ['coin', 'back']\nloops.menu = 2";
-    let (audio, card) = start(text);
+    let (mut audio, card) = start(text);
     audio.cue(Cue::Music("menu"));
     wait_until(|| !lock(&card).heard.is_empty());
     audio.cue(Cue::Music("menu"));
@@ -98,7 +98,7 @@ fn a_playlist_loops_its_count_and_is_not_restarted_by_asking_again_or_reloading(
 
 #[test]
 fn a_lost_card_is_reported_tried_at_leisure_and_played_on_when_it_returns() {
-    let (audio, card) = start("");
+    let (mut audio, card) = start("");
     audio.cue(Cue::Music("snake"));
     wait_until(|| !lock(&card).heard.is_empty());
     *lock(&card) = Card { is_unplugged: true, ..Card::default() };
@@ -117,7 +117,7 @@ fn a_lost_card_is_reported_tried_at_leisure_and_played_on_when_it_returns() {
 
 #[test]
 fn volume_0_leaves_the_card_alone_and_new_settings_take_effect_at_once() {
-    let (audio, card) = start("volume = 0\ndevice = 'first'");
+    let (mut audio, card) = start("volume = 0\ndevice = 'first'");
     audio.cue(Cue::Music("moles"));
     audio.configure(&settings("device = 'second'"));
     wait_until(|| lock(&card).heard.iter().any(|&frame| frame != [0; 2]));
@@ -129,12 +129,12 @@ fn volume_0_leaves_the_card_alone_and_new_settings_take_effect_at_once() {
 
 #[test]
 fn a_card_that_hangs_holds_up_nobody() {
-    let (audio, card) = start("");
+    let (mut audio, card) = start("");
     let _hung = lock(&card);
     (0..10_000).for_each(|_| audio.cue(Cue::Effect("coin")));
     audio.cue(Cue::Music("menu"));
     assert_eq!(audio.status().music.unwrap(), "menu");
-    assert!(lock(&audio.link.shared).orders.effects.len() <= MOST_WAITING_EFFECTS);
+    assert!(audio.effects.len() <= MOST_WAITING_EFFECTS);
     drop(audio);
 }
 
@@ -142,12 +142,27 @@ fn a_card_that_hangs_holds_up_nobody() {
 fn a_missing_file_is_named_in_the_status_and_played_once_it_is_there() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("ping.wav");
-    let (audio, card) = start(&format!("volume = 100\ntracks.coin = {path:?}"));
+    let (mut audio, card) = start(&format!("volume = 100\ntracks.coin = {path:?}"));
     wait_until(|| audio.status().unreadable.concat().contains("ping.wav"));
     write_wav(&path, 4800);
     audio.cue(Cue::Effect("coin"));
     assert!(heard(&card).contains(&[16_383; 2]));
     assert!(audio.status().unreadable.is_empty());
+}
+
+#[test]
+fn an_effect_follows_its_file_when_that_is_changed_or_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ping.wav");
+    let player = Player::new(&settings(&format!("tracks.coin = {path:?}")));
+    let play = || player.decoded_effect("coin", &path).count();
+    for length in [100, 200] {
+        write_wav(&path, length);
+        let expected = player.playlist(&["coin".into()], Some(1), None).count();
+        assert_eq!([play(), play()], [expected; 2]);
+    }
+    std::fs::remove_file(&path).unwrap();
+    assert_eq!([play(), play()], [sounds::built_in("coin").unwrap().count(); 2]);
 }
 
 #[test]

@@ -1,12 +1,15 @@
 //! The mixer's thread: takes orders, feeds the sink, and sleeps when there is nothing to hear.
 
-use std::sync::{Arc, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::{Link, Orders, Output, Player, Sink, lock};
+use crossbeam_channel::{Receiver, Select};
+
+use super::player::Player;
+use super::{Output, Sink};
 use crate::engine::sound::{Frame, Mixer, RATE};
 use crate::games::sounds;
+use crate::os::latest::LatestSender;
 
 const BLOCK_MS: u32 = 5;
 const BLOCK_LENGTH: usize = (RATE / 1000 * BLOCK_MS) as usize;
@@ -67,8 +70,18 @@ pub fn play_to_end(mixer: &mut Mixer, sink: &mut dyn Sink, device: &str) -> anyh
     Ok(())
 }
 
+/// The mixer thread's ends of its channels.
+pub struct Channels {
+    pub players: Receiver<Player>,
+    pub music: Receiver<Option<&'static str>>,
+    pub effects: Receiver<&'static str>,
+    pub stop: Receiver<()>,
+    /// How each attempt to use the sink went.
+    pub outputs: LatestSender<Result<Output, String>>,
+}
+
 pub struct Worker {
-    link: Arc<Link>,
+    channels: Channels,
     player: Player,
     sink: Box<dyn Sink>,
     mixer: Mixer,
@@ -82,9 +95,9 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub(super) fn new(link: Arc<Link>, player: Player, sink: Box<dyn Sink>) -> Self {
+    pub(super) fn new(channels: Channels, player: Player, sink: Box<dyn Sink>) -> Self {
         Self {
-            link,
+            channels,
             mixer: Mixer::new(player.volume()),
             player,
             sink,
@@ -101,11 +114,11 @@ impl Worker {
         _ = rustix::process::setpriority_process(None, -10);
         self.probe();
         loop {
-            let orders = self.take_orders();
-            if orders.stop {
+            self.wait();
+            if !self.channels.stop.is_empty() {
                 break;
             }
-            self.obey(orders);
+            self.receive();
             let may_try = self.retry_at.is_none_or(|at| at <= Instant::now());
             if self.feed.is_none() && self.mixer.is_audible() && may_try {
                 self.open();
@@ -120,29 +133,35 @@ impl Worker {
             self.play_block();
         }
         self.close();
-        lock(&self.link.shared).has_stopped = true;
-        self.link.changed.notify_all();
     }
 
-    /// Waits for orders unless there is a sink to feed, or music for which to try it again.
-    fn take_orders(&mut self) -> Orders {
-        let (changed, mut shared) = (&self.link.changed, lock(&self.link.shared));
-        if self.feed.is_none() && self.mixer.is_audible() {
-            let wait = self.retry_at.map(|at| at.saturating_duration_since(Instant::now()));
-            let woken = changed
-                .wait_timeout_while(shared, wait.unwrap_or_default(), |s| s.orders.is_empty());
-            (shared, _) = woken.unwrap_or_else(PoisonError::into_inner);
-        } else if self.feed.is_none() {
-            let woken = changed.wait_while(shared, |s| s.orders.is_empty());
-            shared = woken.unwrap_or_else(PoisonError::into_inner);
+    /// Waits for a message unless there is a sink to feed, or music for which to try it again.
+    fn wait(&self) {
+        if self.feed.is_some() {
+            return;
         }
-        std::mem::take(&mut shared.orders)
+        let mut select = Select::new();
+        select.recv(&self.channels.players);
+        select.recv(&self.channels.music);
+        select.recv(&self.channels.effects);
+        select.recv(&self.channels.stop);
+        if self.mixer.is_audible() {
+            _ = select.ready_deadline(self.retry_at.unwrap_or_else(Instant::now));
+        } else {
+            select.ready();
+        }
     }
 
-    fn obey(&mut self, orders: Orders) {
-        let mut restart_music = orders.music.is_some();
-        self.music = orders.music.unwrap_or(self.music);
-        if let Some(player) = orders.player {
+    fn receive(&mut self) {
+        // Looked at in the reverse of the order in which they apply, so that nothing is played
+        // under older settings than it was sent after.
+        let effects = self.channels.effects.len();
+        let music = self.channels.music.try_recv().ok();
+        let player = self.channels.players.try_recv().ok();
+
+        let mut restart_music = music.is_some();
+        self.music = music.unwrap_or(self.music);
+        if let Some(player) = player {
             let old = std::mem::replace(&mut self.player, player);
             restart_music |= self.music.is_some_and(|music| !self.player.agrees_on(music, &old));
             self.mixer.set_volume(self.player.volume());
@@ -155,7 +174,7 @@ impl Worker {
         if restart_music {
             self.mixer.set_music(self.music.map(|music| self.player.music(music)));
         }
-        for name in orders.effects {
+        for name in self.channels.effects.try_iter().take(effects) {
             self.mixer.play_effect(name, sounds::is_fanfare(name), self.player.effect(name));
         }
     }
@@ -171,7 +190,7 @@ impl Worker {
     fn open(&mut self) {
         match Feed::open(&mut *self.sink, self.player.device()) {
             Ok(feed) => {
-                lock(&self.link.shared).output = Some(Ok(feed.output.clone()));
+                self.channels.outputs.send(Ok(feed.output.clone()));
                 if std::mem::take(&mut self.owes_good_news) {
                     log::info!("sound is playing on {}", feed.output.name);
                 }
@@ -205,6 +224,6 @@ impl Worker {
             (self.last_warning, self.owes_good_news) = (Some(Instant::now()), true);
         }
         self.retry_at = Some(Instant::now() + RETRY);
-        lock(&self.link.shared).output = Some(Err(format!("{error:#}")));
+        self.channels.outputs.send(Err(format!("{error:#}")));
     }
 }

@@ -8,12 +8,14 @@ use std::fs;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::inotify::{self, CreateFlags, ReadFlags, WatchFlags};
+
+use crate::daemon::file_version::FileVersion;
 
 /// Longer than the gaps between the steps of one save.
 pub const QUIET: Duration = Duration::from_millis(250);
@@ -24,19 +26,16 @@ const LOOK_AGAIN: Duration = Duration::from_millis(750);
 /// The kernel's own limit.
 const MOST_LINKS: usize = 40;
 
-/// Tells one version of a file from the next.
-pub type Stamp = Option<(u64, u64, i64, i64)>;
-
 pub struct FileWatcher {
     path: PathBuf,
     /// Files that the first one names. Where the kernel refuses to watch these, they go unwatched.
-    companions: Vec<PathBuf>,
+    related: Vec<PathBuf>,
     inotify: Option<OwnedFd>,
     /// Each watch, with the name in its folder that matters, if it is on a folder.
     watches: Vec<(i32, OsString)>,
     is_blind: bool,
     /// For telling changes while blind.
-    stamp: Stamp,
+    version: FileVersion,
     last_change: Option<Instant>,
     is_open: bool,
 }
@@ -49,11 +48,11 @@ impl FileWatcher {
     pub fn with(path: &Path, inotify: Option<OwnedFd>) -> Self {
         let mut file_watcher = Self {
             path: absolute(path),
-            companions: Vec::new(),
+            related: Vec::new(),
             inotify,
             watches: Vec::new(),
             is_blind: false,
-            stamp: stamp(path),
+            version: FileVersion::of(path),
             last_change: None,
             is_open: false,
         };
@@ -62,13 +61,13 @@ impl FileWatcher {
     }
 
     /// From now on, a save of one of these counts too.
-    pub fn set_companions<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
-        self.companions = paths.map(|path| absolute(path)).collect();
+    pub fn set_related<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
+        self.related = paths.map(|path| absolute(path)).collect();
         self.place_watches();
     }
 
-    pub fn companions_stamps(&self) -> Vec<Stamp> {
-        self.companions.iter().map(|path| stamp(path)).collect()
+    pub fn related_versions(&self) -> Vec<FileVersion> {
+        self.related.iter().map(|path| FileVersion::of(path)).collect()
     }
 
     /// Blocks until the file has been saved, or returns `true` as soon as `other` is readable.
@@ -94,8 +93,8 @@ impl FileWatcher {
     /// Whether the file has changed since the last save was reported.
     pub fn is_disturbed(&mut self) -> bool {
         let has_events = self.read_events();
-        if has_events || (self.is_blind && self.stamp != stamp(&self.path)) {
-            self.stamp = stamp(&self.path);
+        if has_events || (self.is_blind && self.version != FileVersion::of(&self.path)) {
+            self.version = FileVersion::of(&self.path);
             self.place_watches();
             self.last_change = Some(Instant::now());
         }
@@ -132,7 +131,7 @@ impl FileWatcher {
 
         let old = std::mem::take(&mut self.watches);
         let turns = turns(&self.path);
-        let others: Vec<_> = self.companions.iter().flat_map(|path| self::turns(path)).collect();
+        let others: Vec<_> = self.related.iter().flat_map(|path| self::turns(path)).collect();
         for turn in turns.iter().chain(&others) {
             let (Some(folder), Some(name)) = (turn.parent(), turn.file_name()) else { continue };
             match inotify::add_watch(inotify, folder, flags) {
@@ -178,9 +177,4 @@ fn turns(path: &Path) -> Vec<PathBuf> {
 
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
-}
-
-fn stamp(path: &Path) -> Stamp {
-    let about = fs::metadata(path).ok()?;
-    Some((about.ino(), about.len(), about.ctime(), about.ctime_nsec()))
 }

@@ -4,18 +4,23 @@ mod file_watcher;
 mod owner_files;
 
 use std::fs::OpenOptions;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::OpenOptionsExt;
-use std::os::unix::net::UnixStream;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+
 use std::thread;
 
-use self::file_watcher::{FileWatcher, Stamp};
+use self::file_watcher::FileWatcher;
 pub use self::owner_files::with_owner_files;
+use super::file_version::FileVersion;
 use crate::config::{Config, LARGEST_FILE, Problems, Screen};
+use crate::os::pollable;
+
+/// Requests to reload, and results, that may wait.
+const QUEUE_LENGTH: usize = 64;
 
 /// Reads a file that must exist. The error is a [`Problems`].
 pub fn load(path: &Path) -> anyhow::Result<Config> {
@@ -73,10 +78,9 @@ pub enum Outcome {
 
 /// Watches, reads and parses on a thread of its own. Poll it for reading, then call `take`.
 pub struct Watcher {
-    /// A byte sent is a request to look, and a byte received announces a verdict.
-    bell: UnixStream,
-    verdicts: mpsc::Receiver<Verdict>,
-    requests: u64,
+    requests: pollable::Sender<()>,
+    verdicts: pollable::Receiver<Verdict>,
+    requests_sent: u64,
 }
 
 impl Watcher {
@@ -88,34 +92,32 @@ impl Watcher {
             path: path.into(),
             file_watcher,
             last: contents(path),
-            stamps: Vec::new(),
+            related_versions: Vec::new(),
         };
-        let (bell, far_bell) = UnixStream::pair()?;
-        bell.set_nonblocking(true)?;
-        let (sender, verdicts) = mpsc::channel();
+        let (requests, their_requests) = pollable::channel(QUEUE_LENGTH)?;
+        let (sender, verdicts) = pollable::channel(QUEUE_LENGTH)?;
         let config = thread_state.interpret();
-        let watch = move || thread_state.watch(far_bell, sender);
+        let watch = move || thread_state.watch(&their_requests, &sender);
         thread::Builder::new().name("config".into()).spawn(watch)?;
-        Ok((Self { bell, verdicts, requests: 0 }, config))
+        Ok((Self { requests, verdicts, requests_sent: 0 }, config))
     }
 
     /// Asks for a verdict on the file, changed or not. See [`Verdict::answers`].
     pub fn reload_now(&mut self) -> u64 {
-        // If the socket is full, the last request in it is still to be served, and will do.
-        self.requests += u64::from(self.bell.write_all(&[0]).is_ok());
-        self.requests
+        // If the queue is full, the last request in it is still to be served, and will do.
+        self.requests_sent += u64::from(self.requests.try_send(()));
+        self.requests_sent
     }
 
     /// The verdicts since the last call, oldest first.
     pub fn take(&mut self) -> Vec<Verdict> {
-        while self.bell.read(&mut [0; 64]).is_ok_and(|count| count > 0) {}
-        self.verdicts.try_iter().collect()
+        self.verdicts.drain().collect()
     }
 }
 
 impl AsFd for Watcher {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.bell.as_fd()
+        self.verdicts.as_fd()
     }
 }
 
@@ -125,7 +127,7 @@ struct ReloadThread {
     file_watcher: FileWatcher,
     /// The config file, and the versions of the files that it names, as last judged.
     last: Result<Option<Vec<u8>>, Problems>,
-    stamps: Vec<Stamp>,
+    related_versions: Vec<FileVersion>,
 }
 
 impl ReloadThread {
@@ -143,24 +145,32 @@ impl ReloadThread {
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
         // They are watched before they are read, so that no save can fall in between.
         if let Ok(Config { cabinet, .. }) = &config {
-            self.file_watcher.set_companions(cabinet.words.iter().chain(&cabinet.logo));
+            self.file_watcher.set_related(cabinet.words.iter().chain(&cabinet.logo));
         }
-        self.stamps = self.file_watcher.companions_stamps();
+        self.related_versions = self.file_watcher.related_versions();
         config.map(with_owner_files)
     }
 
     /// Runs until the [`Watcher`] is dropped.
-    fn watch(mut self, mut bell: UnixStream, verdicts: mpsc::Sender<Verdict>) -> Option<()> {
+    fn watch(
+        mut self,
+        requests: &pollable::Receiver<()>,
+        verdicts: &pollable::Sender<Verdict>,
+    ) -> Option<()> {
         let mut answers = 0;
         loop {
-            let asked = self.file_watcher.wait_for_save_or(bell.as_fd());
+            let asked = self.file_watcher.wait_for_save_or(requests.as_fd());
             if asked {
-                answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+                match requests.drain().count() {
+                    _ if requests.is_closed() => return None,
+                    0 => continue,
+                    count => answers += count as u64,
+                }
             }
             let now = contents(&self.path);
             let is_same = match (&now, &self.last) {
                 (Ok(now), Ok(last)) => {
-                    now == last && self.stamps == self.file_watcher.companions_stamps()
+                    now == last && self.related_versions == self.file_watcher.related_versions()
                 }
                 (Err(now), Err(last)) => now.summary() == last.summary(),
                 _ => false,
@@ -176,7 +186,6 @@ impl ReloadThread {
                 Err(problems) => Outcome::Bad(problems),
             };
             verdicts.send(Verdict { outcome, answers }).ok()?;
-            bell.write_all(&[0]).ok()?;
         }
     }
 }

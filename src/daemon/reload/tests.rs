@@ -1,5 +1,7 @@
 use std::fs::{self, File};
+use std::io::Write;
 use std::os::unix::fs::symlink;
+use std::os::unix::net::UnixStream;
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -50,7 +52,7 @@ impl Desk {
     }
 
     fn next(&mut self) -> Verdict {
-        // A bell may ring for a verdict that has already been taken.
+        // The descriptor may be readable for a verdict that has already been taken.
         (0..2).find_map(|_| self.within(Duration::from_secs(60))).expect("no verdict came")
     }
 
