@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::record::Record;
 use super::record_file::{REFUSED, RecordFile};
+use super::set_aside::FileCopy;
 use super::{ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, replays, set_aside};
 use crate::arcade::{Replays, Saved};
 use crate::engine::words::counted;
@@ -137,13 +138,23 @@ impl Folder {
     /// With nothing new to save it touches nothing, so a backup that has been copied in is still
     /// there for the next start.
     pub fn save(&mut self, wanted: &Contents) -> Outcome {
-        let (texts, mut outcome) = (wanted.texts(), Outcome::default());
+        let texts = wanted.texts();
         let stale = self.stale_files(wanted, &texts);
         if stale.is_empty() && !self.has_orphans && !self.files.iter().any(RecordFile::is_damaged) {
-            return outcome;
+            return Outcome::default();
         }
+        self.write(wanted, &texts, stale)
+    }
+
+    fn write(
+        &mut self,
+        wanted: &Contents,
+        texts: &[(Record, String)],
+        stale: Vec<String>,
+    ) -> Outcome {
+        let (mut outcome, mut unchanged) = (Outcome::default(), Vec::new());
         let aside = set_aside::next_folder(&self.path);
-        let are_records_foreign = match self.take_possession(&aside) {
+        let are_records_foreign = match self.take_possession(&aside, &mut unchanged) {
             Ok(are_records_foreign) => are_records_foreign,
             Err(error) => return Outcome { unsaved_files: stale, error: Some(error) },
         };
@@ -153,7 +164,7 @@ impl Folder {
         if are_records_foreign || has_new_scores || self.has_orphans {
             self.add_replays(wanted, &aside, &mut outcome);
         }
-        for (record, text) in &texts {
+        for (record, text) in texts {
             let must_wait =
                 *record == LEDGER && !outcome.has_saved(DAYS) && self.file(DAYS).is_ours();
             let (path, file) = (self.path.clone(), self.file(*record));
@@ -173,6 +184,8 @@ impl Folder {
         if outcome.has_saved(SCORES) && self.file(SCORES).is_ours() {
             self.drop_replays(wanted, &mut outcome);
         }
+        // Last, so that these take neither time nor room from the save itself.
+        set_aside::write_copies(&aside, &unchanged);
         outcome
     }
 
@@ -185,9 +198,10 @@ impl Folder {
         stale
     }
 
-    /// Claims the folder, and sets aside the records that another program has put in it. Returns
-    /// whether anything has changed behind us.
-    fn take_possession(&mut self, aside: &Path) -> io::Result<bool> {
+    /// Locks the folder, and sets aside the records that another program has put in it. If there
+    /// are any, the other files go into `unchanged`. Returns whether another program has changed
+    /// anything.
+    fn take_possession(&mut self, aside: &Path, unchanged: &mut Vec<FileCopy>) -> io::Result<bool> {
         (self.claim)()?;
         disk::make_folder(&self.path)?;
         let identity = disk::identity(&self.path);
@@ -201,6 +215,7 @@ impl Folder {
         let foreign: Vec<_> = changes.iter().flatten().flatten().cloned().collect();
         if !foreign.is_empty() {
             set_aside::move_files(&self.path, &foreign, aside)?;
+            *unchanged = self.copy_remaining_files();
             let name = self.path.display();
             self.note_set_aside(format!(
                 "another program changed {} in {name} while the cabinet ran, so what it put there \
@@ -212,6 +227,19 @@ impl Folder {
         let changed = self.files.iter_mut().zip(&changes).filter(|(_, change)| change.is_some());
         changed.for_each(|(file, _)| file.start_over());
         Ok(changes.iter().any(Option::is_some))
+    }
+
+    /// The records that are still in the folder, and the replays that are as we wrote them.
+    fn copy_remaining_files(&self) -> Vec<FileCopy> {
+        let read = |name: PathBuf| {
+            let bytes = disk::read(&self.path.join(&name), Record::LARGEST).ok()?;
+            Some(FileCopy { name, bytes })
+        };
+        let records = self.files.iter().flat_map(|file| file.record.copies(Path::new("")));
+        let replays = self.replays.iter().filter_map(|(name, script)| {
+            read(replays::file(name).into()).filter(|copy| copy.bytes == script.as_bytes())
+        });
+        records.filter_map(read).chain(replays).collect()
     }
 
     fn note_set_aside(&mut self, note: String) {
@@ -265,9 +293,12 @@ impl Folder {
         });
     }
 
+    /// Whether the folder now holds other data than ours, such as a backup. Missing files are not
+    /// that, and neither is a last good config by itself.
     fn is_replaced(&self) -> bool {
         let is_another = self.identity.is_some() && disk::identity(&self.path) != self.identity;
-        is_another || self.files.iter().any(RecordFile::is_replaced)
+        let mut data = self.files.iter().filter(|file| file.record != LAST_GOOD);
+        data.any(|file| if is_another { file.exists() } else { file.is_replaced() })
     }
 
     pub fn replacement_warning(&self) -> Option<String> {
@@ -283,9 +314,13 @@ impl Folder {
     /// The last save. Files that were put there behind us stay for the next start, as whoever copies
     /// a backup in and restarts means them to, and it is ours that are set aside.
     pub fn close(&mut self, wanted: &Contents) -> Outcome {
+        let texts = wanted.texts();
+        let stale = self.stale_files(wanted, &texts);
         let outcome = if self.is_replaced() {
-            let unsaved_files = self.stale_files(wanted, &wanted.texts());
-            Outcome { unsaved_files, error: Some(REFUSED.into()) }
+            Outcome { unsaved_files: stale, error: Some(REFUSED.into()) }
+        } else if self.files.iter().any(RecordFile::is_deleted) {
+            // Even with nothing new, since the data is now only in memory.
+            self.write(wanted, &texts, stale)
         } else {
             self.save(wanted)
         };

@@ -97,11 +97,21 @@ impl RecordFile {
         Some((0..2).filter(is_foreign).map(|index| self.copies[index].clone()).collect())
     }
 
-    /// Whether a start would now read something else than what we last read or wrote.
+    /// Whether a start would now read other data than what we last read or wrote.
     pub fn is_replaced(&self) -> bool {
         let [first, second] = self.fingerprints();
-        let is_first_sound = || self.record.open(&self.copies[0]).is_ok();
-        self.is_ours() && first != self.known[0] && (second != self.known[1] || is_first_sound())
+        let is_first_valid = || self.record.open(&self.copies[0]).is_ok();
+        let differs = first != self.known[0] && (second != self.known[1] || is_first_valid());
+        self.is_ours() && differs && [first, second] != [Fingerprint::Missing; 2]
+    }
+
+    pub fn exists(&self) -> bool {
+        self.fingerprints() != [Fingerprint::Missing; 2]
+    }
+
+    /// Whether both copies have gone since we last read or wrote them.
+    pub fn is_deleted(&self) -> bool {
+        self.known != [Fingerprint::Missing; 2] && !self.exists()
     }
 
     /// To be called once [`Self::foreign_copies`] are out of the way.

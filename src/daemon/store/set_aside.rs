@@ -24,6 +24,22 @@ pub fn move_files(data: &Path, files: &[PathBuf], aside: &Path) -> io::Result<()
     })
 }
 
+pub struct FileCopy {
+    /// Relative to the data folder.
+    pub name: PathBuf,
+    pub bytes: Vec<u8>,
+}
+
+/// Makes `aside` a whole data folder, as far as the disk allows. Replaces nothing that is there.
+pub fn write_copies(aside: &Path, copies: &[FileCopy]) {
+    for FileCopy { name, bytes } in copies {
+        let path = aside.join(name);
+        if !path.exists() {
+            _ = disk::save(&path, bytes);
+        }
+    }
+}
+
 /// Keeps within the bound, and says what that cost.
 pub fn trim(data: &Path) -> Vec<String> {
     let oldest = disk::numbered(&data.join(FOLDER)).into_iter().rev().skip(MOST);

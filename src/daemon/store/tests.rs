@@ -344,6 +344,54 @@ fn files_deleted_or_damaged_behind_us_are_written_again() {
 }
 
 #[test]
+fn missing_files_or_another_last_good_config_do_not_divert_the_last_save() {
+    fn remove(record: Record, folder: &Path) {
+        record.copies(folder).iter().for_each(|path| fs::remove_file(path).unwrap());
+    }
+    let harms: [fn(&Path); 5] = [
+        |folder| remove(LAST_GOOD, folder),
+        |folder| remove(SCORES, folder),
+        |folder| fs::remove_dir_all(folder).unwrap(),
+        |folder| {
+            fs::remove_dir_all(folder).unwrap();
+            fs::create_dir(folder).unwrap();
+        },
+        |folder| _ = LAST_GOOD.write(folder, config(6).text()).unwrap(),
+    ];
+    for (index, harm) in harms.into_iter().enumerate() {
+        for last_credits in [1, 2] {
+            let folder = played(&[5]);
+            let (mut store, ours) = Store::open(folder.path()).unwrap();
+            store.keep_config(&config(5));
+            store.save(with_credits(ours.clone(), 1));
+            store.flush().unwrap();
+            harm(folder.path());
+            let last = with_credits(ours, last_credits);
+            store.close(last.clone()).unwrap();
+            assert!(!store.status().notes.concat().contains("left for the next start"), "{index}");
+            assert_eq!(reopened(&folder), last, "{index}");
+        }
+    }
+}
+
+#[test]
+fn a_backup_that_is_set_aside_has_copies_of_the_files_that_did_not_differ() {
+    let (folder, backup) = (played(&[5]), TempDir::new().unwrap());
+    let (mut store, ours) = Store::open(folder.path()).unwrap();
+    store.save(with_credits(ours.clone(), 1));
+    store.flush().unwrap();
+    copy_over(&folder, &backup);
+    store.save(with_credits(ours.clone(), 2));
+    store.flush().unwrap();
+
+    copy_over(&backup, &folder);
+    store.save(with_credits(without_scores(ours.clone()), 3));
+    store.flush().unwrap();
+    assert_eq!(reopened(set_aside(&folder, 1)), with_credits(ours, 1));
+    assert_eq!(read(folder.path()).0.ledger.credits, 3);
+}
+
+#[test]
 fn replays_whose_scores_are_gone_are_set_aside() {
     for harm in [|path| fs::remove_file(path), |path: PathBuf| fs::write(path, "rubbish")] {
         let folder = played(&[5, 6]);
