@@ -130,7 +130,8 @@ fn change(target: &Target, key: &str, value: Option<&str>) -> anyhow::Result<()>
     let in_file = reload::contents(path)?.unwrap_or_default();
     let (mut start, mut old) = (in_file.clone(), Config::parse(&name, &in_file).ok());
     let was_valid = old.is_some();
-    if old.as_ref().is_some_and(Config::is_vacant) {
+    let was_empty = old.as_ref().is_some_and(Config::is_vacant);
+    if was_empty {
         if let Some(in_force) = target.in_place_of_empty_file()? {
             (start, old) = (in_force.text().into(), Some(in_force));
         }
@@ -161,6 +162,13 @@ fn change(target: &Target, key: &str, value: Option<&str>) -> anyhow::Result<()>
         writeln!(stdout, "{key}: the value in force is the same as before")?;
     }
     changes.iter().try_for_each(|change| writeln!(stdout, "{change}"))?;
+    if was_empty && value.is_some() && running.is_none() && target.data.is_none() {
+        let note = format!(
+            "{name} was empty or missing, so every other key has its default; with --data, a \
+             change to an empty file starts from that cabinet's last good config"
+        );
+        advise("note", [note]);
+    }
     warn(&reload::with_owner_files(new.clone()));
     advise("note", new.overrides(Some(key)));
     advise("note", old.iter().flat_map(|old| new.new_score_tables(old.json())));

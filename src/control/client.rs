@@ -11,8 +11,8 @@ use anyhow::{anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::protocol::{
-    self, Answer, Frame, Heard, Inspection, LONGEST_ANSWER, Opening, Request, VERSION,
-    ViewerMessage,
+    self, Answer, Frame, Heard, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Opening, Request,
+    VERSION, ViewerMessage,
 };
 use super::status::Status;
 use crate::arcade::{InForce, ScoreEdit};
@@ -172,6 +172,11 @@ impl Connection {
         protocol::write_line(self.0.get_ref(), &opening).map_err(explain)?;
         match self.read()? {
             Answer::Ok(answer) => Ok(answer),
+            // This end sends only well-formed requests, so the other is of an earlier release.
+            Answer::Error(refusal) if refusal.starts_with(NOT_UNDERSTOOD) => bail!(
+                "the running cabinet is older than this command; after an upgrade, restart it: \
+                 sudo systemctl restart cabinet ({refusal})"
+            ),
             Answer::Error(refusal) => bail!(refusal),
         }
     }
@@ -200,5 +205,30 @@ fn explain(error: io::Error) -> anyhow::Error {
             PATIENCE.as_secs()
         ),
         _ => anyhow!("the answer is not a cabinet's ({error}); check --socket"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufRead;
+    use std::os::unix::net::UnixListener;
+
+    use super::*;
+
+    #[test]
+    fn a_request_that_an_earlier_release_lacks_is_answered_with_the_advice_to_restart() {
+        let folder = tempfile::tempdir().unwrap();
+        let socket = folder.path().join("socket");
+        let listener = UnixListener::bind(&socket).unwrap();
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten().take(2) {
+                BufReader::new(&stream).read_line(&mut String::new()).unwrap();
+                let refusal = "the request is not understood: unknown variant".into();
+                protocol::write_line(&stream, &Answer::<()>::Error(refusal)).unwrap();
+            }
+        });
+        for error in [records(&socket).err(), config(&socket).err()] {
+            assert!(error.unwrap().to_string().contains("after an upgrade, restart it"));
+        }
     }
 }

@@ -98,6 +98,22 @@ fn a_key_is_set_read_and_unset() {
 }
 
 #[test]
+fn a_change_to_an_empty_or_missing_file_says_that_the_rest_are_defaults() {
+    let desk = Desk::with("");
+    let has_note = |flags: &str| {
+        let Outcome { status, stderr, .. } = desk.run(&format!("config set sound.volume 5{flags}"));
+        assert_eq!(status, 0, "{stderr}");
+        stderr.contains("every other key has its default") && stderr.contains("--data")
+    };
+    assert!(has_note(""));
+    assert!(!has_note(""), "the file is no longer empty");
+    fs::remove_file(desk.file()).unwrap();
+    assert!(has_note(""));
+    fs::remove_file(desk.file()).unwrap();
+    assert!(!has_note(&format!(" --data {}", desk.path("data").display())));
+}
+
+#[test]
 fn a_key_may_be_named_with_the_quotes_that_it_has_in_the_file() {
     let desk = Desk::with("");
     assert_eq!(desk.run("config set moles.boards.\"1001\" 4").status, 0);

@@ -60,6 +60,8 @@ pub struct EventLoop<B> {
     audio: Audio,
     supervisor: Box<dyn Supervisor>,
     paths: Paths,
+    /// See [`Paths::is_trial`].
+    is_trial: bool,
     switches: Switches,
     equipment: Equipment,
     /// As last passed on.
@@ -128,6 +130,7 @@ impl<B: Backend> EventLoop<B> {
             store,
             supervisor,
             paths: paths.clone(),
+            is_trial: paths.is_trial(),
             switches: Switches::default(),
             equipment,
             outputs,
@@ -181,10 +184,10 @@ impl<B: Backend> EventLoop<B> {
         Some(screen_of(&self.backend, self.presenter.screen_size()?, self.settings.config()))
     }
 
-    /// During a boot, the first screen to appear need not be the one that people play on. By a
-    /// reload or a stop it is.
+    /// Called at a reload and at a stop, because during a boot the first screen to appear need not
+    /// be the one that people play on. The screen of a trial need not be either.
     fn size_old_tables(&mut self) {
-        if self.presenter.screen_size().is_some() {
+        if !self.is_trial && self.presenter.screen_size().is_some() {
             self.arcade.size_old_tables();
         }
     }
@@ -290,3 +293,6 @@ impl<B: Backend> EventLoop<B> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
