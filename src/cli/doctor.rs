@@ -27,8 +27,7 @@ const SOUND_CURE: &str = "connect, free or name a card, and test it with `sudo c
 const LEAST_FREE_BYTES: u64 = 4 << 20;
 const OVERLAYFS_SUPER_MAGIC: u32 = 0x794c_7630;
 
-/// Check the screen, controls, sound, permissions, storage and config, and say how to mend each
-/// fault
+/// Check devices, permissions, storage and config, and say how to mend each fault
 ///
 /// While the cabinet runs, the report on its devices is its own. Otherwise they are tried
 /// directly. The exit status is 1 if there is a fault.

@@ -7,6 +7,7 @@ mod check;
 mod config;
 mod doctor;
 mod gallery;
+mod help;
 mod inputs;
 mod manual;
 mod play;
@@ -68,7 +69,8 @@ enum Command {
 }
 
 fn command_line() -> CommandLine {
-    let matches = CommandLine::command().mut_subcommands(with_every_place).get_matches();
+    let matches =
+        help::grouped(CommandLine::command()).mut_subcommands(with_every_place).get_matches();
     CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
