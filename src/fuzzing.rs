@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use crate::arcade::script::{EPOCH, Script};
 use crate::arcade::{Arcade, Days, Period, Saved, Scores, Setup};
 use crate::config::{self, Config};
-use crate::control::protocol::{self, LONGEST_REQUEST, Opening, Request, ViewerMessage};
+use crate::control::protocol::{self, LONGEST_REQUEST, Request, VersionedRequest, ViewerMessage};
 use crate::daemon::audio::file::SoundFile;
 use crate::daemon::store::record::Record;
 use crate::engine::geometry::{Rect, Rotation, Size};
@@ -19,7 +19,7 @@ use crate::input::Input;
 use crate::input::devices::{Recording, Settings};
 use crate::schema::hours::Hours;
 use crate::schema::{format_duration, parse_duration};
-use crate::viewer::web::gate::Visit;
+use crate::viewer::web::request::HttpRequest;
 
 static DEFAULTS: LazyLock<Arc<Config>> = LazyLock::new(Arc::default);
 
@@ -108,13 +108,13 @@ pub fn recording(bytes: &[u8]) {
 pub fn messages(bytes: &[u8]) {
     stored(bytes);
     control(bytes);
-    if let Ok(visit) = Visit::read(&mut &*bytes) {
+    if let Ok(visit) = HttpRequest::read(&mut &*bytes) {
         assert!(!visit.has_token("no address has a space in it"));
     }
 }
 
 fn stored(bytes: &[u8]) {
-    drop(Record { file: "scores.dat", version: 1 }.unseal(bytes));
+    drop(Record { file: "scores.dat", version: 1 }.parse(bytes));
     // No fuzzer guesses a checksum, so the text is taken as if it had passed.
     let text = bytes.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default();
     let saved = Saved {
@@ -142,17 +142,18 @@ fn stored(bytes: &[u8]) {
 }
 
 fn control(mut bytes: &[u8]) {
-    let Ok(Opening { request, .. }) = protocol::read_line(&mut bytes, LONGEST_REQUEST) else {
+    let Ok(VersionedRequest { request, .. }) = protocol::read_line(&mut bytes, LONGEST_REQUEST)
+    else {
         return;
     };
     let mut arcade = Arcade::new(setup());
     if let Request::EditScores { edit } = request {
         drop(arcade.edit_scores(&edit));
     }
-    let mut hands = crate::control::held_inputs::HeldInputs::default();
+    let mut held = crate::control::held_inputs::HeldInputs::default();
     while let Ok(wish) = protocol::read_line(&mut bytes, LONGEST_REQUEST) {
         let ViewerMessage::Act(action) = wish else { continue };
-        if let Some(input) = action.try_into().ok().and_then(|input| hands.admit(input)) {
+        if let Some(input) = action.try_into().ok().and_then(|input| held.accept(input)) {
             arcade.advance_to(arcade.now() + 700);
             arcade.input(input);
             look_at(&arcade);

@@ -23,12 +23,12 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    surroundings: Surroundings,
+    target_flags: TargetFlags,
 }
 
-/// The cabinet that a config is judged for.
+/// The flags that name the cabinet which a config is checked for.
 #[derive(clap::Args)]
-pub struct Surroundings {
+pub struct TargetFlags {
     /// The screen that the games must fit [default: the running cabinet's, or 800x480]
     #[arg(long, value_name = "WxH", global = true)]
     size: Option<Size>,
@@ -39,7 +39,7 @@ pub struct Surroundings {
 }
 
 /// What is known of that cabinet.
-pub struct Cabinet {
+pub struct Target {
     pub config: PathBuf,
     pub screen: Screen,
     pub running: Option<Running>,
@@ -52,9 +52,9 @@ pub struct Running {
     pub config: Value,
 }
 
-impl Surroundings {
+impl TargetFlags {
     /// A flag beats what the running cabinet says of itself, which beats the defaults.
-    pub fn cabinet(&self) -> Cabinet {
+    pub fn resolve(&self) -> Target {
         let socket = self.socket.find();
         let running = control::status(&socket).ok().map(|status| Running {
             config_file: status.daemon.config_file,
@@ -64,7 +64,7 @@ impl Surroundings {
         let its_file = || Some(running.as_ref()?.config_file.clone());
         let its_screen = || control::config(&running.as_ref()?.socket).ok()?.1;
         let (config, screen) = (self.config.config.clone(), self.size.map(Screen::from));
-        Cabinet {
+        Target {
             config: config.or_else(its_file).unwrap_or_else(|| self.config.find()),
             screen: screen.or_else(its_screen).unwrap_or(Size::DEFAULT_SCREEN.into()),
             running,
@@ -72,15 +72,15 @@ impl Surroundings {
     }
 }
 
-pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
-    let cabinet = surroundings.cabinet();
-    let path = file.as_ref().unwrap_or(&cabinet.config);
-    let config = reload::load_for(path, Some(&cabinet.screen))?;
+pub fn run(Args { file, json, target_flags }: Args) -> anyhow::Result<()> {
+    let target = target_flags.resolve();
+    let path = file.as_ref().unwrap_or(&target.config);
+    let config = reload::load_for(path, Some(&target.screen))?;
 
     warn(&config);
     advise("note", config.overrides(None));
-    let installed = || Some(reload::load(&cabinet.config).ok()?.json().clone());
-    let running = cabinet.running.as_ref().map(|running| running.config.clone());
+    let installed = || Some(reload::load(&target.config).ok()?.json().clone());
+    let running = target.running.as_ref().map(|running| running.config.clone());
     let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
     advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
 
@@ -91,7 +91,7 @@ pub fn run(Args { file, json, surroundings }: Args) -> anyhow::Result<()> {
 
 pub fn warn(config: &Config) {
     if let Some(warnings) = config.warnings() {
-        // Advice that nobody reads is no reason to fail.
+        // A closed standard error is no reason to fail.
         let _ = writeln!(io::stderr(), "{warnings}\n");
     }
     warn_of_files(config);

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 
-use super::check::{Cabinet, Surroundings, advise, warn};
+use super::check::{Target, TargetFlags, advise, warn};
 use crate::config::{Config, Problems, plain_key};
 use crate::control;
 use crate::daemon::paths::{DataFlag, SYSTEM_CONFIG, is_same_file};
@@ -24,7 +24,7 @@ pub struct Args {
     #[command(subcommand)]
     action: Action,
     #[command(flatten)]
-    surroundings: Surroundings,
+    target_flags: TargetFlags,
     #[command(flatten)]
     data: DataFlag,
 }
@@ -51,14 +51,14 @@ enum Action {
     },
 }
 
-pub fn run(Args { action, surroundings, data }: Args) -> anyhow::Result<()> {
-    let mut cabinet = surroundings.cabinet();
-    // A cabinet that runs on another file lends its screen, and is otherwise not concerned.
+pub fn run(Args { action, target_flags, data }: Args) -> anyhow::Result<()> {
+    let mut cabinet = target_flags.resolve();
+    // Of a cabinet that runs on another file, only the screen is used.
     cabinet.running.take_if(|running| !is_same_file(&running.config_file, &cabinet.config));
-    let is_usual = surroundings.config.config.is_none()
+    let is_usual = target_flags.config.config.is_none()
         || is_same_file(&cabinet.config, SYSTEM_CONFIG.as_ref());
     let data = (is_usual || data.data.is_some()).then(|| data.find());
-    let target = Target { cabinet, data };
+    let target = EditTarget { cabinet, data };
     match action {
         Action::Get { key } => get(&target, &plain_key(&key)),
         Action::Set { key, value } => change(&target, &plain_key(&key), Some(&value.join(" "))),
@@ -67,13 +67,13 @@ pub fn run(Args { action, surroundings, data }: Args) -> anyhow::Result<()> {
 }
 
 /// The cabinet whose file it is, and its data folder if that is known.
-struct Target {
-    cabinet: Cabinet,
+struct EditTarget {
+    cabinet: Target,
     data: Option<PathBuf>,
 }
 
-impl Target {
-    /// What the cabinet runs on, or last ran on. That is not its file if the file is empty or wrong.
+impl EditTarget {
+    /// What the cabinet runs on, or last ran on, which differs from an empty or invalid file.
     fn config_in_force(&self) -> anyhow::Result<Option<Config>> {
         let path = &self.cabinet.config;
         let Some(running) = &self.cabinet.running else {
@@ -84,7 +84,8 @@ impl Target {
         Ok(Some(Config::parse(&path.to_string_lossy(), text.as_bytes())?))
     }
 
-    /// An empty file is more often an accident than a wish for free play and every other default.
+    /// An empty file is more often an accident than a request for free play and every other
+    /// default.
     fn in_place_of_empty_file(&self) -> anyhow::Result<Option<Config>> {
         let config = self.config_in_force()?.filter(|config| !config.is_vacant());
         let name = self.cabinet.config.display();
@@ -94,7 +95,7 @@ impl Target {
     }
 }
 
-fn get(target: &Target, key: &str) -> anyhow::Result<()> {
+fn get(target: &EditTarget, key: &str) -> anyhow::Result<()> {
     let path = &target.cabinet.config;
     let config = match reload::load(path) {
         Ok(config) if config.is_vacant() => target.in_place_of_empty_file()?.unwrap_or(config),
@@ -120,8 +121,8 @@ fn get(target: &Target, key: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn change(target: &Target, key: &str, value: Option<&str>) -> anyhow::Result<()> {
-    let Cabinet { config: path, screen, running } = &target.cabinet;
+fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result<()> {
+    let Target { config: path, screen, running } = &target.cabinet;
     let name = path.to_string_lossy();
     // A message may quote a line that only the change would have written.
     let refused = |problems: Problems| anyhow!("{problems}\n\nnote: {name} is unchanged");
@@ -137,7 +138,7 @@ fn change(target: &Target, key: &str, value: Option<&str>) -> anyhow::Result<()>
         }
     }
     let (bytes, new) = Config::edit(&name, &start, key, value).map_err(refused)?;
-    // Where the file was already too fine for this screen, the screen is probably another.
+    // If the old file did not fit this screen either, it is probably meant for another screen.
     if old.as_ref().is_none_or(|old| old.fits(screen.clone()).is_ok()) {
         new.fits(screen.clone()).map_err(refused)?;
     }

@@ -40,11 +40,11 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    places: PathFlags,
+    paths: PathFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let findings = examine(&args.places.find())?;
+    let findings = examine(&args.paths.find())?;
     let mut stdout = io::stdout().lock();
     for finding in &findings {
         if args.json {
@@ -65,15 +65,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn examine(places: &Paths) -> anyhow::Result<Vec<Finding>> {
+fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
     // Trying the devices under a cabinet that we cannot ask would find them all busy.
-    let refusal = UnixStream::connect(&places.socket).err().map(|error| error.kind());
+    let refusal = UnixStream::connect(&paths.socket).err().map(|error| error.kind());
     ensure!(
         refusal != Some(ErrorKind::PermissionDenied),
         "only root and the group `cabinet` may ask the running cabinet; run: sudo cabinet doctor"
     );
-    let status = refusal.is_none().then(|| control::status(&places.socket));
-    let (config, config_finding) = config(&places.config);
+    let status = refusal.is_none().then(|| control::status(&paths.socket));
+    let (config, config_finding) = config(&paths.config);
     let mut findings = vec![config_finding, service(status.as_ref())];
     let reported =
         |status: Status| Some((reported_devices(&status)?, reported_sound(status.daemon.sound)));
@@ -95,7 +95,7 @@ fn examine(places: &Paths) -> anyhow::Result<Vec<Finding>> {
             findings.push(fault);
         }
     }
-    findings.extend(storage(&places.data));
+    findings.extend(storage(&paths.data));
     findings.sort_by_key(|finding| finding.part);
     Ok(findings)
 }
@@ -146,7 +146,7 @@ fn reported_devices(status: &Status) -> Option<Vec<Finding>> {
 }
 
 fn tried_devices(config: &Config) -> Vec<Finding> {
-    let mut devices = Devices::new(RunMode::Visit);
+    let mut devices = Devices::new(RunMode::Inspect);
     devices.configure(config);
     devices.service(clock::now(), &mut Default::default());
     devices.findings()
@@ -168,7 +168,7 @@ fn tried_sound(config: &Config) -> Result<String, String> {
     })
 }
 
-/// Whether the service's user could open each device, which root's being able to does not show.
+/// Whether the service's user could open each device. Opening it as root would not show that.
 fn permissions() -> Vec<Finding> {
     if users::user_id(SERVICE).is_none() {
         return Vec::new();
@@ -202,7 +202,7 @@ fn storage(data: &Path) -> Vec<Finding> {
     };
     let free = disk.f_bavail.saturating_mul(disk.f_frsize);
     let owner = folder.metadata().map(|folder| folder.uid()).ok();
-    let is_anothers = users::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
+    let has_wrong_owner = users::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
     let faults: Vec<_> = [
         (
             kind.f_type as u32 == OVERLAYFS_SUPER_MAGIC,
@@ -220,7 +220,7 @@ fn storage(data: &Path) -> Vec<Finding> {
             "make room: sudo apt clean && sudo journalctl --vacuum-size=20M".to_owned(),
         ),
         (
-            folder == Path::new(SYSTEM_DATA) && is_anothers,
+            folder == Path::new(SYSTEM_DATA) && has_wrong_owner,
             "does not belong to the service's user",
             format!("run: sudo chown -R {SERVICE}:{SERVICE} {name}"),
         ),

@@ -49,11 +49,11 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
     let mut show = |micros: u64, input| {
-        let line = Line { t: micros as f64 / 1e6, what: What::of(input) };
+        let line = Line { t: micros as f64 / 1e6, input: PrintedInput::of(input) };
         if args.json {
             writeln!(stdout, "{}", serde_json::to_string(&line)?)
         } else {
-            writeln!(stdout, "{:9.3}  {}", line.t, line.what.in_words())
+            writeln!(stdout, "{:9.3}  {}", line.t, line.input.in_words())
         }
     };
     let named = args.config.config.as_deref().map(reload::load).transpose()?;
@@ -67,9 +67,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let socket = args.socket.find();
     if args.socket.socket.is_some() || control::is_running(&socket) {
-        let heard = control::inputs(&socket)?;
+        let inputs = control::inputs(&socket)?;
         eprintln!("Listening to the running cabinet. Ctrl+C stops.");
-        for timed in heard {
+        for timed in inputs {
             let (millis, input) = timed?;
             show(millis * 1000, input)?;
         }
@@ -105,15 +105,15 @@ fn listen_to_devices(
     config: &Config,
     show: &mut impl FnMut(u64, Input) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    let (mut devices, mut reports, start) =
-        (Devices::new(RunMode::Visit), VecDeque::new(), clock::now());
+    let (mut devices, mut events, start) =
+        (Devices::new(RunMode::Inspect), VecDeque::new(), clock::now());
     devices.configure(config);
-    devices.service(start, &mut reports);
+    devices.service(start, &mut events);
     devices.findings().iter().for_each(|finding| eprintln!("{finding}"));
     eprintln!("Listening to the devices, since no cabinet is running. Ctrl+C stops.");
     loop {
-        for report in reports.drain(..) {
-            if let BackendEvent::Input(input) = report {
+        for event in events.drain(..) {
+            if let BackendEvent::Input(input) = event {
                 show((clock::now() - start) * 1000, input)?;
             }
         }
@@ -121,7 +121,7 @@ fn listen_to_devices(
         devices.watch(&mut |fd| watched.push(PollFd::from_borrowed_fd(fd, PollFlags::IN)));
         let wait = devices.next_deadline().map(clock::until);
         match rustix::event::poll(&mut watched, wait.as_ref()) {
-            Ok(_) | Err(Errno::INTR) => devices.service(clock::now(), &mut reports),
+            Ok(_) | Err(Errno::INTR) => devices.service(clock::now(), &mut events),
             Err(error) => return Err(error).context("cannot wait for the devices"),
         }
     }
@@ -131,12 +131,12 @@ fn listen_to_devices(
 struct Line {
     t: f64,
     #[serde(flatten)]
-    what: What,
+    input: PrintedInput,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum What {
+enum PrintedInput {
     Touch {
         touch: Phase,
         x: i32,
@@ -161,7 +161,7 @@ enum What {
     },
 }
 
-impl What {
+impl PrintedInput {
     fn of(input: Input) -> Self {
         match input {
             Input::Touch { finger, phase, at } => {

@@ -70,18 +70,17 @@ enum Command {
 
 fn command_line() -> CommandLine {
     let matches =
-        help::grouped(CommandLine::command()).mut_subcommands(with_every_place).get_matches();
+        help::grouped(CommandLine::command()).mut_subcommands(with_every_path_flag).get_matches();
     CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
-/// Lets a script give the same three places to each command that takes any. One that goes by a
-/// single place must then be given that, or it would act on some other cabinet.
-fn with_every_place(command: clap::Command) -> clap::Command {
-    let is_taken = |place: &&str| command.get_arguments().any(|arg| arg.get_id() == place);
+/// Lets a script pass --config, --data and --socket to every command that takes any of them. A
+/// command that uses only one must then be given that one, or it would act on another cabinet.
+fn with_every_path_flag(command: clap::Command) -> clap::Command {
+    let is_taken = |flag: &&str| command.get_arguments().any(|arg| arg.get_id() == flag);
     let (taken, others): (Vec<_>, Vec<_>) =
         ["config", "data", "socket"].into_iter().partition(is_taken);
-    let unused =
-        others.into_iter().map(|place| Arg::new(place).long(place).hide(true).global(true));
+    let unused = others.into_iter().map(|flag| Arg::new(flag).long(flag).hide(true).global(true));
     match taken[..] {
         [] => command,
         [only] => command.args(unused.map(|flag| flag.requires(only))),

@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
             .map_err(|error| anyhow!("{error:#}\n--wav FILE needs no sound card"))?;
     }
 
-    advise("warning", player.complaints());
+    advise("warning", player.fault_messages());
     let is_lost = |name: &&String| player.is_unreadable(name) && !sounds::has_track(name);
     match names.iter().find(is_lost) {
         Some(name) => bail!("there is no built-in track to play in place of {name:?}"),
@@ -91,7 +91,7 @@ fn check_name(name: &str, player: &Player) -> Result<()> {
 }
 
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    let identity = |path| fs::metadata(path).ok().map(|about| (about.dev(), about.ino()));
+    let identity = |path| fs::metadata(path).ok().map(|metadata| (metadata.dev(), metadata.ino()));
     identity(one).is_some() && identity(one) == identity(other)
 }
 

@@ -1,9 +1,7 @@
 use crate::daemon::paths::PathFlags;
 use crate::daemon::{Instance, Options, reload};
 use crate::linux::alsa::Speaker;
-use crate::linux::{
-    Devices, RunMode, Systemd, refuse_hopeless_screen, restore_console_when_orphaned,
-};
+use crate::linux::{Devices, RunMode, Systemd, check_screen, restore_console_when_orphaned};
 use crate::os::{logging, memory};
 
 /// Run the cabinet on this machine's screen, controls and speaker
@@ -19,12 +17,12 @@ pub struct Args {
     #[command(flatten)]
     paths: PathFlags,
     /// Only put the console back to text once standard input ends
-    #[arg(long, hide = true)]
-    mind_console: bool,
+    #[arg(long, alias = "mind-console", hide = true)]
+    restore_console: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    if args.mind_console {
+    if args.restore_console {
         return Ok(restore_console_when_orphaned()?);
     }
     memory::keep_heap_small();
@@ -33,9 +31,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let is_service = std::env::var_os("NOTIFY_SOCKET").is_some();
     // The service waits for a better config instead, since failing would only restart it.
     if let (false, Ok(config)) = (is_service, reload::load(&paths.config)) {
-        refuse_hopeless_screen(config.display.device.as_deref())?;
+        check_screen(config.display.device.as_deref())?;
     }
-    let run_mode = if is_service { RunMode::Service } else { RunMode::ByHand };
+    let run_mode = if is_service { RunMode::Service } else { RunMode::Manual };
     Instance::acquire(Options { paths, seed: None })?.serve(
         Devices::new(run_mode),
         Speaker::default(),

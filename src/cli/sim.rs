@@ -71,7 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         let shown = terminal::show(&socket, terminal::Role::Simulator);
         signal_hook::low_level::raise(SIGTERM)?;
         let served = daemon.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        // A signal ends both, in either order. If the cabinet stopped for less, `served` says why.
+        // A signal ends both, in either order. If the cabinet stopped for another reason, `served`
+        // has it.
         return served.and(shown.or_else(|error| error.downcast::<Stopped>().map(drop)));
     }
 

@@ -3,7 +3,7 @@ use std::io::{self, IsTerminal, Write};
 use anyhow::Context;
 use serde_json::{Value, json};
 
-use super::check::{Surroundings, advise};
+use super::check::{TargetFlags, advise};
 use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile, propose};
 use crate::config::Config;
 use crate::engine::Millis;
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    surroundings: Surroundings,
+    target_flags: TargetFlags,
 }
 
 fn target(text: &str) -> Result<Millis, String> {
@@ -44,8 +44,8 @@ fn target(text: &str) -> Result<Millis, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let config = args.surroundings.config.load_or_default()?;
-    let screen = args.surroundings.cabinet().screen;
+    let config = args.target_flags.config.load_or_default()?;
+    let screen = args.target_flags.resolve().screen;
     advise("warning", config.fits(screen.clone()).err().map(|misfit| misfit.summary()));
     let screen = screen.picture(&config);
     let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);

@@ -1,4 +1,4 @@
-//! `cabinet view`: the running cabinet, from afar.
+//! `cabinet view`: the running cabinet in a terminal or a browser.
 
 use std::io::{self, Write};
 
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let socket = args.socket.find();
-    // Whatever keeps us from the cabinet is better said now than on the page.
+    // Fails here, and not later on the page, if the cabinet cannot be reached.
     control::status(&socket)?;
     let Some(port) = args.port else {
         terminal::check()?;

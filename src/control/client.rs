@@ -11,8 +11,8 @@ use anyhow::{anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::protocol::{
-    self, Answer, Frame, Heard, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Opening, Request,
-    VERSION, ViewerMessage,
+    self, Answer, Frame, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Request, TimedInput, VERSION,
+    VersionedRequest, ViewerMessage,
 };
 use super::status::Status;
 use crate::arcade::{InForce, ScoreEdit};
@@ -22,7 +22,7 @@ use crate::engine::geometry::{Rect, Size};
 use crate::engine::render::Picture;
 use crate::input::Input;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The cabinet went away in the middle of a conversation.
 #[derive(Debug)]
@@ -91,7 +91,7 @@ pub fn inputs(
     connection.ask::<()>(Request::Inputs)?;
     connection.0.get_ref().set_read_timeout(None)?;
     Ok(std::iter::repeat_with(move || {
-        let Heard { time_ms, action } = connection.read()?;
+        let TimedInput { time_ms, action } = connection.read()?;
         Ok((time_ms, action.try_into().map_err(anyhow::Error::msg)?))
     }))
 }
@@ -106,17 +106,18 @@ impl Viewer {
     pub fn open(socket: &Path) -> anyhow::Result<Self> {
         let mut connection = Connection::open(socket)?;
         connection.ask::<()>(Request::Watch)?;
-        // No frame comes while the picture is still.
+        // No timeout, because no frame comes while the picture is still.
         connection.0.get_ref().set_read_timeout(None)?;
         Ok(Self { connection, is_waiting: false })
     }
 
-    /// Only one frame is ever on its way, so none can lie in a buffer unseen by `poll`.
-    pub fn send(&mut self, wish: &ViewerMessage) -> anyhow::Result<()> {
-        if matches!(wish, ViewerMessage::Next) && std::mem::replace(&mut self.is_waiting, true) {
+    /// At most one frame is requested at a time, so none can sit in the read buffer unseen by
+    /// `poll`.
+    pub fn send(&mut self, message: &ViewerMessage) -> anyhow::Result<()> {
+        if matches!(message, ViewerMessage::Next) && std::mem::replace(&mut self.is_waiting, true) {
             return Ok(());
         }
-        protocol::write_line(self.connection.0.get_ref(), wish).map_err(explain)
+        protocol::write_line(self.connection.0.get_ref(), message).map_err(explain)
     }
 
     /// A way to send inputs while another thread waits for frames.
@@ -162,14 +163,14 @@ impl Connection {
             ),
             _ => anyhow!("cannot reach a cabinet at {name}: {error}; check --socket"),
         })?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_read_timeout(Some(TIMEOUT))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
         Ok(Self(BufReader::new(stream)))
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: Request) -> anyhow::Result<T> {
-        let opening = Opening { version: VERSION, request };
-        protocol::write_line(self.0.get_ref(), &opening).map_err(explain)?;
+        let request = VersionedRequest { version: VERSION, request };
+        protocol::write_line(self.0.get_ref(), &request).map_err(explain)?;
         match self.read()? {
             Answer::Ok(answer) => Ok(answer),
             // This end sends only well-formed requests, so the other is of an earlier release.
@@ -194,7 +195,7 @@ impl Connection {
     }
 }
 
-/// The result has no `io::Error` in it, since a broken pipe would pass for a closed stdout.
+/// The result wraps no `io::Error`, because `main` takes a broken pipe for a closed stdout.
 fn explain(error: io::Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => {
@@ -202,7 +203,7 @@ fn explain(error: io::Error) -> anyhow::Error {
         }
         ErrorKind::WouldBlock | ErrorKind::TimedOut => anyhow!(
             "the cabinet has not answered for {} s; `journalctl -u cabinet` may say why",
-            PATIENCE.as_secs()
+            TIMEOUT.as_secs()
         ),
         _ => anyhow!("the answer is not a cabinet's ({error}); check --socket"),
     }

@@ -19,7 +19,7 @@ impl HeldInputs {
     }
 
     /// The input as the cabinet should get it, unless no real device could have made it.
-    pub fn admit(&mut self, input: Input) -> Option<Input> {
+    pub fn accept(&mut self, input: Input) -> Option<Input> {
         let (input, release, was_held) = match input {
             Input::Button { control, pressed, .. } => {
                 (input, Input::button(control, false), !pressed)
@@ -74,7 +74,7 @@ mod tests {
             touch(1, Phase::Down, 5),
             touch(1, Phase::Move, 9),
         ] {
-            assert!(held.admit(input).is_some());
+            assert!(held.accept(input).is_some());
         }
         assert_eq!(held.releases, [button(Control::Left, false), touch(129, Phase::Up, 9)]);
     }
@@ -88,10 +88,10 @@ mod tests {
             touch(255, Phase::Down, 1),
             Input::Hole(9),
         ] {
-            assert_eq!(held.admit(input), None);
+            assert_eq!(held.accept(input), None);
         }
         let far = touch(0, Phase::Down, i32::MAX);
-        assert_eq!(held.admit(far), Some(touch(128, Phase::Down, 4095)));
-        assert_eq!(held.admit(far), None);
+        assert_eq!(held.accept(far), Some(touch(128, Phase::Down, 4095)));
+        assert_eq!(held.accept(far), None);
     }
 }

@@ -23,7 +23,7 @@ pub const LONGEST_ANSWER: usize = 16 << 20;
 pub const NOT_UNDERSTOOD: &str = "the request is not understood";
 
 #[derive(Serialize, Deserialize)]
-pub struct Opening<R> {
+pub struct VersionedRequest<R> {
     pub version: u32,
     #[serde(flatten)]
     pub request: R,
@@ -48,9 +48,10 @@ pub enum Request {
     Service,
     /// Shows the calibration crosses.
     Calibrate,
-    /// After the answer comes a [`Heard`] for each input from the cabinet's own devices.
+    /// After the answer comes a [`TimedInput`] for each input from the cabinet's own devices.
     Inputs,
-    /// After the answer the client sends [`ViewerMessage`]es, and gets a [`Frame`] for each `"next"`.
+    /// After the answer the client sends [`ViewerMessage`]s, and gets a [`Frame`] for each
+    /// `"next"`.
     Watch,
 }
 
@@ -71,7 +72,7 @@ pub struct Inspection {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Heard {
+pub struct TimedInput {
     pub time_ms: Millis,
     pub action: Action,
 }
@@ -84,7 +85,7 @@ pub enum ViewerMessage {
     Act(Action),
 }
 
-/// An [`Input`] as it travels.
+/// An [`Input`] as it is sent over the socket.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Action {
@@ -219,7 +220,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_of_input_survives_the_journey() {
+    fn every_kind_of_input_survives_a_round_trip() {
         let keys = "a 7 kp3 up right down left enter space ctrl esc backspace f2".split(' ');
         let keys = keys.map(|name| Input::Key { key: name.parse().unwrap(), pressed: true });
         for input in keys.chain([

@@ -14,17 +14,17 @@ use serde_json::Value;
 use super::acceptor::{self, Connection, Quota};
 use super::command::{self, Change, CommandReceiver, CommandSender, Listener, Query};
 use super::protocol::{
-    self, Answer, Heard, LONGEST_REQUEST, NOT_UNDERSTOOD, Opening, Request, VERSION,
+    self, Answer, LONGEST_REQUEST, NOT_UNDERSTOOD, Request, TimedInput, VERSION, VersionedRequest,
 };
 use super::watch;
 use crate::engine::render::Picture;
 use crate::os::priority::lower_thread_priority;
 
 /// Clients that may stay connected, to watch the screen or to follow the inputs.
-pub const SEATS: usize = 8;
-const VIEWERS: Quota = Quota { kind: "viewers", seats: SEATS };
+pub const MOST_VIEWERS: usize = 8;
+const VIEWERS: Quota = Quota { kind: "viewers", limit: MOST_VIEWERS };
 /// Each holds as much memory as a viewer.
-const SCREENSHOTS: Quota = Quota { kind: "screenshots", seats: SEATS };
+const SCREENSHOTS: Quota = Quota { kind: "screenshots", limit: MOST_VIEWERS };
 /// Inputs kept for a listener that is not reading. After that it is disconnected.
 const QUEUED_INPUTS: usize = 1024;
 
@@ -57,7 +57,7 @@ fn serve(
     };
     match request {
         Request::Status => answer(stream, Ok(commands.ask(Query::Status)?().to_json()?)),
-        Request::Screenshot if !connection.take_seat(SCREENSHOTS) => {
+        Request::Screenshot if !connection.join_quota(SCREENSHOTS) => {
             answer::<()>(stream, Err("too many screenshots are being taken; try again".into()))
         }
         Request::Screenshot => {
@@ -75,9 +75,10 @@ fn serve(
         }
         Request::Service => answer(stream, Ok(commands.ask(Change::Service)?)),
         Request::Calibrate => answer(stream, commands.ask(Change::Calibrate)?),
-        Request::Inputs | Request::Watch if !connection.take_seat(VIEWERS) => {
-            answer::<()>(stream, Err(format!("{SEATS} others are watching; close one of them")))
-        }
+        Request::Inputs | Request::Watch if !connection.join_quota(VIEWERS) => answer::<()>(
+            stream,
+            Err(format!("{MOST_VIEWERS} others are watching; close one of them")),
+        ),
         Request::Inputs => send_inputs(stream, commands),
         Request::Watch => answer(stream, Ok(())).and_then(|()| watch::serve(reader, commands)),
     }
@@ -85,7 +86,7 @@ fn serve(
 
 fn read_request(reader: &mut BufReader<&UnixStream>) -> Result<Request, String> {
     let malformed = |error: &dyn std::error::Error| format!("{NOT_UNDERSTOOD}: {error}");
-    let Opening::<Value> { version, request } =
+    let VersionedRequest::<Value> { version, request } =
         protocol::read_line(reader, LONGEST_REQUEST).map_err(|error| malformed(&error))?;
     if version != VERSION {
         return Err(format!(
@@ -110,8 +111,9 @@ fn send_inputs(stream: &UnixStream, commands: &CommandSender) -> io::Result<()> 
     loop {
         match inputs.recv_timeout(Duration::from_secs(1)) {
             Ok((time, input)) => {
-                let heard = Heard { time_ms: time.saturating_sub(began), action: input.into() };
-                protocol::write_line(stream, &heard)?;
+                let timed =
+                    TimedInput { time_ms: time.saturating_sub(began), action: input.into() };
+                protocol::write_line(stream, &timed)?;
             }
             Err(RecvTimeoutError::Timeout) if !has_hung_up(stream) => {}
             Err(_) => return Ok(()),

@@ -81,7 +81,7 @@ fn read_messages(
             match protocol::read_line(reader, LONGEST_REQUEST)? {
                 ViewerMessage::Next => drop(next_sender.try_send(())),
                 ViewerMessage::Act(action) => {
-                    let input = action.try_into().ok().and_then(|input| held.admit(input));
+                    let input = action.try_into().ok().and_then(|input| held.accept(input));
                     input.map_or(Ok(()), |input| commands.send(Change::Input(input)))?;
                 }
             }

@@ -1,4 +1,4 @@
-//! The seam between the main loop and whatever it is wired to: real devices, or none.
+//! The interface between the event loop and its devices, real or simulated.
 
 use std::collections::VecDeque;
 use std::os::fd::BorrowedFd;
@@ -13,7 +13,8 @@ use crate::engine::render::Surface;
 use crate::input::{Input, Phase};
 use crate::os::rate_limiter::RateLimiter;
 
-/// Frames for movement alone. A mouse may report a thousand times a second, which no screen shows.
+/// Limits the frames that are drawn only for movement. A mouse may report a thousand times a
+/// second, which no screen can show.
 pub const MOVES: RateLimiter = RateLimiter::new(32, 7);
 
 /// What a backend has to tell the loop.
@@ -28,7 +29,7 @@ pub enum BackendEvent {
     Address(String),
 }
 
-/// When waiting reports are worth a frame: at once, unless they are only more movement.
+/// When the queued events should be drawn: at once, or at `next_move` if all are movement.
 pub fn events_due(events: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
     let due = |event: &BackendEvent| match event {
         BackendEvent::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
@@ -59,11 +60,11 @@ pub trait Backend {
     /// Asks for a [`BackendEvent::Address`].
     fn find_address(&mut self, now: Millis);
 
-    /// Has the machine switched off in good order, which stops the loop with a signal.
+    /// Starts a clean shutdown of the machine, which stops the loop with a signal.
     fn shut_down(&mut self, now: Millis);
 
-    /// Lends `draw` the memory of the screen last reported, which is never read, and shows the parts
-    /// that it names. Returns false if that screen is not there.
+    /// Calls `draw` with the memory of the screen last reported, which must not be read, and shows
+    /// the rectangles that it returns. Returns false if that screen is not there.
     fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
 
     /// Whether it has a real screen, which `display.rotation` turns and which has its own touch.

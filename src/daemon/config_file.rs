@@ -10,7 +10,7 @@ use rustix::fs::{FlockOperation, flock};
 
 use super::store::disk;
 
-/// Keeps other commands from the file, so that two changes at once do not lose one.
+/// An exclusive lock on the file, so that two changes at once do not lose one.
 pub struct Lock {
     _file: File,
     /// A file that was made only to be locked.
@@ -23,7 +23,7 @@ impl Lock {
         loop {
             let is_missing = !path.try_exists().ok()?;
             let opened = match path.metadata() {
-                Ok(about) if !about.is_file() => return None,
+                Ok(metadata) if !metadata.is_file() => return None,
                 Ok(_) => File::open(path),
                 Err(_) => OpenOptions::new().append(true).create(true).open(path),
             };
@@ -44,7 +44,7 @@ impl Lock {
 
 impl Drop for Lock {
     fn drop(&mut self) {
-        let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|about| about.len() == 0);
+        let is_empty = |path: &&PathBuf| path.metadata().is_ok_and(|metadata| metadata.len() == 0);
         drop(self.placeholder.as_ref().filter(is_empty).map(fs::remove_file));
     }
 }
@@ -61,14 +61,14 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::Error::other("it is not a plain file"));
     }
     if old.nlink() == 1 {
-        let dress = |new: &File| {
+        let set_metadata = |new: &File| {
             fchown(new, Some(old.uid()), Some(old.gid()))?;
             new.set_permissions(old.permissions())
         };
-        let can_stay =
+        let cannot_replace =
             [ErrorKind::PermissionDenied, ErrorKind::ResourceBusy, ErrorKind::ReadOnlyFilesystem];
-        match disk::replace(&fs::canonicalize(path)?, bytes, dress) {
-            Err(error) if can_stay.contains(&error.kind()) => {}
+        match disk::replace(&fs::canonicalize(path)?, bytes, set_metadata) {
+            Err(error) if cannot_replace.contains(&error.kind()) => {}
             outcome => return outcome,
         }
     }

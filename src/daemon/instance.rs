@@ -22,7 +22,7 @@ pub struct Options {
     pub seed: Option<u64>,
 }
 
-/// A cabinet's hold on its places, taken before it touches any device.
+/// The locks on a cabinet's data folder and socket, taken before it touches any device.
 pub struct Instance {
     options: Options,
     signals: Signals,
@@ -32,7 +32,8 @@ pub struct Instance {
 }
 
 impl Instance {
-    /// Fails if another cabinet has a place. One that cannot be written is done without.
+    /// Fails if another cabinet has the data folder or the socket. If either cannot be written, the
+    /// cabinet runs without it.
     pub fn acquire(options: Options) -> anyhow::Result<Self> {
         let Paths { data, socket, .. } = &options.paths;
         let signals = Signals::catch().context("cannot catch signals")?;
@@ -59,7 +60,7 @@ impl Instance {
         let data = Arc::clone(&self.data);
         let lock =
             move || data.take().map_err(|error| error.downcast().unwrap_or_else(io::Error::other));
-        let store = Store::open_unclaimed(&self.options.paths.data, Box::new(lock));
+        let store = Store::open_with_lock(&self.options.paths.data, Box::new(lock));
         let store = store.context("cannot start the store")?;
         let Options { paths, seed } = &self.options;
         EventLoop::start(paths, *seed, store, backend, sink, Box::new(supervisor))?
@@ -73,10 +74,10 @@ impl Drop for Instance {
     }
 }
 
-fn unless_unwritable<T>(lock: anyhow::Result<T>, loss: &str) -> anyhow::Result<Option<T>> {
+fn unless_unwritable<T>(lock: anyhow::Result<T>, consequence: &str) -> anyhow::Result<Option<T>> {
     match lock {
         Err(error) if lock::is_unwritable(&error) => {
-            log::warn!("{error:#}; the cabinet will run, but {loss}");
+            log::warn!("{error:#}; the cabinet will run, but {consequence}");
             Ok(None)
         }
         lock => lock.map(Some),

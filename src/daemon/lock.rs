@@ -1,4 +1,5 @@
-//! One cabinet to a data folder and one to a socket. The second is told who has it.
+//! Exclusive locks on a data folder and a socket. A second cabinet is told which process holds
+//! them.
 
 use std::fmt;
 use std::fs::{self, File, Permissions};
@@ -18,31 +19,32 @@ use serde::{Deserialize, Serialize};
 use super::store::disk;
 use crate::os::users;
 
-/// The note in a data folder that says who has it. The lock itself is on the folder, so that it
-/// holds on a full or read-only disk and ends with its process.
-const NOTE: &str = "owner";
-const LONGEST_NOTE: usize = 4096;
+/// The file that names the holder. The lock itself is on the folder, so that it works on a full or
+/// read-only disk and ends with its process.
+const HOLDER_FILE: &str = "owner";
+const LARGEST_HOLDER_FILE: usize = 4096;
 const GROUP: &str = "cabinet";
-const TURN_PATIENCE: Duration = Duration::from_secs(5);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const BACKLOG: i32 = 128;
 
-/// The process that has a place.
+/// The process that holds a lock.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Owner {
+pub struct LockHolder {
     pid: Option<u32>,
     /// Where it answers, if it is a running cabinet.
     pub socket: Option<PathBuf>,
 }
 
-impl Owner {
-    /// Whoever last claimed the folder, which is not to say that they still run.
+impl LockHolder {
+    /// The process that last locked the folder, which may have ended since.
     pub fn of(folder: &Path) -> Self {
-        let note = disk::read(&folder.join(NOTE), LONGEST_NOTE).unwrap_or_default();
-        serde_json::from_slice(&note).unwrap_or_default()
+        let holder_file =
+            disk::read(&folder.join(HOLDER_FILE), LARGEST_HOLDER_FILE).unwrap_or_default();
+        serde_json::from_slice(&holder_file).unwrap_or_default()
     }
 }
 
-impl fmt::Display for Owner {
+impl fmt::Display for LockHolder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Some(pid) = self.pid else { return write!(f, "another cabinet") };
         let command = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
@@ -61,19 +63,22 @@ struct Taken(PathBuf, String);
 
 impl fmt::Display for Taken {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (name, owner) = (self.0.display(), &self.1);
-        write!(f, "{owner} has the data folder {name}; stop it, or name another folder with --data")
+        let (name, holder) = (self.0.display(), &self.1);
+        write!(
+            f,
+            "{holder} has the data folder {name}; stop it, or name another folder with --data"
+        )
     }
 }
 
 /// The sole right to write in a data folder.
 pub struct DataLock {
     lock: File,
-    note: PathBuf,
+    holder_file: PathBuf,
 }
 
 impl DataLock {
-    /// Makes the folder if need be. `socket` is where the claimant can be asked about the data.
+    /// Makes the folder if need be. `socket` is where the holder can be asked about the data.
     pub fn take(folder: &Path, socket: Option<&Path>) -> anyhow::Result<Self> {
         let name = folder.display();
         ensure!(!folder.is_file(), "{name} is a file; --data needs a folder");
@@ -81,23 +86,23 @@ impl DataLock {
             .with_context(|| format!("cannot use the data folder {name}"))?;
         let is_free =
             flock(&lock, FlockOperation::NonBlockingLockExclusive) != Err(Errno::WOULDBLOCK);
-        ensure!(is_free, Taken(folder.into(), Owner::of(folder).to_string()));
+        ensure!(is_free, Taken(folder.into(), LockHolder::of(folder).to_string()));
         let socket = socket.and_then(|socket| path::absolute(socket).ok());
-        let owner = serde_json::to_vec(&Owner { pid: Some(std::process::id()), socket });
-        let note = folder.join(NOTE);
-        // A note that root left can be removed, but not overwritten.
-        let _ = fs::remove_file(&note);
-        let _ =
-            File::create_new(&note).and_then(|mut file| io::Write::write_all(&mut file, &owner?));
-        Ok(Self { lock, note })
+        let holder = serde_json::to_vec(&LockHolder { pid: Some(std::process::id()), socket });
+        let holder_file = folder.join(HOLDER_FILE);
+        // A file that root left can be removed, but not overwritten.
+        let _ = fs::remove_file(&holder_file);
+        let _ = File::create_new(&holder_file)
+            .and_then(|mut file| io::Write::write_all(&mut file, &holder?));
+        Ok(Self { lock, holder_file })
     }
 
-    /// For a command that is soon done with the folder: several of those take turns.
-    pub fn take_in_turn(folder: &Path) -> anyhow::Result<Self> {
+    /// For short commands: waits a few seconds for another holder to finish.
+    pub fn take_waiting(folder: &Path) -> anyhow::Result<Self> {
         let began = Instant::now();
         loop {
             match Self::take(folder, None) {
-                Err(error) if error.is::<Taken>() && began.elapsed() < TURN_PATIENCE => {
+                Err(error) if error.is::<Taken>() && began.elapsed() < LOCK_TIMEOUT => {
                     std::thread::sleep(Duration::from_millis(10));
                 }
                 outcome => return outcome,
@@ -105,12 +110,12 @@ impl DataLock {
         }
     }
 
-    fn is_of(&self, folder: &Path) -> bool {
+    fn is_on(&self, folder: &Path) -> bool {
         self.lock.metadata().ok().map(|ours| (ours.dev(), ours.ino())) == disk::identity(folder)
     }
 }
 
-/// A claim that is made again whenever it is needed, if it failed or the folder has been replaced.
+/// A [`DataLock`] that `take` acquires again if it failed before or the folder has been replaced.
 pub struct RenewingLock {
     folder: PathBuf,
     socket: PathBuf,
@@ -124,7 +129,7 @@ impl RenewingLock {
 
     pub fn take(&self) -> anyhow::Result<()> {
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-        held.take_if(|claim| !claim.is_of(&self.folder));
+        held.take_if(|lock| !lock.is_on(&self.folder));
         if held.is_none() {
             *held = Some(DataLock::take(&self.folder, Some(&self.socket))?);
         }
@@ -134,13 +139,13 @@ impl RenewingLock {
 
 impl Drop for DataLock {
     fn drop(&mut self) {
-        if self.note.parent().is_some_and(|folder| self.is_of(folder)) {
-            let _ = fs::remove_file(&self.note);
+        if self.holder_file.parent().is_some_and(|folder| self.is_on(folder)) {
+            let _ = fs::remove_file(&self.holder_file);
         }
     }
 }
 
-/// A listening socket's name, which goes when this does.
+/// The path of a listening socket, which is removed when this is dropped.
 pub struct SocketLock(PathBuf);
 
 impl SocketLock {
@@ -150,12 +155,12 @@ impl SocketLock {
         let address = SocketAddrUnix::new(path).ok().with_context(|| {
             format!("{name} is too long for a socket; give --socket a path of at most 107 bytes")
         })?;
-        if let Ok(about) = fs::symlink_metadata(path) {
-            let is_socket = about.file_type().is_socket();
+        if let Ok(metadata) = fs::symlink_metadata(path) {
+            let is_socket = metadata.file_type().is_socket();
             ensure!(is_socket, "{name} exists and is not a socket; name another with --socket");
-            if let Some(owner) = listener_at(path) {
+            if let Some(holder) = listener_at(path) {
                 anyhow::bail!(
-                    "{owner} has the socket {name}; stop it, or name another with --socket"
+                    "{holder} has the socket {name}; stop it, or name another with --socket"
                 );
             }
             let _ = fs::remove_file(path);
@@ -172,23 +177,23 @@ impl Drop for SocketLock {
     }
 }
 
-/// Whether a claim failed through the state of the machine, which need not stop play.
+/// Whether a lock failed because of the disk or its permissions, which need not stop play.
 pub fn is_unwritable(error: &anyhow::Error) -> bool {
     use ErrorKind::{PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull};
     let kind = error.downcast_ref().map(io::Error::kind);
     matches!(kind, Some(PermissionDenied | ReadOnlyFilesystem | StorageFull | QuotaExceeded))
 }
 
-fn listener_at(path: &Path) -> Option<Owner> {
+fn listener_at(path: &Path) -> Option<LockHolder> {
     match UnixStream::connect(path) {
         Ok(stream) => {
             let peer = sockopt::socket_peercred(&stream).ok();
-            Some(Owner {
+            Some(LockHolder {
                 pid: peer.map(|peer| peer.pid.as_raw_nonzero().get() as u32),
                 socket: None,
             })
         }
-        Err(error) => (error.kind() == ErrorKind::PermissionDenied).then(Owner::default),
+        Err(error) => (error.kind() == ErrorKind::PermissionDenied).then(LockHolder::default),
     }
 }
 

@@ -1,4 +1,4 @@
-//! What `run` and `sim` share: the event loop, and the threads that spare it all that can block.
+//! What `run` and `sim` share: the event loop, and the threads that do everything that can block.
 
 pub mod audio;
 pub mod backend;

@@ -1,6 +1,6 @@
 //! Where the config, the data and the control socket are, and the flags that say otherwise.
 //!
-//! The service has the system's places and the simulator has the user's. Every other command
+//! The service has the system's paths and the simulator has the user's. Every other command
 //! looks for a cabinet: the user's own simulator while that runs, else the installed service.
 
 use std::env;
@@ -42,12 +42,12 @@ impl Paths {
 
 /// Whether two paths lead to the same file, or would if it were there.
 pub fn is_same_file(one: &Path, other: &Path) -> bool {
-    let place = |path: &Path| {
+    let locate = |path: &Path| {
         let path = std::path::absolute(path).ok()?;
         let existing = path.ancestors().find_map(|part| Some((part, disk::identity(part)?)))?;
         Some((existing.1, path.strip_prefix(existing.0).ok()?.to_owned()))
     };
-    place(one).is_some_and(|one| Some(one) == place(other))
+    locate(one).is_some_and(|one| Some(one) == locate(other))
 }
 
 #[derive(clap::Args, Clone, Debug)]
@@ -121,27 +121,27 @@ impl SocketFlag {
 }
 
 impl PathFlags {
-    /// The places of the cabinet found, for a command that looks at one.
+    /// The paths of the cabinet found, for a command that looks at one.
     pub fn find(&self) -> Paths {
         Paths { config: self.config.find(), data: self.data.find(), socket: self.socket.find() }
     }
 
-    /// The places for `run`.
+    /// The paths for `run`.
     pub fn system(&self) -> Paths {
         self.or(SYSTEM_CONFIG.into(), SYSTEM_DATA.into(), SYSTEM_SOCKET.into())
     }
 
-    /// The places for `sim`. Makes the user's private folder if one of them lies in it.
+    /// The paths for `sim`. Makes the user's private folder if one of them lies in it.
     pub fn user(&self) -> anyhow::Result<Paths> {
         let private = private_folder();
-        let places = self.or(CHECKOUT_CONFIG.into(), user_data(), private.join(SOCKET_NAME));
-        if places.socket.starts_with(&private) || places.data.starts_with(&private) {
-            let (name, cure) = (private.display(), "name other places with --socket and --data");
+        let paths = self.or(CHECKOUT_CONFIG.into(), user_data(), private.join(SOCKET_NAME));
+        if paths.socket.starts_with(&private) || paths.data.starts_with(&private) {
+            let (name, cure) = (private.display(), "name other paths with --socket and --data");
             (DirBuilder::new().recursive(true).mode(0o700).create(&private))
                 .with_context(|| format!("cannot make the folder {name}; {cure}"))?;
             ensure!(is_ours(&private), "{name} is not a folder of this user's; {cure}");
         }
-        Ok(places)
+        Ok(paths)
     }
 
     fn or(&self, config: PathBuf, data: PathBuf, socket: PathBuf) -> Paths {
@@ -153,9 +153,9 @@ impl PathFlags {
     }
 }
 
-fn uses_system(place: &str) -> bool {
-    // A place that this user may not even look at is there all the same.
-    Path::new(place).try_exists().unwrap_or(true) && running_simulator().is_none()
+fn uses_system(path: &str) -> bool {
+    // A path that this user may not look at is taken to exist.
+    Path::new(path).try_exists().unwrap_or(true) && running_simulator().is_none()
 }
 
 fn running_simulator() -> Option<PathBuf> {
@@ -185,8 +185,9 @@ fn is_writable(folder: &Path) -> bool {
     rustix::fs::access(folder, Access::WRITE_OK).is_ok()
 }
 
-/// Anyone can take a name in /tmp before we do.
+/// Another user may have made the folder in /tmp first.
 fn is_ours(folder: &Path) -> bool {
-    fs::symlink_metadata(folder)
-        .is_ok_and(|about| about.is_dir() && about.uid() == rustix::process::geteuid().as_raw())
+    fs::symlink_metadata(folder).is_ok_and(|metadata| {
+        metadata.is_dir() && metadata.uid() == rustix::process::geteuid().as_raw()
+    })
 }

@@ -35,7 +35,7 @@ impl Prefetcher {
         Self { outlook: None, jobs, done: None }
     }
 
-    /// Requests the art of the screens that may come next. It does nothing until the outlook changes.
+    /// Requests the art of the screens that may come next, if the outlook has changed.
     pub fn follow(&mut self, arcade: &Arcade) {
         if self.outlook.replace(arcade.outlook()) != self.outlook {
             let (sender, done) = bounded(0);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 
-use super::lock::{DataLock, Owner};
+use super::lock::{DataLock, LockHolder};
 use super::paths::PathFlags;
 use super::reload;
 use super::store::{self, Store};
@@ -67,7 +67,7 @@ impl Records {
         if let Some(socket) = &self.socket {
             return control::edit_scores(socket, edit);
         }
-        let _claim = DataLock::take_in_turn(&self.folder)?;
+        let _lock = DataLock::take_waiting(&self.folder)?;
         let (mut store, mut saved) = Store::open(&self.folder)?;
         let known = store.status().notes;
         saved.edit_scores(&edit, &self.in_force, &today()).map_err(|refusal| anyhow!(refusal))?;
@@ -78,7 +78,7 @@ impl Records {
     }
 }
 
-/// As the records spell it.
+/// The date as the records store it.
 pub fn today() -> String {
     jiff::Zoned::now().date().to_string()
 }
@@ -95,7 +95,7 @@ fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Status)
     if let (Some(socket), None) = (&flags.socket.socket, folder) {
         return Ok(Some((socket.clone(), control::status(socket)?)));
     }
-    let socket = folder.and_then(|folder| Owner::of(folder).socket);
+    let socket = folder.and_then(|folder| LockHolder::of(folder).socket);
     let socket = socket.unwrap_or_else(|| flags.socket.find());
     if !control::is_running(&socket) {
         return Ok(None);

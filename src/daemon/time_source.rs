@@ -28,7 +28,7 @@ fn by_real_time_clock(reading: &str, system: i64) -> TimeSource {
     if agrees { TimeSource::RealTimeClock } else { TimeSource::Unknown }
 }
 
-/// Every time daemon tells the kernel how wrong the clock may be. Untold, it assumes 16 s.
+/// Every NTP client sets the kernel's estimate of the clock's error, which is otherwise 16 s.
 #[allow(unsafe_code)]
 fn kernel_is_synchronised() -> bool {
     // SAFETY: `timex` is all integers, so zeroes are a valid one.

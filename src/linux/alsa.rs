@@ -18,9 +18,9 @@ use crate::engine::sound::{Frame, RATE};
 const WANTED_BUFFER_MS: u32 = 25;
 const LONGEST_BUFFER_MS: u32 = 30;
 /// A card that takes no samples for this long has failed.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// For so long `auto` tries a card last, once it has opened and then played less than a second.
-const DISGRACE: Duration = Duration::from_secs(600);
+const TIMEOUT: Duration = Duration::from_secs(2);
+/// For this long `auto` tries a card last, after it opened but failed within a second of sound.
+const DEMOTION: Duration = Duration::from_secs(600);
 
 const STREAM_PLAYBACK: c_int = 0;
 const MODE_NONBLOCK: c_int = 1;
@@ -34,27 +34,27 @@ const NO_HDMI_AUDIO: c_int = 524;
 pub struct Speaker {
     pcm: Option<Pcm>,
     /// The card that `auto` chose, and the frames that it has taken.
-    trial: Option<(String, usize)>,
-    /// When each card last failed its trial.
-    duds: Vec<(String, Instant)>,
+    chosen: Option<(String, usize)>,
+    /// When each card last failed within its first second.
+    failed_cards: Vec<(String, Instant)>,
 }
 
 impl Speaker {
     fn note_write(&mut self, frames: usize, has_worked: bool) {
-        let Some((id, played)) = self.trial.take() else { return };
+        let Some((id, played)) = self.chosen.take() else { return };
         if !has_worked {
-            self.duds.retain(|(dud, _)| *dud != id);
-            self.duds.push((id, Instant::now()));
+            self.failed_cards.retain(|(failed_id, _)| *failed_id != id);
+            self.failed_cards.push((id, Instant::now()));
         } else if played < RATE as usize {
-            self.trial = Some((id, played + frames));
+            self.chosen = Some((id, played + frames));
         }
     }
 
-    fn put_duds_last(&mut self, cards: &mut [Card]) {
-        self.duds.retain(|(_, failed)| failed.elapsed() < DISGRACE);
-        for (dud, _) in &self.duds {
-            if let Some(place) = cards.iter().position(|card| card.id == *dud) {
-                cards[place..].rotate_left(1);
+    fn put_failed_cards_last(&mut self, cards: &mut [Card]) {
+        self.failed_cards.retain(|(_, failed)| failed.elapsed() < DEMOTION);
+        for (failed_id, _) in &self.failed_cards {
+            if let Some(index) = cards.iter().position(|card| card.id == *failed_id) {
+                cards[index..].rotate_left(1);
             }
         }
     }
@@ -62,13 +62,13 @@ impl Speaker {
 
 impl Sink for Speaker {
     fn open(&mut self, device: &str) -> Result<Output> {
-        (self.pcm, self.trial) = (None, None);
+        (self.pcm, self.chosen) = (None, None);
         let alsa = Alsa::get()?;
         let mut cards = cards();
         let pcm = if device == "auto" {
-            self.put_duds_last(&mut cards);
+            self.put_failed_cards_last(&mut cards);
             let (pcm, card) = open_any(alsa, &cards)?;
-            self.trial = card.map(|card| (card.id.clone(), 0));
+            self.chosen = card.map(|card| (card.id.clone(), 0));
             pcm
         } else if let Some(card) = cards.iter().find(|card| card.id.eq_ignore_ascii_case(device)) {
             open_card(alsa, &card.id).map_err(|error| explain(error, &card.id, &cards))?
@@ -119,8 +119,8 @@ fn cards() -> Vec<Card> {
     cards
 }
 
-/// A card that someone added was added to be used. HDMI opens only if the screen has speakers,
-/// so it goes before the jack, which opens even with nothing plugged in.
+/// USB cards and HATs come first, since the owner added them. HDMI opens only if the screen has
+/// speakers, so it goes before the jack, which opens even with nothing plugged in.
 fn rank(id: &str) -> u8 {
     match id {
         "Loopback" | "Dummy" => 3,
@@ -213,7 +213,7 @@ impl Alsa {
 
     fn load() -> Result<Self, libloading::Error> {
         /// Left alone, the library prints several lines for each failed attempt.
-        extern "C" fn say_nothing() {}
+        extern "C" fn ignore_error() {}
         type SetHandler = unsafe extern "C" fn(extern "C" fn()) -> c_int;
         unsafe fn find<F: Copy>(
             library: &libloading::Library,
@@ -226,7 +226,7 @@ impl Alsa {
         // header declares, and `_library` keeps them mapped. A C callee may ignore its arguments.
         unsafe {
             let library = libloading::Library::new("libasound.so.2")?;
-            find::<SetHandler>(&library, c"snd_lib_error_set_handler")?(say_nothing);
+            find::<SetHandler>(&library, c"snd_lib_error_set_handler")?(ignore_error);
             Ok(Self {
                 open: find(&library, c"snd_pcm_open")?,
                 set_params: find(&library, c"snd_pcm_set_params")?,
@@ -284,7 +284,7 @@ impl Pcm {
 
     fn write(&mut self, mut frames: &[Frame]) -> io::Result<()> {
         let Self { alsa, handle, .. } = *self;
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while !frames.is_empty() {
             // SAFETY: the handle is open and set to the layout of `Frame`.
             let written =
@@ -329,11 +329,11 @@ mod tests {
     #[test]
     fn a_card_that_opens_but_never_plays_gives_way_to_the_next() {
         let first_after = |good_writes| {
-            let mut speaker = Speaker { trial: Some(("USB".into(), 0)), ..Speaker::default() };
+            let mut speaker = Speaker { chosen: Some(("USB".into(), 0)), ..Speaker::default() };
             (0..good_writes).for_each(|_| speaker.note_write(RATE as usize / 10, true));
             speaker.note_write(1, false);
             let mut cards = ["USB", "Headphones"].map(|id| Card { id: id.into(), number: 0 });
-            speaker.put_duds_last(&mut cards);
+            speaker.put_failed_cards_last(&mut cards);
             cards[0].id.clone()
         };
         assert_eq!([first_after(1), first_after(20)], ["Headphones", "USB"]);

@@ -22,29 +22,30 @@ pub struct Console {
     /// Where `terminal` is, unless it is standard input.
     path: Option<PathBuf>,
     keyboard_mode_before: Option<c_int>,
-    minder: Option<Child>,
+    restorer: Option<Child>,
 }
 
 impl Console {
     /// Takes the console on standard input, as the unit provides, or else the one on show.
     ///
-    /// If we are killed, systemd resets the service's console, so that one can also be made deaf
-    /// for the moment between a keyboard's arrival and our grab. Any other gets a minder.
+    /// If we are killed, systemd resets the service's console, so its keyboard can safely be turned
+    /// off too, which covers the moment between a keyboard's arrival and our grab. Any other
+    /// console gets a child process that restores it.
     pub fn take(is_service: bool) -> io::Result<Self> {
         let mut console = if ioctl::get(io::stdin(), Get::ConsoleMode).is_ok() {
             let terminal = File::from(io::stdin().as_fd().try_clone_to_owned()?);
             let number = rustix::fs::minor(terminal.metadata()?.rdev());
             ioctl::set(&terminal, Set::ActiveConsole, number as c_int)?;
-            Self { terminal, path: None, keyboard_mode_before: None, minder: None }
+            Self { terminal, path: None, keyboard_mode_before: None, restorer: None }
         } else {
             let name = fs::read_to_string("/sys/class/tty/tty0/active")?;
             let path = PathBuf::from("/dev").join(name.trim());
             let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
             let terminal = rustix::fs::open(&path, flags, Mode::empty())?.into();
-            Self { terminal, path: Some(path), keyboard_mode_before: None, minder: None }
+            Self { terminal, path: Some(path), keyboard_mode_before: None, restorer: None }
         };
         if !is_service {
-            console.minder = start_minder(&console.terminal).ok();
+            console.restorer = start_restorer(&console.terminal).ok();
         }
         console.set_mode(KdMode::Graphics)?;
         if is_service {
@@ -76,20 +77,21 @@ impl Drop for Console {
             let _ = ioctl::set(&self.terminal, Set::KeyboardMode, mode);
         }
         let _ = self.set_mode(KdMode::Text);
-        if let Some(minder) = &mut self.minder {
-            let _ = minder.kill().and_then(|()| minder.wait());
+        if let Some(restorer) = &mut self.restorer {
+            let _ = restorer.kill().and_then(|()| restorer.wait());
         }
     }
 }
 
-/// A process that waits on a pipe from us, in a group of its own so that it outlives ours.
-fn start_minder(terminal: &File) -> io::Result<Child> {
-    let mut minder = Command::new("/proc/self/exe");
-    minder.arg0("console-minder").args(["run", "--mind-console"]).process_group(0);
-    minder.stdin(Stdio::piped()).stdout(terminal.try_clone()?).stderr(Stdio::null()).spawn()
+/// A child that waits for its pipe from us to close. It has its own process group, so that a signal
+/// to ours does not kill it.
+fn start_restorer(terminal: &File) -> io::Result<Child> {
+    let mut restorer = Command::new("/proc/self/exe");
+    restorer.arg0("console-restorer").args(["run", "--restore-console"]).process_group(0);
+    restorer.stdin(Stdio::piped()).stdout(terminal.try_clone()?).stderr(Stdio::null()).spawn()
 }
 
-/// The minder's whole life.
+/// What the restorer process does: waits for its parent to end, then puts the console in text mode.
 pub fn restore_console_when_orphaned() -> io::Result<()> {
     io::copy(&mut io::stdin(), &mut io::sink())?;
     ioctl::set(io::stdout(), Set::ConsoleMode, KdMode::Text as c_int)

@@ -1,8 +1,7 @@
 //! The real cabinet's screen, input devices and pins, as one backend.
 //!
-//! Nothing is opened once and for all. A survey compares what is open with what the config asks
-//! for and the kernel offers, and mends the difference. Starting up, reloading, plugging and
-//! unplugging are therefore one path.
+//! A periodic scan compares what is open with what the config asks for and the kernel offers, and
+//! opens or closes the difference. Starting, reloading, plugging and unplugging all use it.
 
 use std::collections::VecDeque;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -29,21 +28,21 @@ use crate::games::{self, GAMES};
 use crate::input::Input;
 use crate::input::devices::Settings;
 
-/// For what makes no noise in /dev: a change of mode, a pin set free, a grab let go.
-const SURVEY_EVERY: Millis = 1000;
-const SURVEY_ASLEEP_EVERY: Millis = 5000;
+/// For changes that cause no inotify event in /dev: a new video mode, a freed pin, an ended grab.
+const SCAN_EVERY: Millis = 1000;
+const SCAN_ASLEEP_EVERY: Millis = 5000;
 /// As many as the service menu has room for. IPv4 addresses come first.
 const MOST_ADDRESSES: usize = 4;
 
-/// How much of the machine is ours.
+/// Which devices are taken from other programs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum RunMode {
     /// Under systemd: the console and the keyboards, from the start.
     Service,
     /// Started from a shell, which keeps its keyboard until there is a picture to play on.
-    ByHand,
+    Manual,
     /// Only looking: `doctor` and `inputs`. Nothing is kept from other programs, or logged.
-    Visit,
+    Inspect,
 }
 
 pub struct Devices {
@@ -52,7 +51,7 @@ pub struct Devices {
     board: Finding,
     hotplug: Option<Hotplug>,
     screen: Result<Screen, Finding>,
-    /// `None` until the machine is ours.
+    /// `None` until the run mode allows the console to be taken.
     console: Option<Result<Console, Finding>>,
     backlights: Backlights,
     is_awake: bool,
@@ -63,8 +62,8 @@ pub struct Devices {
     picture: Size,
     equipment: Option<Equipment>,
     decoded: Vec<Input>,
-    gazette: ChangeLog,
-    next_survey: Millis,
+    change_log: ChangeLog,
+    next_scan: Millis,
 }
 
 impl Devices {
@@ -87,8 +86,8 @@ impl Devices {
             picture: Size::DEFAULT_SCREEN,
             equipment: None,
             decoded: Vec::new(),
-            gazette: ChangeLog::default(),
-            next_survey: 0,
+            change_log: ChangeLog::default(),
+            next_scan: 0,
         }
     }
 
@@ -120,18 +119,18 @@ impl Devices {
         [self.board.clone(), screen].into_iter().chain(faults).chain(controls).collect()
     }
 
-    fn survey(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>) {
+    fn scan(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>) {
         let is_new = self.find_screen();
-        let was_scribbled_on = self.hold_console();
-        if let (Ok(screen), true) = (&self.screen, is_new || was_scribbled_on) {
-            if self.run_mode != RunMode::Visit {
+        let was_in_text_mode = self.hold_console();
+        if let (Ok(screen), true) = (&self.screen, is_new || was_in_text_mode) {
+            if self.run_mode != RunMode::Inspect {
                 screen.light();
                 self.backlights.set(self.is_awake);
             }
             self.picture = screen.surface().upright_size();
-            reports.push_back(BackendEvent::Screen(screen.surface()));
+            events.push_back(BackendEvent::Screen(screen.surface()));
         }
-        // udev hands a new backlight over only some time after its panel has appeared.
+        // udev sets a new backlight's permissions only some time after its panel has appeared.
         if self.backlights.fault().is_some() {
             self.backlights.set(self.is_awake);
         }
@@ -140,7 +139,7 @@ impl Devices {
         self.pins.scan(&self.config.gpio, now, &mut self.decoded);
     }
 
-    /// Says whether it is not the one that was drawn on before.
+    /// Returns whether the screen has changed.
     fn find_screen(&mut self) -> bool {
         let rotation = self.config.display.rotation;
         let chosen = framebuffer::choose(self.config.display.device.as_deref());
@@ -159,8 +158,8 @@ impl Devices {
     fn hold_console(&mut self) -> bool {
         match (&self.console, self.run_mode) {
             (Some(console), _) => console.as_ref().is_ok_and(Console::reclaim),
-            (None, RunMode::Visit) => false,
-            (None, RunMode::ByHand) if self.screen.is_err() => false,
+            (None, RunMode::Inspect) => false,
+            (None, RunMode::Manual) if self.screen.is_err() => false,
             (None, run_mode) => {
                 self.console = Some(Console::take(run_mode == RunMode::Service).map_err(|error| {
                     let summary = format!("the console may write over the picture: {error}");
@@ -173,10 +172,10 @@ impl Devices {
         }
     }
 
-    fn tell_journal(&mut self, now: Millis) {
-        for news in self.gazette.news(self.findings(), now) {
-            let level = if news.cure.is_some() { Level::Warn } else { Level::Info };
-            log!(level, part:% = news.part; "{news}");
+    fn log_changes(&mut self, now: Millis) {
+        for finding in self.change_log.new_findings(self.findings(), now) {
+            let level = if finding.cure.is_some() { Level::Warn } else { Level::Info };
+            log!(level, part:% = finding.part; "{finding}");
         }
     }
 }
@@ -184,7 +183,7 @@ impl Devices {
 impl Backend for Devices {
     fn configure(&mut self, config: &Config) {
         self.config = config.clone();
-        self.next_survey = 0;
+        self.next_scan = 0;
     }
 
     fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>)) {
@@ -204,31 +203,32 @@ impl Backend for Devices {
             self.address.deadline(),
             self.power_off.deadline(),
         ];
-        deadlines.into_iter().flatten().chain([self.next_survey]).min()
+        deadlines.into_iter().flatten().chain([self.next_scan]).min()
     }
 
-    fn service(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>) {
-        let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_news);
-        // Reading comes first, because it finds out what has gone, whose name may be in new hands.
+    fn service(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>) {
+        let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_changes);
+        // Reading comes first, because it closes unplugged devices, whose names may have been
+        // reused.
         self.inputs.read(now, &mut self.decoded);
         self.pins.read(now, &mut self.decoded);
-        if nodes_changed || now >= self.next_survey {
-            self.survey(now, reports);
+        if nodes_changed || now >= self.next_scan {
+            self.scan(now, events);
         }
-        if now >= self.next_survey {
-            self.next_survey = now + if self.is_awake { SURVEY_EVERY } else { SURVEY_ASLEEP_EVERY };
-            if self.run_mode != RunMode::Visit {
-                self.tell_journal(now);
+        if now >= self.next_scan {
+            self.next_scan = now + if self.is_awake { SCAN_EVERY } else { SCAN_ASLEEP_EVERY };
+            if self.run_mode != RunMode::Inspect {
+                self.log_changes(now);
             }
         }
         let equipment = self.pins.add_to(self.inputs.equipment());
         if self.equipment.replace(equipment) != Some(equipment) {
-            reports.push_back(BackendEvent::Equipment(equipment));
+            events.push_back(BackendEvent::Equipment(equipment));
         }
-        reports.extend(self.decoded.drain(..).map(BackendEvent::Input));
+        events.extend(self.decoded.drain(..).map(BackendEvent::Input));
         if let Some(answer) = self.address.finish(now) {
             let addresses: Vec<_> = answer.split_whitespace().take(MOST_ADDRESSES).collect();
-            reports.push_back(BackendEvent::Address(addresses.join("\n")));
+            events.push_back(BackendEvent::Address(addresses.join("\n")));
         }
         self.power_off.finish(now);
     }

@@ -25,7 +25,7 @@ const MOST_READS: usize = 64;
 pub struct Inputs {
     settings: Settings,
     devices: Vec<Device>,
-    /// Nodes found to be of no use, with their inodes, since a name is soon given to another.
+    /// Nodes that the cabinet has no use for, with their inodes, since the kernel reuses names.
     ignored: Vec<(PathBuf, u64)>,
     unopened: Vec<Finding>,
 }
@@ -86,7 +86,8 @@ impl Inputs {
             let is_there = device.read(now, &self.settings, inputs).is_ok();
             if !is_there {
                 device.decoder.release_all(inputs);
-                // If it has only failed, systemd's copy would keep it from being opened afresh.
+                // If it is still plugged in, the grab on systemd's copy of the descriptor would
+                // block a new one.
                 let _ = device.raw.ungrab();
             }
             is_there
@@ -176,7 +177,7 @@ impl Device {
             // What follows a gap is older than the state that will be read, so it is dropped.
             for event in events {
                 if stream == Stream::Whole {
-                    stream = self.decoder.feed(plain(event), settings, inputs);
+                    stream = self.decoder.feed(to_event(event), settings, inputs);
                 }
             }
         }
@@ -240,7 +241,7 @@ fn describe(raw: &RawDevice) -> io::Result<Description> {
     })
 }
 
-fn plain(event: evdev::InputEvent) -> Event {
+fn to_event(event: evdev::InputEvent) -> Event {
     // The crate takes every stamp for wall time, but ours count from the boot.
     let at = event.timestamp().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as Millis;
     Event { at, kind: event.event_type().0, code: event.code(), value: event.value() }

@@ -8,7 +8,7 @@ use framebuffer::{Bitfield, Framebuffer};
 use rustix::fs::{FlockOperation, flock, major, minor};
 
 use super::flush_thread::{FlushThread, Panel};
-use super::framebuffer_layout::{Layout, ScreenReport};
+use super::framebuffer_layout::{Layout, ScreenInfo};
 use super::ioctl::{self, Set};
 use super::nodes::{SCREENS, one_line};
 use crate::control::finding::{Finding, Part};
@@ -18,7 +18,7 @@ use crate::engine::render::{Channel, Surface};
 const FRAMEBUFFER_MAJOR: u32 = 29;
 const FB_BLANK_UNBLANK: i32 = 0;
 
-/// What the firmware lights before the real driver loads.
+/// Boot framebuffers, which the real driver replaces.
 const BOOT_DRIVERS: [&str; 4] = ["simple", "simpledrmdrmfb", "EFI VGA", "VESA VGA"];
 /// Drivers known to show their memory as it is written. Any other may need a flush.
 const DIRECT_DRIVERS: [&str; 4] = ["vc4drmfb", "BCM2708 FB", "simple", "Virtual FB"];
@@ -28,7 +28,7 @@ pub struct Screen {
     driver: String,
     /// Holds the lock that keeps a second cabinet off this screen.
     device: File,
-    report: ScreenReport,
+    info: ScreenInfo,
     surface: Surface,
     memory: Memory,
 }
@@ -65,8 +65,8 @@ impl Screen {
                         as video=HDMI-A-1:1280x720-16, or name another screen in display.device";
             Finding::fault(Part::Screen, format!("{} {reason}", path.display()), cure)
         };
-        let report = report_of(&device).ok_or_else(|| unusable("does not answer".into()))?;
-        let layout = report.layout(rotation).map_err(unusable)?;
+        let info = screen_info(&device).ok_or_else(|| unusable("does not answer".into()))?;
+        let layout = info.layout(rotation).map_err(unusable)?;
         let framebuffer = Framebuffer::new(path)
             .ok()
             .filter(|mapped| mapped.frame.len() >= layout.start + layout.surface.length())
@@ -75,10 +75,10 @@ impl Screen {
         let memory = if DIRECT_DRIVERS.contains(&driver.as_str()) {
             Memory::Direct(Box::new(mapping))
         } else {
-            let courier = FlushThread::start(layout.surface, mapping);
-            Memory::Flushed(courier.map_err(|error| SCREENS.cannot_open(path, &error))?)
+            let flusher = FlushThread::start(layout.surface, mapping);
+            Memory::Flushed(flusher.map_err(|error| SCREENS.cannot_open(path, &error))?)
         };
-        Ok(Self { path: path.into(), driver, device, report, surface: layout.surface, memory })
+        Ok(Self { path: path.into(), driver, device, info, surface: layout.surface, memory })
     }
 
     pub fn light(&self) {
@@ -88,7 +88,7 @@ impl Screen {
 
     /// False once it has been unplugged, replaced or put in another mode.
     pub fn is_unchanged(&self) -> bool {
-        report_of(&self.device) == Some(self.report)
+        screen_info(&self.device) == Some(self.info)
     }
 
     pub fn surface(&self) -> Surface {
@@ -98,7 +98,7 @@ impl Screen {
     pub fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) {
         match &mut self.memory {
             Memory::Direct(mapping) => _ = draw(mapping.pixels()),
-            Memory::Flushed(courier) => courier.draw(draw),
+            Memory::Flushed(flusher) => flusher.draw(draw),
         }
     }
 
@@ -137,8 +137,9 @@ pub fn choose(wanted: Option<&str>) -> Result<PathBuf, Finding> {
     })
 }
 
-/// For a person at a terminal: fails where waiting would be of no use.
-pub fn refuse_hopeless_screen(wanted: Option<&str>) -> Result<(), Finding> {
+/// For a run from a shell: fails if the screen is busy or no framebuffer, where waiting cannot
+/// help.
+pub fn check_screen(wanted: Option<&str>) -> Result<(), Finding> {
     match (choose(wanted), wanted) {
         (Ok(path), _) if driver_of(&path).is_none() => Err(not_a_screen(&path)),
         (Ok(path), _) => File::open(&path).map_or(Ok(()), |device| lock(&device, &path)),
@@ -149,16 +150,18 @@ pub fn refuse_hopeless_screen(wanted: Option<&str>) -> Result<(), Finding> {
     }
 }
 
-/// An SPI panel is there only because someone set it up, so it beats the built-in outputs, unless it
-/// is a mere status display.
+/// An SPI panel is there only because someone set it up, so it comes before the built-in outputs,
+/// unless it is a small status display.
 fn rank(path: &Path, driver: &str) -> u8 {
     let number = |text: &str| text.trim().parse().unwrap_or(i32::MAX);
-    let fact = |name| sysfs_fact(path, name).unwrap_or_default();
-    let is_too_plain = number(&fact("bits_per_pixel")) < 16
-        || fact("virtual_size").split(',').any(|side| number(side) < *Size::SCREEN_SIDES.start());
+    let attribute = |name| sysfs_attribute(path, name).unwrap_or_default();
+    let is_status_display = number(&attribute("bits_per_pixel")) < 16
+        || attribute("virtual_size")
+            .split(',')
+            .any(|side| number(side) < *Size::SCREEN_SIDES.start());
     match driver {
-        _ if is_too_plain => 3,
-        _ if driver.starts_with("fb_") || fact("device/modalias").starts_with("spi:") => 0,
+        _ if is_status_display => 3,
+        _ if driver.starts_with("fb_") || attribute("device/modalias").starts_with("spi:") => 0,
         boot if BOOT_DRIVERS.contains(&boot) => 2,
         _ => 1,
     }
@@ -170,11 +173,11 @@ fn screens() -> Vec<(PathBuf, String)> {
 }
 
 fn driver_of(path: &Path) -> Option<String> {
-    sysfs_fact(path, "name").map(|name| one_line(&name))
+    sysfs_attribute(path, "name").map(|name| one_line(&name))
 }
 
 /// `None` if it is no framebuffer. Nothing is opened to find out, since that can have effects.
-fn sysfs_fact(path: &Path, name: &str) -> Option<String> {
+fn sysfs_attribute(path: &Path, name: &str) -> Option<String> {
     let number = fs::metadata(path).ok()?.rdev();
     (major(number) == FRAMEBUFFER_MAJOR).then(|| {
         let file = format!("/sys/class/graphics/fb{}/{name}", minor(number));
@@ -217,11 +220,11 @@ fn lock_holder(file: &File) -> Option<u32> {
     })
 }
 
-fn report_of(device: &File) -> Option<ScreenReport> {
+fn screen_info(device: &File) -> Option<ScreenInfo> {
     let variable = Framebuffer::get_var_screeninfo(device).ok()?;
     let fixed = Framebuffer::get_fix_screeninfo(device).ok()?;
     let channel = |field: Bitfield| Channel::new(field.offset, field.length);
-    Some(ScreenReport {
+    Some(ScreenInfo {
         width: variable.xres,
         height: variable.yres,
         virtual_height: variable.yres_virtual,

@@ -1,11 +1,11 @@
-//! Makes sense of what a framebuffer driver reports, which is not always sense.
+//! Checks the layout that a framebuffer driver reports, since some report impossible values.
 
 use crate::engine::geometry::{Rotation, Size};
 use crate::engine::render::{Channel, PixelFormat, Surface};
 
 /// The parts of `fb_var_screeninfo` and `fb_fix_screeninfo` that say where pixels lie.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ScreenReport {
+pub struct ScreenInfo {
     pub width: u32,
     pub height: u32,
     pub virtual_height: u32,
@@ -26,7 +26,7 @@ pub struct Layout {
     pub start: usize,
 }
 
-impl ScreenReport {
+impl ScreenInfo {
     /// A layout that lies wholly within the driver's memory, or why there is none.
     pub fn layout(&self, rotation: Rotation) -> Result<Layout, String> {
         let Self { width, height, bits_per_pixel, line_length, .. } = *self;
@@ -88,7 +88,7 @@ mod tests {
     use crate::engine::scene::Scene;
     use crate::input::devices::{Settings, Spot, on_picture};
 
-    const PADDED: ScreenReport = ScreenReport {
+    const PADDED: ScreenInfo = ScreenInfo {
         width: 1366,
         height: 768,
         virtual_height: 1536,
@@ -100,8 +100,8 @@ mod tests {
         channels: [Channel::new(0, 5), Channel::new(5, 6), Channel::new(11, 5), Channel::ABSENT],
     };
 
-    fn layout(report: ScreenReport) -> Result<Layout, String> {
-        report.layout(Rotation::None)
+    fn layout(info: ScreenInfo) -> Result<Layout, String> {
+        info.layout(Rotation::None)
     }
 
     #[test]
@@ -136,7 +136,7 @@ mod tests {
             (480, 272, 32, 1920, xrgb),
             (480, 272, 32, 1920, abgr),
         ] {
-            let report = ScreenReport {
+            let info = ScreenInfo {
                 width,
                 height,
                 bits_per_pixel,
@@ -147,13 +147,13 @@ mod tests {
             };
             [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters]
                 .into_iter()
-                .for_each(|rotation| assert_touch_finds_what_is_drawn(report, rotation));
+                .for_each(|rotation| assert_touch_finds_what_is_drawn(info, rotation));
         }
     }
 
     /// Draws red, green and blue under a finger in three of the panel's corners.
-    fn assert_touch_finds_what_is_drawn(report: ScreenReport, rotation: Rotation) {
-        let surface = report.layout(rotation).unwrap().surface;
+    fn assert_touch_finds_what_is_drawn(info: ScreenInfo, rotation: Rotation) {
+        let surface = info.layout(rotation).unwrap().surface;
         let settings =
             Settings { picture: surface.upright_size(), rotation, ..Settings::default() };
         let corners = [(0, 0, 0xff0000), (1, 0, 0x00ff00), (0, 1, 0x0000ff)];
@@ -167,40 +167,40 @@ mod tests {
         renderer.draw(&scene, &mut pixels);
 
         let mask = |Channel { offset, bits }| ((1u32 << bits) - 1) << offset;
-        let bytes = report.bits_per_pixel / 8;
-        for ((x, y, _), channel) in corners.into_iter().zip(report.channels) {
-            let at = y * (report.height - 1) * report.line_length + x * (report.width - 1) * bytes;
+        let bytes = info.bits_per_pixel / 8;
+        for ((x, y, _), channel) in corners.into_iter().zip(info.channels) {
+            let at = y * (info.height - 1) * info.line_length + x * (info.width - 1) * bytes;
             let pixel = pixels[at as usize..][..bytes as usize].iter();
             let value = pixel.rfold(0, |value, &byte| (value << 8) | u32::from(byte));
-            let lit = report.channels.iter().fold(0, |all, &channel| all | mask(channel)) & value;
-            assert_eq!(lit, mask(channel) | mask(report.channels[3]), "{report:?} {rotation:?}");
+            let lit = info.channels.iter().fold(0, |all, &channel| all | mask(channel)) & value;
+            assert_eq!(lit, mask(channel) | mask(info.channels[3]), "{info:?} {rotation:?}");
         }
     }
 
     #[test]
     fn a_panned_screen_is_drawn_where_it_is_shown_unless_that_is_impossible() {
         let start =
-            |y_offset| layout(ScreenReport { x_offset: 2, y_offset, ..PADDED }).unwrap().start;
+            |y_offset| layout(ScreenInfo { x_offset: 2, y_offset, ..PADDED }).unwrap().start;
         assert_eq!((start(768), start(769)), (768 * 2752 + 4, 0));
     }
 
     #[test]
     fn missing_or_overlapping_channels_give_way_to_the_usual_ones() {
         for channel in [Channel::ABSENT, Channel::new(0, 5), Channel::new(99, 8)] {
-            let layout = layout(ScreenReport { channels: [channel; 4], ..PADDED }).unwrap();
+            let layout = layout(ScreenInfo { channels: [channel; 4], ..PADDED }).unwrap();
             assert_eq!(layout.surface.format, PixelFormat::RGB565);
         }
     }
 
     #[test]
     fn what_cannot_be_drawn_on_is_refused_with_the_reason() {
-        for (report, reason) in [
-            (ScreenReport { bits_per_pixel: 8, ..PADDED }, "8 bits a pixel"),
-            (ScreenReport { width: 0, ..PADDED }, "is 0x768"),
-            (ScreenReport { line_length: 1366, ..PADDED }, "cannot hold"),
-            (ScreenReport { memory: 4096, ..PADDED }, "cannot hold"),
+        for (info, reason) in [
+            (ScreenInfo { bits_per_pixel: 8, ..PADDED }, "8 bits a pixel"),
+            (ScreenInfo { width: 0, ..PADDED }, "is 0x768"),
+            (ScreenInfo { line_length: 1366, ..PADDED }, "cannot hold"),
+            (ScreenInfo { memory: 4096, ..PADDED }, "cannot hold"),
         ] {
-            assert!(layout(report).unwrap_err().contains(reason), "{reason}");
+            assert!(layout(info).unwrap_err().contains(reason), "{reason}");
         }
     }
 
@@ -211,14 +211,14 @@ mod tests {
         })]
 
         #[test]
-        fn no_report_leads_outside_the_mapping(
+        fn no_screen_info_leads_outside_the_mapping(
             numbers in prop::array::uniform5(prop_oneof![0..4000u32, any::<u32>()]),
         ) {
             let [virtual_height, x_offset, y_offset, line_length, height] = numbers;
-            let report = ScreenReport {
+            let info = ScreenInfo {
                 width: 320, height, virtual_height, x_offset, y_offset, line_length, ..PADDED
             };
-            if let Ok(Layout { surface, start }) = layout(report) {
+            if let Ok(Layout { surface, start }) = layout(info) {
                 prop_assert!(start + surface.length() <= (line_length * virtual_height) as usize);
             }
         }

@@ -1,4 +1,4 @@
-//! The buttons, slide switches and lamps on the header. Each pin stands or falls alone.
+//! The buttons, slide switches and lamps on the header. A pin that fails affects no other.
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -15,7 +15,7 @@ use crate::os::clock;
 
 /// For lines without edges: short enough to catch a coin acceptor's pulse.
 const POLL_EVERY: Millis = 4;
-/// With no acceptor to listen for, a sleeping cabinet need only catch a finger's press.
+/// With no coin acceptor wired, a sleeping cabinet need only catch a button press.
 const POLL_ASLEEP_EVERY: Millis = 40;
 /// As many as the kernel queues for a line.
 const MOST_EDGES: usize = 16;
@@ -35,7 +35,7 @@ pub struct Pins {
 }
 
 struct Pin {
-    job: Job,
+    role: Role,
     line: Line,
     debouncer: Debouncer,
     /// Its press was reported. One that was closed from the start was never pressed.
@@ -43,7 +43,7 @@ struct Pin {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Job {
+enum Role {
     Button(Control),
     Hole(u8),
     Switch(u8),
@@ -65,11 +65,11 @@ impl Pins {
         }
         self.refused.clear();
         if let Some(Ok(chip)) = &mut self.chip {
-            for (job, number) in wiring(settings) {
-                if self.pins.iter().all(|pin| pin.job != job) {
-                    match Pin::open(chip, job, number) {
+            for (role, number) in wiring(settings) {
+                if self.pins.iter().all(|pin| pin.role != role) {
+                    match Pin::open(chip, role, number) {
                         Ok(pin) => self.pins.push(pin),
-                        Err(reason) => self.refused.push(job.refused(number, &reason)),
+                        Err(reason) => self.refused.push(role.refused(number, &reason)),
                     }
                 }
             }
@@ -78,7 +78,7 @@ impl Pins {
         self.update(now, true, inputs);
     }
 
-    /// A bouncing line is left until its deadline, so noise on a wire cannot spin the loop.
+    /// A bouncing line is not watched until its deadline, so noise on a wire cannot spin the loop.
     pub fn watch<'a>(&'a self, watch: &mut dyn FnMut(BorrowedFd<'a>)) {
         let at_rest = self.pins.iter().filter(|pin| pin.debouncer.next_deadline().is_none());
         at_rest.filter_map(|pin| pin.line.edges()).for_each(watch);
@@ -98,10 +98,10 @@ impl Pins {
 
     pub fn add_to(&self, equipment: Equipment) -> Equipment {
         let steers =
-            |pin: &Pin| matches!(pin.job, Job::Button(control) if control <= Control::Back);
+            |pin: &Pin| matches!(pin.role, Role::Button(control) if control <= Control::Back);
         Equipment {
             buttons: equipment.buttons || self.pins.iter().any(steers),
-            switches: self.pins.iter().any(|pin| matches!(pin.job, Job::Switch(_))),
+            switches: self.pins.iter().any(|pin| matches!(pin.role, Role::Switch(_))),
             ..equipment
         }
     }
@@ -131,14 +131,15 @@ impl Pins {
             works
         });
         if is_poll_due {
-            let takes_coins = self.pins.iter().any(|pin| pin.job == Job::Button(Control::Coin));
+            let takes_coins = self.pins.iter().any(|pin| pin.role == Role::Button(Control::Coin));
             // From the end of this pass, which takes milliseconds on an I2C expander.
-            let rest = if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
-            self.next_poll = clock::now() + rest;
+            let period =
+                if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
+            self.next_poll = clock::now() + period;
         }
         let mut switches = Switches::default();
         for pin in &self.pins {
-            if let Job::Switch(place) = pin.job {
+            if let Role::Switch(place) = pin.role {
                 switches.0[usize::from(place)] = pin.debouncer.is_closed();
             }
         }
@@ -148,27 +149,27 @@ impl Pins {
     }
 }
 
-fn wiring(settings: &Gpio) -> impl Iterator<Item = (Job, u32)> {
-    let buttons = settings.buttons.iter().map(|(&control, pin)| (Job::Button(control), pin));
-    let switches = (0..4).map(Job::Switch).zip(&settings.switches);
-    let holes = (0..9).map(Job::Hole).zip(&settings.holes);
-    buttons.chain(switches).chain(holes).filter_map(|(job, &pin)| Some((job, pin?)))
+fn wiring(settings: &Gpio) -> impl Iterator<Item = (Role, u32)> {
+    let buttons = settings.buttons.iter().map(|(&control, pin)| (Role::Button(control), pin));
+    let switches = (0..4).map(Role::Switch).zip(&settings.switches);
+    let holes = (0..9).map(Role::Hole).zip(&settings.holes);
+    buttons.chain(switches).chain(holes).filter_map(|(role, &pin)| Some((role, pin?)))
 }
 
 impl Pin {
-    fn open(chip: &mut Chip, job: Job, number: u32) -> Result<Self, String> {
+    fn open(chip: &mut Chip, role: Role, number: u32) -> Result<Self, String> {
         let line = chip.request(number)?;
         let closed = line.is_closed().map_err(|error| format!("cannot be read: {error}"))?;
-        let contact = match job {
-            Job::Button(Control::Coin) => Contact::Coin,
-            Job::Button(_) | Job::Hole(_) => Contact::Button,
-            Job::Switch(_) => Contact::Switch,
+        let contact = match role {
+            Role::Button(Control::Coin) => Contact::Coin,
+            Role::Button(_) | Role::Hole(_) => Contact::Button,
+            Role::Switch(_) => Contact::Switch,
         };
-        Ok(Self { job, line, debouncer: Debouncer::new(contact, closed), is_held: false })
+        Ok(Self { role, line, debouncer: Debouncer::new(contact, closed), is_held: false })
     }
 
     fn read(&mut self, now: Millis, check_level: bool, inputs: &mut Vec<Input>) -> io::Result<()> {
-        let mut report = |closed| self.job.report(closed, &mut self.is_held, inputs);
+        let mut report = |closed| self.role.report(closed, &mut self.is_held, inputs);
         for _ in 0..MOST_EDGES {
             let Some((at, closed)) = self.line.next_edge()? else { break };
             // Kernels before 5.7 stamp edges by the wall clock, which is far in our future.
@@ -182,11 +183,11 @@ impl Pin {
     }
 
     fn release(&mut self, inputs: &mut Vec<Input>) {
-        self.job.report(false, &mut self.is_held, inputs);
+        self.role.report(false, &mut self.is_held, inputs);
     }
 }
 
-impl Job {
+impl Role {
     fn report(self, closed: bool, is_held: &mut bool, inputs: &mut Vec<Input>) {
         if std::mem::replace(is_held, closed) != closed {
             inputs.extend(match self {

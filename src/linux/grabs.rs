@@ -31,7 +31,8 @@ pub fn release_inherited(node: &Path) {
     }
 }
 
-/// Without systemd this does nothing. It forgets a device that is unplugged by itself.
+/// Gives systemd a copy of the descriptor, which it closes itself if the device is unplugged.
+/// Without systemd this does nothing.
 pub fn store_fd(node: &Path, device: impl AsFd) {
     let name = FdName(name_of(node));
     let _ = sd_notify::notify(&[FdStoreRemove, name.clone()]);

@@ -1,5 +1,5 @@
-//! What the sandbox keeps the daemon from doing. Each errand is a small unit of its own, which
-//! systemd starts when its socket is connected to. Nothing is sent, so there is nothing to parse.
+//! Jobs that the daemon's sandbox forbids. Each is a small systemd unit that starts when its socket
+//! is connected to. Nothing is sent to it, so it has no input to parse.
 
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -9,14 +9,14 @@ use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType, connec
 
 use crate::engine::Millis;
 
-const PATIENCE: Millis = 30_000;
+const TIMEOUT: Millis = 30_000;
 /// In bytes. The rest is not read.
 const LONGEST_ANSWER: usize = 4096;
 
 pub struct HelperUnit {
     /// Of its socket unit, and of the socket in /run.
     name: &'static str,
-    trip: Option<Call>,
+    call: Option<Call>,
 }
 
 struct Call {
@@ -27,29 +27,29 @@ struct Call {
 
 impl HelperUnit {
     pub fn new(name: &'static str) -> Self {
-        Self { name, trip: None }
+        Self { name, call: None }
     }
 
     /// Does nothing if it is under way already.
     pub fn start(&mut self, now: Millis) {
-        if self.trip.is_none() {
-            let stream = call(&format!("/run/{}.sock", self.name));
-            let deadline = if stream.is_ok() { now + PATIENCE } else { now };
-            self.trip = Some(Call { stream, answer: Vec::new(), deadline });
+        if self.call.is_none() {
+            let stream = connect_to(&format!("/run/{}.sock", self.name));
+            let deadline = if stream.is_ok() { now + TIMEOUT } else { now };
+            self.call = Some(Call { stream, answer: Vec::new(), deadline });
         }
     }
 
     pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
-        Some(self.trip.as_ref()?.stream.as_ref().ok()?.as_fd())
+        Some(self.call.as_ref()?.stream.as_ref().ok()?.as_fd())
     }
 
     pub fn deadline(&self) -> Option<Millis> {
-        self.trip.as_ref().map(|trip| trip.deadline)
+        self.call.as_ref().map(|call| call.deadline)
     }
 
     /// What the unit printed, once it has ended. One that failed is logged, and printed nothing.
     pub fn finish(&mut self, now: Millis) -> Option<String> {
-        let Call { stream, answer, deadline } = self.trip.as_mut()?;
+        let Call { stream, answer, deadline } = self.call.as_mut()?;
         let room = (LONGEST_ANSWER - answer.len()) as u64;
         let failure = match stream.as_ref().map(|stream| stream.take(room).read_to_end(answer)) {
             Ok(Ok(_)) => None,
@@ -62,12 +62,12 @@ impl HelperUnit {
             let name = self.name;
             log::warn!("{name} has failed: {failure}; run: sudo systemctl restart {name}.socket");
         }
-        self.trip.take().map(|trip| String::from_utf8_lossy(&trip.answer).into())
+        self.call.take().map(|call| String::from_utf8_lossy(&call.answer).into())
     }
 }
 
 /// The standard library's `connect` would wait for a listener whose queue is full.
-fn call(path: &str) -> io::Result<UnixStream> {
+fn connect_to(path: &str) -> io::Result<UnixStream> {
     let flags = SocketFlags::NONBLOCK | SocketFlags::CLOEXEC;
     let socket = socket_with(AddressFamily::UNIX, SocketType::STREAM, flags, None)?;
     connect(&socket, &SocketAddrUnix::new(path)?)?;

@@ -1,4 +1,4 @@
-//! Says when a device node appears, goes or changes hands.
+//! Detects when a device node is added, is removed or changes its permissions.
 
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
@@ -15,7 +15,7 @@ impl Hotplug {
 
     /// Whether anything has changed since the last call. Which node it was does not matter:
     /// looking at them all is cheap, and cannot miss one.
-    pub fn take_news(&self) -> bool {
+    pub fn take_changes(&self) -> bool {
         let (mut events, mut changed) = ([0; 1024], false);
         while rustix::io::read(&self.0, &mut events).is_ok_and(|length| length > 0) {
             changed = true;
@@ -30,7 +30,8 @@ impl Hotplug {
         // ATTRIB, because udev sets a node's group after the kernel has made it.
         let changes = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::ATTRIB;
         for folder in ["/dev", "/dev/input"] {
-            // The second exists only while it has a node, and its arrival is news in the first.
+            // /dev/input exists only while it has a node, and the watch on /dev reports its
+            // creation.
             let _ = inotify::add_watch(&self.0, folder, changes);
         }
     }

@@ -1,4 +1,4 @@
-//! The lamps on the header. Like the buttons, each stands or falls alone.
+//! The lamps on the header. A lamp that fails affects no other.
 
 use super::line::{Chip, Output, refusal};
 use crate::arcade::Outputs;
@@ -8,18 +8,18 @@ use crate::control::finding::Finding;
 #[derive(Default)]
 pub struct Lamps {
     lamps: Vec<Lamp>,
-    /// Kept for a lamp that comes late.
+    /// Kept for a lamp that is opened later.
     wanted: Option<Outputs>,
 }
 
 struct Lamp {
-    job: Job,
+    role: Role,
     output: Output,
     is_lit: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Job {
+enum Role {
     Start,
     Hole(usize),
 }
@@ -27,13 +27,13 @@ enum Job {
 impl Lamps {
     /// Opens the lamps that are not yet open, and says which cannot be.
     pub fn scan(&mut self, chip: &mut Chip, settings: &config::Lamps, refused: &mut Vec<Finding>) {
-        let holes = (0..9).map(Job::Hole).zip(settings.holes.iter().copied());
-        let wiring = [(Job::Start, settings.start)].into_iter().chain(holes);
-        for (job, number) in wiring.filter_map(|(job, pin)| Some((job, pin?))) {
-            if self.lamps.iter().all(|lamp| lamp.job != job) {
+        let holes = (0..9).map(Role::Hole).zip(settings.holes.iter().copied());
+        let wiring = [(Role::Start, settings.start)].into_iter().chain(holes);
+        for (role, number) in wiring.filter_map(|(role, pin)| Some((role, pin?))) {
+            if self.lamps.iter().all(|lamp| lamp.role != role) {
                 match chip.request_output(number) {
-                    Ok(output) => self.lamps.push(Lamp { job, output, is_lit: false }),
-                    Err(reason) => refused.push(job.refused(number, &reason)),
+                    Ok(output) => self.lamps.push(Lamp { role, output, is_lit: false }),
+                    Err(reason) => refused.push(role.refused(number, &reason)),
                 }
             }
         }
@@ -42,13 +42,13 @@ impl Lamps {
         }
     }
 
-    /// A lamp that fails is let go, for the next scan to find out why.
+    /// A lamp that fails is closed, and the next scan reports why.
     pub fn show(&mut self, outputs: Outputs) {
         self.wanted = Some(outputs);
         self.lamps.retain_mut(|lamp| {
-            let lit = match lamp.job {
-                Job::Start => outputs.start_lamp,
-                Job::Hole(hole) => outputs.hole_lamps[hole],
+            let lit = match lamp.role {
+                Role::Start => outputs.start_lamp,
+                Role::Hole(hole) => outputs.hole_lamps[hole],
             };
             std::mem::replace(&mut lamp.is_lit, lit) == lit || lamp.output.set(lit).is_ok()
         });
@@ -64,13 +64,13 @@ impl Lamps {
 }
 
 impl Drop for Lamp {
-    /// A pin that is let go may keep its level.
+    /// A released pin may keep its level.
     fn drop(&mut self) {
         let _ = self.output.set(false);
     }
 }
 
-impl Job {
+impl Role {
     fn refused(self, number: u32, reason: &str) -> Finding {
         match self {
             Self::Start => refusal(number, reason, "gpio.lamps.start", "PIN"),

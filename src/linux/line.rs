@@ -54,7 +54,7 @@ impl Chip {
             match gpio_cdev::Chip::new(&path) {
                 Ok(chip) if is_wanted(&chip) => return Ok(Self::Kernel(chip)),
                 Ok(chip) => others.push(one_line(chip.label())),
-                Err(error) => unopened = Some(GPIO_CHIPS.cannot_open(&path, &plain(error))),
+                Err(error) => unopened = Some(GPIO_CHIPS.cannot_open(&path, &to_io_error(error))),
             }
         }
         let summary = match wanted {
@@ -84,7 +84,7 @@ impl Chip {
         }
     }
 
-    /// Whether it has not been unplugged. A chip that has answers nothing.
+    /// False once it is unplugged, when every request to it fails.
     pub fn is_there(&mut self) -> bool {
         match self {
             Self::Kernel(chip) => chip.get_line(0).and_then(|line| line.info()).is_ok(),
@@ -167,7 +167,7 @@ impl Line {
             Self::Levels(line) => line.get_value(),
             Self::Register(pin) => return Ok(pin.is_low()),
         };
-        level.map(|level| level == 0).map_err(plain)
+        level.map(|level| level == 0).map_err(to_io_error)
     }
 
     /// Readable when an edge is waiting. A line that has none must be polled.
@@ -181,7 +181,7 @@ impl Line {
     /// The oldest edge that is waiting: its time, and whether it closed the contact.
     pub fn next_edge(&mut self) -> io::Result<Option<(Millis, bool)>> {
         let Self::Edges(line) = self else { return Ok(None) };
-        match line.get_event().map_err(plain) {
+        match line.get_event().map_err(to_io_error) {
             Ok(edge) => Ok(Some((
                 edge.timestamp() / 1_000_000,
                 edge.event_type() == EventType::FallingEdge,
@@ -192,7 +192,7 @@ impl Line {
     }
 }
 
-fn plain(error: gpio_cdev::Error) -> io::Error {
+fn to_io_error(error: gpio_cdev::Error) -> io::Error {
     let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
     match cause.and_then(io::Error::raw_os_error) {
         Some(code) => io::Error::from_raw_os_error(code),

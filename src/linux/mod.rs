@@ -1,4 +1,4 @@
-//! System calls, and nothing that could be decided without them.
+//! The real cabinet's devices and systemd. Whatever needs no system call is in the layers before.
 
 pub mod alsa;
 mod backlight;
@@ -19,7 +19,7 @@ mod line;
 pub mod nodes;
 mod systemd;
 
-pub use self::framebuffer::refuse_hopeless_screen;
+pub use self::framebuffer::check_screen;
 pub use console::restore_console_when_orphaned;
 pub use devices::{Devices, RunMode, input_settings};
 pub use systemd::Systemd;

@@ -1,7 +1,7 @@
 //! The log: the journal under systemd, else standard error.
 //!
-//! A thread of its own does the writing, so a stalled journal or an unread pipe loses lines and
-//! never a frame. No one message can flood it, however often its cause comes back.
+//! A thread of its own does the writing, so a stalled journal or an unread pipe drops lines and
+//! never delays a frame. Each place that logs has its own rate limit.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -21,10 +21,10 @@ use crate::engine::Millis;
 /// For each place in the code that logs. The burst has room for a reload that changes every key.
 const LINES: RateLimiter = RateLimiter::new(200, 60_000);
 const QUEUED_LINES: usize = 256;
-const FLUSH_PATIENCE: Duration = Duration::from_secs(1);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 static LOST: AtomicU32 = AtomicU32::new(0);
-static PEN: Mutex<()> = Mutex::new(());
+static OUTPUT_LOCK: Mutex<()> = Mutex::new(());
 
 /// Starts the log. `CABINET_LOG=debug` makes it say more.
 pub fn start() {
@@ -37,8 +37,8 @@ pub fn start() {
 }
 
 /// Keeps lines back for as long as the guard lives, while something else has the terminal.
-pub fn hold() -> MutexGuard<'static, ()> {
-    PEN.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+pub fn pause() -> MutexGuard<'static, ()> {
+    OUTPUT_LOCK.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
 }
 
 /// Makes text from elsewhere safe for a terminal. Line breaks and tabs stay.
@@ -72,13 +72,13 @@ struct Queue {
 /// A file and a line of the code.
 type Source = (Option<&'static str>, Option<u32>);
 
-/// What each may still write, and how many of its lines have been left out.
+/// The rate limit of each source, and how many of its lines have been left out.
 #[derive(Default)]
 struct Sources(BTreeMap<Source, (RateLimiter, u64)>);
 
 impl Sources {
-    /// The text to write for a record, unless its source has said too much of late.
-    fn admit(&mut self, record: &Record, now: Millis) -> Option<String> {
+    /// The text to write for a record, unless its source is over its rate limit.
+    fn format_if_allowed(&mut self, record: &Record, now: Millis) -> Option<String> {
         let source = (record.file_static(), record.line());
         let (lines, left_out) = self.0.entry(source).or_insert((LINES, 0));
         if record.level() < Level::Debug && !lines.spend(now) {
@@ -93,7 +93,7 @@ impl Sources {
 }
 
 impl Log for Queue {
-    /// Libraries log what means nothing to an owner.
+    /// Only this crate logs, because the messages of libraries mean nothing to an owner.
     fn enabled(&self, metadata: &Metadata) -> bool {
         metadata.target().starts_with(env!("CARGO_CRATE_NAME"))
     }
@@ -103,7 +103,9 @@ impl Log for Queue {
             return;
         }
         let sources = self.sources.lock().ok();
-        let Some(text) = sources.and_then(|mut sources| sources.admit(record, clock::now())) else {
+        let Some(text) =
+            sources.and_then(|mut sources| sources.format_if_allowed(record, clock::now()))
+        else {
             return;
         };
         let mut line = Line { level: record.level(), text, fields: Vec::new() };
@@ -116,7 +118,7 @@ impl Log for Queue {
     fn flush(&self) {
         let (done, flushed) = mpsc::sync_channel(1);
         if self.queue.try_send(Entry::Flush(done)).is_ok() {
-            let _ = flushed.recv_timeout(FLUSH_PATIENCE);
+            let _ = flushed.recv_timeout(FLUSH_TIMEOUT);
         }
     }
 }
@@ -124,7 +126,7 @@ impl Log for Queue {
 fn write_out(entries: Receiver<Entry>) {
     let journal = connected_to_journal().then(JournalLog::new).and_then(Result::ok);
     for entry in entries {
-        let _pen = hold();
+        let _output = pause();
         match entry {
             Entry::Line(line) => write(journal.as_ref(), &line),
             Entry::Flush(done) => drop(done),
@@ -161,11 +163,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_message_that_keeps_coming_is_thinned_out_and_silences_no_other() {
+    fn a_repeated_message_is_rate_limited_and_others_are_not() {
         let mut sources = Sources::default();
         let mut log = |line, now| {
-            sources
-                .admit(&Record::builder().line(Some(line)).args(format_args!("bad")).build(), now)
+            sources.format_if_allowed(
+                &Record::builder().line(Some(line)).args(format_args!("bad")).build(),
+                now,
+            )
         };
         assert_eq!((0..1000).filter_map(|now| log(1, now)).count(), 200);
         assert_eq!(log(2, 1000).unwrap(), "bad");

@@ -4,9 +4,11 @@
 pub fn keep_heap_small() {
     #[cfg(target_env = "gnu")]
     for (setting, value) in [
-        // Left to itself, it learns from the first canvas to keep blocks of that size.
+        // By default the threshold grows to the size of a freed canvas, which then stays in the
+        // heap.
         (libc::M_MMAP_THRESHOLD, 32 << 10),
-        // Art is painted on one thread and dropped on another, so their heaps would fill in turn.
+        // Art is allocated on one thread and freed on another, so each arena would grow to the
+        // peak.
         (libc::M_ARENA_MAX, 1),
         // A small block that is kept for reuse holds on to its whole page.
         (libc::M_MXFAST, 0),

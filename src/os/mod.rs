@@ -1,4 +1,4 @@
-//! What every part with a thread needs of the operating system, and that knows nothing of a cabinet.
+//! Small operating-system helpers that know nothing of a cabinet.
 
 pub mod clock;
 pub mod latest;

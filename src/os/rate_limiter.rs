@@ -1,29 +1,29 @@
-//! Lets through a burst of something, and after that only a trickle.
+//! A token bucket: allows a burst, and after that one for each interval.
 
 use crate::engine::Millis;
 
 pub struct RateLimiter {
-    at_once: u64,
-    one_more_every: Millis,
-    /// When all that has been spent so far will have been earned.
-    paid_at: Millis,
+    burst: u64,
+    interval: Millis,
+    /// When the bucket will be full again.
+    full_at: Millis,
 }
 
 impl RateLimiter {
-    pub const fn new(at_once: u64, one_more_every: Millis) -> Self {
-        Self { at_once, one_more_every, paid_at: 0 }
+    pub const fn new(burst: u64, interval: Millis) -> Self {
+        Self { burst, interval, full_at: 0 }
     }
 
-    /// How long until one may be spent.
+    /// How long until there is a token.
     pub fn wait(&self, now: Millis) -> Millis {
-        self.paid_at.saturating_sub(now + (self.at_once - 1) * self.one_more_every)
+        self.full_at.saturating_sub(now + (self.burst - 1) * self.interval)
     }
 
-    /// Spends one, if there is one to spend.
+    /// Takes a token, and returns whether there was one.
     pub fn spend(&mut self, now: Millis) -> bool {
         let may = self.wait(now) == 0;
         if may {
-            self.paid_at = self.paid_at.max(now) + self.one_more_every;
+            self.full_at = self.full_at.max(now) + self.interval;
         }
         may
     }
@@ -34,10 +34,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_burst_passes_then_a_trickle_and_a_rest_earns_the_burst_again() {
-        let mut allowance = RateLimiter::new(3, 100);
-        let mut spent = |now| (0..9).filter(|_| allowance.spend(now)).count();
+    fn a_burst_passes_then_one_each_interval_and_a_pause_refills_the_bucket() {
+        let mut limiter = RateLimiter::new(3, 100);
+        let mut spent = |now| (0..9).filter(|_| limiter.spend(now)).count();
         assert_eq!([0, 99, 100, 350, 9000].map(&mut spent), [3, 0, 1, 2, 3]);
-        assert_eq!(allowance.wait(9040), 60);
+        assert_eq!(limiter.wait(9040), 60);
     }
 }

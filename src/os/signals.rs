@@ -1,4 +1,4 @@
-//! Signals as something that `poll` can wait for.
+//! Makes signals pollable: each handler writes a byte to a socket pair.
 
 use std::io::{self, IsTerminal, Read};
 use std::os::fd::{AsFd, BorrowedFd};
@@ -15,29 +15,30 @@ pub enum Signal {
 }
 
 pub struct Signals {
-    bell: UnixStream,
+    reader: UnixStream,
     stop: Arc<AtomicBool>,
+    /// Whether standard error was a terminal at the start.
     had_terminal: bool,
 }
 
 impl Signals {
     pub fn catch() -> io::Result<Self> {
-        let (bell, clapper) = UnixStream::pair()?;
-        bell.set_nonblocking(true)?;
+        let (reader, writer) = UnixStream::pair()?;
+        reader.set_nonblocking(true)?;
         let stop = Arc::<AtomicBool>::default();
         for signal in [SIGTERM, SIGINT, SIGQUIT, SIGHUP] {
             if signal != SIGHUP {
                 flag::register(signal, stop.clone())?;
             }
-            pipe::register(signal, clapper.try_clone()?)?;
+            pipe::register(signal, writer.try_clone()?)?;
         }
-        Ok(Self { bell, stop, had_terminal: io::stderr().is_terminal() })
+        Ok(Self { reader, stop, had_terminal: io::stderr().is_terminal() })
     }
 
-    /// What has come since the last call.
+    /// The signal received since the last call. A stop takes priority over a reload.
     pub fn take(&mut self) -> Option<Signal> {
-        self.bell.read(&mut [0; 64]).ok().filter(|&signals| signals > 0)?;
-        // SIGHUP asks a daemon to reload, unless it says that the terminal's window was closed.
+        self.reader.read(&mut [0; 64]).ok().filter(|&signals| signals > 0)?;
+        // SIGHUP means reload, except when it comes because our terminal was closed.
         let is_hung_up = self.had_terminal && !io::stderr().is_terminal();
         let must_stop = self.stop.load(Ordering::SeqCst) || is_hung_up;
         Some(if must_stop { Signal::Stop } else { Signal::Reload })
@@ -45,13 +46,13 @@ impl Signals {
 
     /// Sleeps until any of the signals comes.
     pub fn wait(mut self) -> io::Result<()> {
-        self.bell.set_nonblocking(false)?;
-        self.bell.read_exact(&mut [0])
+        self.reader.set_nonblocking(false)?;
+        self.reader.read_exact(&mut [0])
     }
 }
 
 impl AsFd for Signals {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.bell.as_fd()
+        self.reader.as_fd()
     }
 }

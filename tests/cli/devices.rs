@@ -51,7 +51,7 @@ impl Folder {
         self.path(name)
     }
 
-    /// The command with places of its own. It is kept off this machine's pins and speaker.
+    /// The command with paths of its own. It is kept off this machine's pins and speaker.
     fn command(&self, name: &str, config: &str) -> Vec<String> {
         let config = format!("gpio.driver = 'off'\nsound.device = 'absent'\n{config}");
         let (config, data) = (self.file("cabinet.toml", &config), self.path("data"));
@@ -130,12 +130,12 @@ fn run_waits_for_a_missing_screen_and_answers_meanwhile() {
     let arguments = folder.command("run", "display.device = '/dev/fb31'");
     let mut daemon = cabinet().args(arguments).stderr(Stdio::piped()).spawn().unwrap();
     let mut log = BufReader::new(daemon.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let complaint = log.find(|line| line.contains("waiting for"));
+    let warning = log.find(|line| line.contains("waiting for"));
     let status = run(&["status", "--json", "--socket", &folder.path("socket")], "");
     daemon.kill().unwrap();
     daemon.wait().unwrap();
-    let complaint = complaint.unwrap();
-    assert!(complaint.contains("cabinet sim") || complaint.contains("display.device auto"));
+    let warning = warning.unwrap();
+    assert!(warning.contains("cabinet sim") || warning.contains("display.device auto"));
     assert!(status.stdout.contains("/dev/fb31"), "{}", status.stderr);
 }
 

@@ -17,26 +17,27 @@ use crate::engine::sound::Stereo;
 
 const LARGEST_FILE_MIB: u64 = 512;
 /// The most that a decoder may read for its headers or for one block, which bounds its memory.
-const LARGEST_BITE_MIB: usize = 2;
+const LARGEST_READ_MIB: usize = 2;
 const RATES: std::ops::RangeInclusive<u32> = 4000..=192_000;
 const WAV_BLOCK_LENGTH: usize = 1024;
 const CURE: &str = "save it again as a 16-bit WAV or as Ogg Vorbis";
 
-/// Where each channel stands, for each number of channels: left, right, centre, both, or bass.
+/// The position of each channel, for each number of channels: Left, Right, Centre, Both, or `-` for
+/// bass, which is dropped.
 const WAV_LAYOUTS: [&str; 8] = ["B", "LR", "LRC", "LRLR", "LRCLR", "LRC-LR", "LRC-CLR", "LRC-LRLR"];
 const OGG_LAYOUTS: [&str; 8] = ["B", "LR", "LCR", "LRLR", "LCRLR", "LCRLR-", "LCRLRC-", "LCRLRLR-"];
 
 enum Decoder {
-    Wav(Wav<Rationed>),
-    Ogg(Box<Vorbis<Rationed>>),
+    Wav(Wav<LimitedReader>),
+    Ogg(Box<Vorbis<LimitedReader>>),
 }
 
 pub struct SoundFile {
     decoder: Decoder,
-    ration: Arc<AtomicUsize>,
+    read_budget: Arc<AtomicUsize>,
     layout: &'static str,
     pub rate: u32,
-    /// The first block, which `open` has decoded to be sure of it.
+    /// The first block, which `open` decodes to check the file.
     first: Vec<Stereo>,
 }
 
@@ -45,27 +46,27 @@ impl SoundFile {
         // Without these flags, opening a pipe would wait for a writer.
         let flags = libc::O_NONBLOCK | libc::O_NOCTTY;
         let mut file = OpenOptions::new().read(true).custom_flags(flags).open(path)?;
-        let about = file.metadata()?;
-        ensure!(about.is_file(), "it is not an ordinary file");
-        ensure!(about.len() <= LARGEST_FILE_MIB << 20, "it is over {LARGEST_FILE_MIB} MiB");
+        let metadata = file.metadata()?;
+        ensure!(metadata.is_file(), "it is not an ordinary file");
+        ensure!(metadata.len() <= LARGEST_FILE_MIB << 20, "it is over {LARGEST_FILE_MIB} MiB");
         let mut magic = [0; 4];
         _ = file.read(&mut magic)?;
         file.rewind()?;
 
-        let ration = Arc::new(AtomicUsize::new(LARGEST_BITE_MIB << 20));
-        let bytes = Rationed { file: BufReader::new(file), left: Arc::clone(&ration) };
+        let read_budget = Arc::new(AtomicUsize::new(LARGEST_READ_MIB << 20));
+        let bytes = LimitedReader { file: BufReader::new(file), left: Arc::clone(&read_budget) };
         let decoder = match &magic {
-            b"RIFF" => Decoder::Wav(decode(|| wav::open(bytes, about.len()))?),
+            b"RIFF" => Decoder::Wav(decode(|| wav::open(bytes, metadata.len()))?),
             b"OggS" => Decoder::Ogg(Box::new(decode(|| Vorbis::open(bytes))?)),
             _ => bail!("it is neither WAV nor Ogg Vorbis; {CURE}"),
         };
         if let Decoder::Wav(wav) = &decoder {
             let promised = u64::from(wav.len()) * u64::from(wav.spec().bits_per_sample / 8);
-            ensure!(promised <= about.len(), "it is cut short; copy it again");
+            ensure!(promised <= metadata.len(), "it is cut short; copy it again");
             ensure!(wav.spec().bits_per_sample <= 32, "it has over 32 bits a sample; {CURE}");
         }
         let (rate, layout) = decoder.format()?;
-        let mut file = Self { decoder, ration, layout, rate, first: Vec::new() };
+        let mut file = Self { decoder, read_budget, layout, rate, first: Vec::new() };
         file.first = file.next_block()?.context("it holds no sound")?;
         Ok(file)
     }
@@ -75,7 +76,7 @@ impl SoundFile {
         if !self.first.is_empty() {
             return Ok(Some(std::mem::take(&mut self.first)));
         }
-        self.ration.store(LARGEST_BITE_MIB << 20, Ordering::Relaxed);
+        self.read_budget.store(LARGEST_READ_MIB << 20, Ordering::Relaxed);
         let interleaved = decode(|| self.decoder.read())?;
         let frames = interleaved.chunks_exact(self.layout.len());
         let block: Vec<_> = frames.map(|frame| to_stereo(frame, self.layout)).collect();
@@ -83,7 +84,7 @@ impl SoundFile {
     }
 }
 
-/// A decoder that panics at bad data has only refused it.
+/// A panic in a decoder is treated as an error in the file.
 fn decode<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     outcome.unwrap_or_else(|_| Err(anyhow!("the decoder gave up"))).map_err(|error| {
@@ -129,10 +130,10 @@ impl Decoder {
 
 fn to_stereo(frame: &[f32], layout: &str) -> Stereo {
     let share = if layout.len() > 2 { 0.5 } else { 1.0 };
-    frame.iter().zip(layout.bytes()).fold([0.0; 2], |[left, right], (sample, place)| {
+    frame.iter().zip(layout.bytes()).fold([0.0; 2], |[left, right], (sample, position)| {
         // A file of floats can hold anything.
         let sample = if sample.is_nan() { 0.0 } else { sample.clamp(-2.0, 2.0) * share };
-        match place {
+        match position {
             b'L' => [left + sample, right],
             b'R' => [left, right + sample],
             b'C' => [left + 0.7 * sample, right + 0.7 * sample],
@@ -142,24 +143,24 @@ fn to_stereo(frame: &[f32], layout: &str) -> Stereo {
     })
 }
 
-/// A file that gives up only so many bytes until its ration is renewed.
-struct Rationed {
+/// A file whose reads fail once a budget of bytes is used up. The budget is reset for each block.
+struct LimitedReader {
     file: BufReader<File>,
     left: Arc<AtomicUsize>,
 }
 
-impl Read for Rationed {
+impl Read for LimitedReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         let left = self.left.load(Ordering::Relaxed).checked_sub(count).ok_or_else(|| {
-            io::Error::other(format!("over {LARGEST_BITE_MIB} MiB of tags, pictures or junk"))
+            io::Error::other(format!("over {LARGEST_READ_MIB} MiB of tags, pictures or junk"))
         })?;
         self.left.store(left, Ordering::Relaxed);
         Ok(count)
     }
 }
 
-impl Seek for Rationed {
+impl Seek for LimitedReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

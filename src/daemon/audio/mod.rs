@@ -124,7 +124,7 @@ impl Audio {
             error,
             volume: self.player.volume(),
             music: self.music.map(String::from),
-            unreadable: self.player.complaints(),
+            unreadable: self.player.fault_messages(),
         }
     }
 }

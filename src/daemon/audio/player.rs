@@ -13,13 +13,14 @@ use crate::daemon::file_version::FileVersion;
 use crate::engine::sound::{RATE, Resampler, Samples};
 use crate::games::sounds;
 
-/// An endless playlist is padded to this many samples, or a tiny file would be opened without rest.
+/// Each pass of an endless playlist is padded to this many samples, or a tiny file would be
+/// reopened in a tight loop.
 const SHORTEST_ENDLESS_PASS: usize = RATE as usize / 4;
 
 struct Fault {
     reason: String,
-    /// Set when the fault lies deep in the file, where opening it would not find it again.
-    spoilt_version: Option<FileVersion>,
+    /// Set when the damage is past the first block, where opening the file would not find it again.
+    damaged_version: Option<FileVersion>,
 }
 
 #[derive(Clone)]
@@ -33,7 +34,7 @@ pub struct Player {
 pub fn unreadable_files(settings: &config::Sound) -> Vec<String> {
     let player = Player::new(settings);
     player.check_files();
-    player.complaints()
+    player.fault_messages()
 }
 
 impl Player {
@@ -68,11 +69,11 @@ impl Player {
     }
 
     /// A message for each track whose file was unreadable when it was last tried.
-    pub fn complaints(&self) -> Vec<String> {
+    pub fn fault_messages(&self) -> Vec<String> {
         let faults = lock(&self.faults);
-        let complain =
-            |(name, path): (&String, &PathBuf)| Some(complaint(name, path, faults.get(path)?));
-        self.settings.tracks.iter().filter_map(complain).collect()
+        let message =
+            |(name, path): (&String, &PathBuf)| Some(fault_message(name, path, faults.get(path)?));
+        self.settings.tracks.iter().filter_map(message).collect()
     }
 
     pub fn is_unreadable(&self, name: &str) -> bool {
@@ -80,23 +81,23 @@ impl Player {
     }
 
     /// Plays `names` in order, `loops` times or else for ever. The samples may wait for the disk.
-    /// The built-in track `understudy` stands in for any that cannot be played at all.
+    /// The built-in track `fallback` stands in for any that cannot be played at all.
     pub fn playlist(
         &self,
         names: &[String],
         loops: Option<u32>,
-        understudy: Option<&'static str>,
+        fallback: Option<&'static str>,
     ) -> Samples {
         let (player, names) = (self.clone(), names.to_vec());
         let pass = move || {
             let player = player.clone();
-            names.clone().into_iter().flat_map(move |name| player.track(name, understudy))
+            names.clone().into_iter().flat_map(move |name| player.track(name, fallback))
         };
         match loops {
             Some(count) => Box::new((0..count).flat_map(move |_| pass())),
             None => Box::new(iter::repeat_with(pass).flat_map(|pass| {
                 let (mut pass, mut padding) = (pass.fuse(), 0..SHORTEST_ENDLESS_PASS);
-                // The padding runs down alongside the pass, not after it.
+                // The padding is used up during the pass, so only a short pass is lengthened.
                 iter::from_fn(move || pass.next().or(padding.next().map(|_| [0.0; 2])))
             })),
         }
@@ -107,18 +108,18 @@ impl Player {
         &self,
         names: &[String],
         loops: Option<u32>,
-        understudy: Option<&'static str>,
+        fallback: Option<&'static str>,
     ) -> Samples {
-        let samples = self.playlist(names, loops, understudy);
+        let samples = self.playlist(names, loops, fallback);
         let reads_files = names.iter().any(|name| self.settings.tracks.contains_key(name));
         if reads_files { stream::read_ahead(samples) } else { samples }
     }
 
     /// The playlist of "attract", "menu" or a game.
-    pub(super) fn music(&self, place: &'static str) -> Samples {
-        match self.programme(place) {
+    pub(super) fn music(&self, screen: &'static str) -> Samples {
+        match self.playlist_for(screen) {
             ([], _) => Box::new(iter::empty()),
-            (names, loops) => self.live_playlist(names, loops, Some(place)),
+            (names, loops) => self.live_playlist(names, loops, Some(screen)),
         }
     }
 
@@ -139,24 +140,24 @@ impl Player {
         self.effects.play(path, || self.track(name.into(), None), is_readable)
     }
 
-    /// Whether both would play the same in that place.
-    pub(super) fn agrees_on(&self, place: &str, other: &Self) -> bool {
-        let (names, loops) = self.programme(place);
+    /// Whether both players would play the same music on that screen.
+    pub(super) fn has_same_music(&self, screen: &str, other: &Self) -> bool {
+        let (names, loops) = self.playlist_for(screen);
         let same_file = |name| self.settings.tracks.get(name) == other.settings.tracks.get(name);
-        (names, loops) == other.programme(place) && names.iter().all(same_file)
+        (names, loops) == other.playlist_for(screen) && names.iter().all(same_file)
     }
 
-    fn programme(&self, place: &str) -> (&[String], Option<u32>) {
-        let names = self.settings.playlists.get(place).map_or(&[][..], Vec::as_slice);
-        (names, self.settings.loops.get(place).copied().flatten())
+    fn playlist_for(&self, screen: &str) -> (&[String], Option<u32>) {
+        let names = self.settings.playlists.get(screen).map_or(&[][..], Vec::as_slice);
+        (names, self.settings.loops.get(screen).copied().flatten())
     }
 
-    fn track(&self, name: String, understudy: Option<&'static str>) -> Samples {
+    fn track(&self, name: String, fallback: Option<&'static str>) -> Samples {
         let from_file = self.settings.tracks.get(&name).and_then(|path| self.read(&name, path));
         let (player, is_unread) = (self.clone(), from_file.is_none());
         let built_in = iter::once_with(move || {
             let is_needed = is_unread || player.is_unreadable(&name);
-            is_needed.then(|| sounds::built_in(&name).or_else(|| sounds::built_in(understudy?)))?
+            is_needed.then(|| sounds::built_in(&name).or_else(|| sounds::built_in(fallback?)))?
         });
         Box::new(from_file.into_iter().flatten().chain(built_in.flatten().flatten()))
     }
@@ -169,29 +170,30 @@ impl Player {
             (self.clone(), name.to_owned(), path.to_owned(), file.rate);
         let blocks = iter::from_fn(move || {
             let block = file.next_block();
-            block.map_err(|error| player.blame(&name, &path, &error, Some(version))).ok()?
+            block.map_err(|error| player.record_fault(&name, &path, &error, Some(version))).ok()?
         });
         Some(Box::new(Resampler::new(blocks.flatten(), rate)))
     }
 
     fn open(&self, name: &str, path: &Path) -> Option<SoundFile> {
         let version = Some(FileVersion::of(path));
-        if lock(&self.faults).get(path).is_some_and(|fault| fault.spoilt_version == version) {
+        if lock(&self.faults).get(path).is_some_and(|fault| fault.damaged_version == version) {
             return None;
         }
-        let file = SoundFile::open(path).map_err(|error| self.blame(name, path, &error, None));
+        let file =
+            SoundFile::open(path).map_err(|error| self.record_fault(name, path, &error, None));
         file.inspect(|_| _ = lock(&self.faults).remove(path)).ok()
     }
 
-    fn blame(
+    fn record_fault(
         &self,
         name: &str,
         path: &Path,
         error: &anyhow::Error,
-        spoilt_version: Option<FileVersion>,
+        damaged_version: Option<FileVersion>,
     ) {
-        let fault = Fault { reason: format!("{error:#}"), spoilt_version };
-        let message = complaint(name, path, &fault);
+        let fault = Fault { reason: format!("{error:#}"), damaged_version };
+        let message = fault_message(name, path, &fault);
         if lock(&self.faults).insert(path.to_owned(), fault).is_none() {
             log::warn!("{message}");
         }
@@ -211,6 +213,6 @@ impl Player {
     }
 }
 
-fn complaint(name: &str, path: &Path, fault: &Fault) -> String {
+fn fault_message(name: &str, path: &Path, fault: &Fault) -> String {
     format!("cannot play {path:?} for the track {name:?}: {}", fault.reason)
 }

@@ -6,7 +6,7 @@ use std::{iter, thread, vec};
 
 use crate::engine::sound::{Samples, Stereo};
 
-/// 10 ms in a chunk, and half a second of them in hand.
+/// 10 ms in a chunk, and half a second read ahead.
 const CHUNK_LENGTH: usize = 480;
 const CHUNKS_AHEAD: usize = 50;
 /// Threads that are stuck on a dead disk must not pile up.
@@ -16,10 +16,10 @@ const RAMP: u8 = 96;
 
 static READERS: AtomicUsize = AtomicUsize::new(0);
 
-/// A place among the readers, which is given up on being dropped.
-struct Place;
+/// Counts as one of `READERS` until it is dropped.
+struct ReaderSlot;
 
-impl Drop for Place {
+impl Drop for ReaderSlot {
     fn drop(&mut self) {
         READERS.fetch_sub(1, Ordering::Relaxed);
     }
@@ -27,10 +27,10 @@ impl Drop for Place {
 
 /// Runs `work` on a thread of its own, unless too many are at work already.
 pub fn spawn_reader(work: impl FnOnce() + Send + 'static) {
-    let (readers, place) = (READERS.fetch_add(1, Ordering::Relaxed), Place);
+    let (readers, slot) = (READERS.fetch_add(1, Ordering::Relaxed), ReaderSlot);
     if readers < MOST_READERS {
         _ = thread::Builder::new().name("sound file".into()).spawn(move || {
-            let _place = place;
+            let _slot = slot;
             // It would inherit the mixer's priority.
             _ = rustix::process::setpriority_process(None, 0);
             work();

@@ -1,4 +1,4 @@
-//! The sound as the main loop meets it, through a card that the test can unplug.
+//! [`Audio`] as the event loop uses it, with a card that the test can unplug.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -54,7 +54,7 @@ fn wait_until(mut is_so: impl FnMut() -> bool) {
     }
 }
 
-/// All that the card hears until it is let go.
+/// All that is written to the card until it is closed.
 fn heard(card: &Mutex<Card>) -> Vec<Frame> {
     wait_until(|| !lock(card).heard.is_empty());
     wait_until(|| !lock(card).is_open);
@@ -77,7 +77,7 @@ fn write_wav(path: &Path, samples: usize) {
 }
 
 #[test]
-fn an_effect_reaches_the_card_whole_and_then_the_card_is_let_go() {
+fn an_effect_reaches_the_card_whole_and_then_the_card_is_closed() {
     let (mut audio, card) = start("");
     audio.cue(Cue::Effect("coin"));
     assert!(heard(&card).starts_with(&mixed(&["coin"])));
@@ -97,7 +97,7 @@ fn a_playlist_loops_its_count_and_is_not_restarted_by_asking_again_or_reloading(
 }
 
 #[test]
-fn a_lost_card_is_reported_tried_at_leisure_and_played_on_when_it_returns() {
+fn a_lost_card_is_reported_retried_slowly_and_used_again_when_it_returns() {
     let (mut audio, card) = start("");
     audio.cue(Cue::Music("snake"));
     wait_until(|| !lock(&card).heard.is_empty());
@@ -128,7 +128,7 @@ fn volume_0_leaves_the_card_alone_and_new_settings_take_effect_at_once() {
 }
 
 #[test]
-fn a_card_that_hangs_holds_up_nobody() {
+fn a_card_that_hangs_never_blocks_the_caller() {
     let (mut audio, card) = start("");
     let _hung = lock(&card);
     (0..10_000).for_each(|_| audio.cue(Cue::Effect("coin")));

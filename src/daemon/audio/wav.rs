@@ -1,5 +1,5 @@
-//! The way into a WAV file. `hound` loses its place after a chunk of odd length, which tags often
-//! are, so it is shown only the format and the samples.
+//! Opens a WAV file. `hound` misreads what follows a chunk of odd length, as tags often are, so it
+//! is given only the format and the samples.
 
 use std::io::{self, Chain, Cursor, Read};
 

@@ -1,4 +1,4 @@
-//! The mixer's thread: takes orders, feeds the sink, and sleeps when there is nothing to hear.
+//! The mixer's thread: receives cues, writes to the sink, and sleeps when there is nothing to play.
 
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,8 +13,8 @@ use crate::os::latest::LatestSender;
 
 const BLOCK_MS: u32 = 5;
 const BLOCK_LENGTH: usize = (RATE / 1000 * BLOCK_MS) as usize;
-/// Silence is played for this long before the card is let go, because amplifiers and HDMI
-/// screens swallow the start of a new stream.
+/// Silence is played for this long before the card is closed, because amplifiers and HDMI screens
+/// cut off the start of a new stream.
 const LINGER_MS: u32 = 3000;
 const RETRY: Duration = Duration::from_secs(2);
 /// A card that comes and goes is mentioned no more often than this.
@@ -23,25 +23,25 @@ const BETWEEN_WARNINGS: Duration = Duration::from_secs(600);
 const CATCH_UP: Duration = Duration::from_millis(60);
 
 /// A sink while it is open.
-struct Feed {
+struct OpenSink {
     output: Output,
     /// When the next block may be written.
     due: Instant,
     silent_ms: u32,
 }
 
-impl Feed {
+impl OpenSink {
     fn open(sink: &mut dyn Sink, device: &str) -> anyhow::Result<Self> {
         let output = sink.open(device)?;
-        let head_start = if output.buffer_ms.is_some() { CATCH_UP } else { Duration::ZERO };
-        Ok(Self { output, due: ago(head_start), silent_ms: 0 })
+        let lead = if output.buffer_ms.is_some() { CATCH_UP } else { Duration::ZERO };
+        Ok(Self { output, due: ago(lead), silent_ms: 0 })
     }
 
     fn write_block(&mut self, sink: &mut dyn Sink, mixer: &mut Mixer) -> anyhow::Result<()> {
         self.silent_ms = if mixer.is_audible() { 0 } else { self.silent_ms + BLOCK_MS };
         let block: [Frame; BLOCK_LENGTH] = std::array::from_fn(|_| mixer.next().unwrap_or([0; 2]));
         sink.write(&block)?;
-        // A card sets the pace itself, but one that swallows everything must not make us spin.
+        // A card blocks when its buffer is full, but one that never blocks must not make this spin.
         let speed_limit = if self.output.buffer_ms.is_some() { 2 } else { 1 };
         let block_time = Duration::from_millis(BLOCK_MS.into());
         self.due = self.due.max(ago(CATCH_UP)) + block_time / speed_limit;
@@ -49,7 +49,7 @@ impl Feed {
         Ok(())
     }
 
-    /// Whether the last sound has come out of the far end of the buffer.
+    /// Whether the last sound has left the card's buffer.
     fn has_drained(&self) -> bool {
         self.silent_ms > self.output.buffer_ms.unwrap_or(0)
     }
@@ -62,9 +62,9 @@ fn ago(time: Duration) -> Instant {
 
 /// Plays all that the mixer holds, on the calling thread.
 pub fn play_to_end(mixer: &mut Mixer, sink: &mut dyn Sink, device: &str) -> anyhow::Result<()> {
-    let mut feed = Feed::open(sink, device)?;
-    while !feed.has_drained() {
-        feed.write_block(sink, mixer)?;
+    let mut open_sink = OpenSink::open(sink, device)?;
+    while !open_sink.has_drained() {
+        open_sink.write_block(sink, mixer)?;
     }
     sink.close();
     Ok(())
@@ -86,12 +86,12 @@ pub struct Worker {
     sink: Box<dyn Sink>,
     mixer: Mixer,
     music: Option<&'static str>,
-    feed: Option<Feed>,
+    open_sink: Option<OpenSink>,
     /// When the sink may next be tried, if it has failed.
     retry_at: Option<Instant>,
     last_warning: Option<Instant>,
-    /// The log's last word is that there is no sound.
-    owes_good_news: bool,
+    /// A failure has been logged, so the recovery must be logged too.
+    has_warned: bool,
 }
 
 impl Worker {
@@ -102,15 +102,15 @@ impl Worker {
             player,
             sink,
             music: None,
-            feed: None,
+            open_sink: None,
             retry_at: None,
             last_warning: None,
-            owes_good_news: false,
+            has_warned: false,
         }
     }
 
     pub fn run(mut self) {
-        // A late block is heard, where a late frame is hardly seen. Only some users may ask this.
+        // A late block is more noticeable than a late frame. This fails without the privilege.
         _ = rustix::process::setpriority_process(None, -10);
         self.probe();
         loop {
@@ -120,16 +120,16 @@ impl Worker {
             }
             self.receive();
             let may_try = self.retry_at.is_none_or(|at| at <= Instant::now());
-            if self.feed.is_none() && self.mixer.is_audible() && may_try {
+            if self.open_sink.is_none() && self.mixer.is_audible() && may_try {
                 self.open();
             }
             self.play_block();
-            if self.feed.as_ref().is_some_and(|feed| feed.silent_ms >= LINGER_MS) {
+            if self.open_sink.as_ref().is_some_and(|open_sink| open_sink.silent_ms >= LINGER_MS) {
                 self.close();
             }
         }
         self.mixer.fade_out();
-        while self.feed.as_ref().is_some_and(|feed| !feed.has_drained()) {
+        while self.open_sink.as_ref().is_some_and(|open_sink| !open_sink.has_drained()) {
             self.play_block();
         }
         self.close();
@@ -137,7 +137,7 @@ impl Worker {
 
     /// Waits for a message unless there is a sink to feed, or music for which to try it again.
     fn wait(&self) {
-        if self.feed.is_some() {
+        if self.open_sink.is_some() {
             return;
         }
         let mut select = Select::new();
@@ -163,7 +163,8 @@ impl Worker {
         self.music = music.unwrap_or(self.music);
         if let Some(player) = player {
             let old = std::mem::replace(&mut self.player, player);
-            restart_music |= self.music.is_some_and(|music| !self.player.agrees_on(music, &old));
+            restart_music |=
+                self.music.is_some_and(|music| !self.player.has_same_music(music, &old));
             self.mixer.set_volume(self.player.volume());
             if self.player.device() != old.device() {
                 self.close();
@@ -188,40 +189,41 @@ impl Worker {
     }
 
     fn open(&mut self) {
-        match Feed::open(&mut *self.sink, self.player.device()) {
-            Ok(feed) => {
-                self.channels.outputs.send(Ok(feed.output.clone()));
-                if std::mem::take(&mut self.owes_good_news) {
-                    log::info!("sound is playing on {}", feed.output.name);
+        match OpenSink::open(&mut *self.sink, self.player.device()) {
+            Ok(open_sink) => {
+                self.channels.outputs.send(Ok(open_sink.output.clone()));
+                if std::mem::take(&mut self.has_warned) {
+                    log::info!("sound is playing on {}", open_sink.output.name);
                 }
-                (self.feed, self.retry_at) = (Some(feed), None);
+                (self.open_sink, self.retry_at) = (Some(open_sink), None);
             }
             Err(error) => self.fail(&error),
         }
     }
 
     fn play_block(&mut self) {
-        let written = self.feed.as_mut().map(|f| f.write_block(&mut *self.sink, &mut self.mixer));
+        let written =
+            self.open_sink.as_mut().map(|f| f.write_block(&mut *self.sink, &mut self.mixer));
         if let Some(Err(error)) = written {
             self.close();
             self.fail(&error);
         }
-        if self.feed.is_none() {
+        if self.open_sink.is_none() {
             self.mixer.keep_only_music();
         }
     }
 
     fn close(&mut self) {
-        if self.feed.take().is_some() {
+        if self.open_sink.take().is_some() {
             self.sink.close();
         }
     }
 
     fn fail(&mut self, error: &anyhow::Error) {
-        let is_news = self.retry_at.is_none();
-        if is_news && self.last_warning.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
+        let is_first_failure = self.retry_at.is_none();
+        if is_first_failure && self.last_warning.is_none_or(|at| at.elapsed() >= BETWEEN_WARNINGS) {
             log::warn!("playing on without sound: {error:#}");
-            (self.last_warning, self.owes_good_news) = (Some(Instant::now()), true);
+            (self.last_warning, self.has_warned) = (Some(Instant::now()), true);
         }
         self.retry_at = Some(Instant::now() + RETRY);
         self.channels.outputs.send(Err(format!("{error:#}")));

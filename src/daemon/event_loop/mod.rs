@@ -38,7 +38,7 @@ use crate::os::signals::{Signal, Signals};
 
 const DATE_PERIOD: Millis = 60_000;
 
-/// Lets a test see what a bug on one screen would do.
+/// Lets a test cause a panic on one screen.
 #[cfg(debug_assertions)]
 fn panic_if_asked(arcade: &Arcade) {
     static SCREEN: std::sync::OnceLock<Option<String>> = std::sync::OnceLock::new();
@@ -64,7 +64,7 @@ pub struct EventLoop<B> {
     is_trial: bool,
     switches: Switches,
     equipment: Equipment,
-    /// As last passed on.
+    /// As last applied to the backend.
     outputs: Outputs,
     time_source: TimeSource,
     /// The monotonic clock's reading when the arcade's was 0.
@@ -73,11 +73,12 @@ pub struct EventLoop<B> {
     now: Millis,
     next_date: Millis,
     moves: RateLimiter,
-    /// A panic meanwhile is the fault of what is on the screen.
+    /// Tells the recovery from a panic that drawing the current screen caused it.
     is_drawing: bool,
     listeners: Vec<Listener>,
     awaiting_disk: Vec<Reply<Result<(), String>>>,
-    /// Each is taken out before it is acted on, so that a panic neither loses nor repeats the rest.
+    /// In these three queues an item is removed before it is handled, so that a panic neither
+    /// repeats it nor loses the others.
     events: VecDeque<BackendEvent>,
     changes: VecDeque<Change>,
     queries: VecDeque<Query>,
@@ -94,7 +95,8 @@ impl<B: Backend> EventLoop<B> {
     ) -> anyhow::Result<Self> {
         let mut settings = Settings::load(paths, &store)?;
 
-        // The first turn acts on these reports; the arcade is only spared a wrong beginning.
+        // The first turn applies these events. They are read here only so that the arcade starts
+        // with the right size and equipment.
         let mut events = VecDeque::with_capacity(64);
         backend.configure(settings.config());
         backend.service(clock::now(), &mut events);
@@ -108,7 +110,7 @@ impl<B: Backend> EventLoop<B> {
         }
 
         let screen = size.map(|size| screen_of(&backend, size, settings.config()));
-        if settings.settle(screen, &mut store) {
+        if settings.check_against_screen(screen, &mut store) {
             backend.configure(settings.config());
         }
         let (config, size) = (settings.config().clone(), size.unwrap_or(Size::DEFAULT_SCREEN));
@@ -171,7 +173,7 @@ impl<B: Backend> EventLoop<B> {
         self.store.close(last)
     }
 
-    /// A panic in `work` costs no more than what is on the screen.
+    /// After a panic in `work`, the arcade leaves its current screen and the loop goes on.
     fn catching_panics(&mut self, work: impl FnOnce(&mut Self)) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(self))) {
             log::error!("{}", self.arcade.recover(panic, std::mem::take(&mut self.is_drawing)));
@@ -221,7 +223,7 @@ impl<B: Backend> EventLoop<B> {
             self.apply_outputs();
             self.apply_effects();
             let fps = self.settings.config().display.fps;
-            // Only a screen that was lit can have been kept waiting.
+            // A frame can be late only if there was a screen.
             let due = due.filter(|_| self.presenter.screen_size().is_some());
             self.is_drawing = true;
             #[cfg(debug_assertions)]
@@ -232,8 +234,8 @@ impl<B: Backend> EventLoop<B> {
             self.is_drawing = false;
         }
 
-        // Whatever remains is for clients and systemd, who can wait for the picture.
-        self.settings.answer_askers();
+        // Clients and the supervisor come after the frame, so that they never delay it.
+        self.settings.send_replies();
         self.answer_queries();
         self.presenter.serve_viewers(&self.arcade, self.settings.config(), self.switches);
         self.supervisor.set_status(self.settings.problem().unwrap_or(self.presenter.summary()));

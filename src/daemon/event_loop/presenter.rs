@@ -1,4 +1,4 @@
-//! Puts the arcade's frames on the screen and before its viewers, and times them.
+//! Draws the arcade's frames on the screen and for viewers, and times them.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -19,7 +19,7 @@ use crate::os::clock;
 
 pub struct Presenter {
     scene: Scene,
-    /// The one before, and between frames working memory.
+    /// The previous scene. Between frames it is scratch space.
     previous: Scene,
     /// On the arcade's clock. No frame before this would differ from `scene`.
     still_until: Millis,
@@ -27,7 +27,7 @@ pub struct Presenter {
     surface: Surface,
     renderer: Option<(Renderer, Prefetcher)>,
     has_screen: bool,
-    /// Counts the scenes listed, so that a viewer can say which it has.
+    /// Counts the frames, so that a viewer can say which it has.
     frame: u64,
     frame_requests: Vec<FrameRequest>,
     meters: Meters,
@@ -74,7 +74,7 @@ impl Presenter {
         self.surface = surface;
     }
 
-    /// Forgets a frame that was broken off half drawn.
+    /// Replaces the renderer after a panic, which may have left a frame half drawn.
     pub fn reset(&mut self) {
         self.renderer = self.renderer.take().map(|_| new_renderer(self.surface));
         self.still_until = 0;
@@ -109,12 +109,12 @@ impl Presenter {
             .is_some_and(|(renderer, _)| backend.draw(|pixels| renderer.draw(scene, pixels)));
     }
 
-    /// Makes ready for the frames to come, once the present one is on the screen.
+    /// Prefetches art, and finds how long the picture will stay still. Call it after drawing.
     pub fn look_ahead(&mut self, arcade: &mut Arcade) {
         if let Some((_, prefetcher)) = &mut self.renderer {
             prefetcher.follow(arcade);
         }
-        // A picture that has just moved will most likely move again, and is not worth asking.
+        // A picture that has just changed will most likely change again, so the search is skipped.
         let is_still = self.is_seen() && self.scene.items() == self.previous.items();
         self.still_until =
             if is_still { arcade.still_until(&self.scene, &mut self.previous) } else { 0 };
@@ -139,7 +139,7 @@ impl Presenter {
         }
     }
 
-    /// The picture now on the screen. Whoever wants it draws it again, in the screen's own format.
+    /// The picture now on the screen. The client's thread renders it, in the screen's own format.
     pub fn screenshot(&self, arcade: &Arcade) -> Deferred<Picture> {
         let (mut scene, surface) = (Scene::default(), self.surface);
         arcade.draw(&mut scene);

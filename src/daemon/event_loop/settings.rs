@@ -21,10 +21,10 @@ pub struct Settings {
     refusal: Option<Refusal>,
     watcher: Watcher,
     /// Clients that asked for a reload, each with the number of its request.
-    askers: Vec<(u64, Reply<Changes>)>,
+    waiting: Vec<(u64, Reply<Changes>)>,
     answers: Vec<(Reply<Changes>, Changes)>,
     checked_size: Option<Size>,
-    /// Its config must never become the last good one.
+    /// A trial's config must never become the last good one.
     is_trial: bool,
 }
 
@@ -35,8 +35,8 @@ struct Refusal {
 }
 
 impl Settings {
-    pub fn load(places: &Paths, store: &Store) -> anyhow::Result<Self> {
-        let (path, name) = (&*places.config, places.config.display());
+    pub fn load(paths: &Paths, store: &Store) -> anyhow::Result<Self> {
+        let (path, name) = (&*paths.config, paths.config.display());
         let (watcher, file) =
             Watcher::start(path).with_context(|| format!("cannot watch {name}"))?;
         let (config, refusal) = match file {
@@ -64,16 +64,17 @@ impl Settings {
             config,
             refusal,
             watcher,
-            askers: Vec::new(),
+            waiting: Vec::new(),
             answers: Vec::new(),
             checked_size: None,
-            is_trial: places.is_trial(),
+            is_trial: paths.is_trial(),
         })
     }
 
-    /// Ends the loading, once the screen is known if there is one. A file that was refused as too
-    /// fine for it must not get in by a restart. Returns whether another config took its place.
-    pub fn settle(&mut self, screen: Option<Screen>, store: &mut Store) -> bool {
+    /// Finishes loading, once the screen is known if there is one. A file that was refused because
+    /// it does not fit the screen must stay refused after a restart. Returns whether the last good
+    /// config replaced it.
+    pub fn check_against_screen(&mut self, screen: Option<Screen>, store: &mut Store) -> bool {
         if self.refusal.is_some() {
             return false;
         }
@@ -105,12 +106,12 @@ impl Settings {
     }
 
     /// Has the file read now, changed or not, empty or not.
-    pub fn reload(&mut self, asker: Option<Reply<Changes>>) {
+    pub fn reload(&mut self, reply: Option<Reply<Changes>>) {
         let request = self.watcher.reload_now();
-        self.askers.extend(asker.map(|asker| (request, asker)));
+        self.waiting.extend(reply.map(|reply| (request, reply)));
     }
 
-    /// A screen that comes after its config cannot refuse it, but the owner is told.
+    /// Only warns, because a screen that appears later cannot undo a config that is in force.
     pub fn check_fit(&mut self, screen: Size) {
         if self.checked_size.replace(screen) != Some(screen) {
             if let Err(problems) = self.config.fits(screen) {
@@ -122,12 +123,12 @@ impl Settings {
     /// Acts on what the watcher has found. Returns the config in force, if that has changed.
     pub fn take(&mut self, screen: Option<Screen>, store: &mut Store) -> Option<Arc<Config>> {
         let before = self.config.clone();
-        for verdict in self.watcher.take() {
-            let changes = self.judge(verdict.outcome, screen.clone(), store);
-            self.askers.retain(|(request, asker)| {
-                let is_answered = *request <= verdict.answers;
+        for reload in self.watcher.take() {
+            let changes = self.apply(reload.outcome, screen.clone(), store);
+            self.waiting.retain(|(request, reply)| {
+                let is_answered = *request <= reload.last_request;
                 if is_answered {
-                    self.answers.push((asker.clone(), changes.clone()));
+                    self.answers.push((reply.clone(), changes.clone()));
                 }
                 !is_answered
             });
@@ -135,12 +136,12 @@ impl Settings {
         (!Arc::ptr_eq(&before, &self.config)).then(|| self.config.clone())
     }
 
-    /// To be called once the config is in force, pins and all: a client may rely on it at once.
-    pub fn answer_askers(&mut self) {
-        self.answers.drain(..).for_each(|(asker, changes)| drop(asker.try_send(changes)));
+    /// Call this only once the backend has the new config, since a client may rely on it at once.
+    pub fn send_replies(&mut self) {
+        self.answers.drain(..).for_each(|(reply, changes)| drop(reply.try_send(changes)));
     }
 
-    fn judge(&mut self, outcome: Outcome, screen: Option<Screen>, store: &mut Store) -> Changes {
+    fn apply(&mut self, outcome: Outcome, screen: Option<Screen>, store: &mut Store) -> Changes {
         let name = self.path.display();
         self.refusal = None;
         let file = match outcome {
@@ -148,7 +149,7 @@ impl Settings {
                 screen.map_or(Ok(()), |screen| config.fits(screen)).map(|()| config)
             }
             Outcome::Bad(problems) => Err(problems),
-            Outcome::Vacant => {
+            Outcome::Empty => {
                 log::warn!(
                     "{name} is empty or missing, so nothing changes; `cabinet reload` would set \
                      everything to its default"

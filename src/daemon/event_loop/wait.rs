@@ -51,8 +51,8 @@ impl<B: Backend> EventLoop<B> {
     }
 
     fn next_deadline(&self) -> Millis {
-        let rest = if self.presenter.is_seen() { 0 } else { UNSEEN_PERIOD };
-        let frame = self.next_frame().max(self.now + rest);
+        let shortest_wait = if self.presenter.is_seen() { 0 } else { UNSEEN_PERIOD };
+        let frame = self.next_frame().max(self.now + shortest_wait);
         let disk = (!self.awaiting_disk.is_empty()).then_some(self.now + DISK_PERIOD);
         let events = self.events_due();
         let others = [

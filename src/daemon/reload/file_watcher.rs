@@ -1,4 +1,4 @@
-//! Tells when a file has been saved: its writer has closed it, and it has gone quiet.
+//! Detects when a file has been saved: its writer has closed it, and no change has followed.
 //!
 //! Editors replace files, so a watch on the file alone would go stale. The watches are on the
 //! folders of the file and of each symbolic link on the way to it, and follow when those change.
@@ -20,21 +20,21 @@ use crate::daemon::file_version::FileVersion;
 /// Longer than the gaps between the steps of one save.
 pub const QUIET: Duration = Duration::from_millis(250);
 /// Some changes are never followed by a close, such as `truncate(2)`.
-const ABANDONED: Duration = Duration::from_secs(60);
-/// How often to look when the kernel refuses a watch, as it does past its limits.
-const LOOK_AGAIN: Duration = Duration::from_millis(750);
+const UNCLOSED_TIMEOUT: Duration = Duration::from_secs(60);
+/// How often to poll when the kernel refuses a watch, as it does past its limits.
+const POLL_PERIOD: Duration = Duration::from_millis(750);
 /// The kernel's own limit.
 const MOST_LINKS: usize = 40;
 
 pub struct FileWatcher {
     path: PathBuf,
-    /// Files that the first one names. Where the kernel refuses to watch these, they go unwatched.
+    /// Files that the config names. If the kernel refuses to watch these, they are not polled.
     related: Vec<PathBuf>,
     inotify: Option<OwnedFd>,
     /// Each watch, with the name in its folder that matters, if it is on a folder.
     watches: Vec<(i32, OsString)>,
-    is_blind: bool,
-    /// For telling changes while blind.
+    must_poll: bool,
+    /// For detecting changes while polling.
     version: FileVersion,
     last_change: Option<Instant>,
     is_open: bool,
@@ -51,19 +51,19 @@ impl FileWatcher {
             related: Vec::new(),
             inotify,
             watches: Vec::new(),
-            is_blind: false,
+            must_poll: false,
             version: FileVersion::of(path),
             last_change: None,
             is_open: false,
         };
-        file_watcher.place_watches();
+        file_watcher.update_watches();
         file_watcher
     }
 
     /// From now on, a save of one of these counts too.
     pub fn set_related<'a>(&mut self, paths: impl Iterator<Item = &'a PathBuf>) {
         self.related = paths.map(|path| absolute(path)).collect();
-        self.place_watches();
+        self.update_watches();
     }
 
     pub fn related_versions(&self) -> Vec<FileVersion> {
@@ -73,14 +73,14 @@ impl FileWatcher {
     /// Blocks until the file has been saved, or returns `true` as soon as `other` is readable.
     pub fn wait_for_save_or(&mut self, other: BorrowedFd) -> bool {
         loop {
-            self.is_disturbed();
-            let patience = if self.is_open { ABANDONED } else { QUIET };
-            let left = self.last_change.map(|change| patience.saturating_sub(change.elapsed()));
+            self.has_changed();
+            let timeout = if self.is_open { UNCLOSED_TIMEOUT } else { QUIET };
+            let left = self.last_change.map(|change| timeout.saturating_sub(change.elapsed()));
             if left == Some(Duration::ZERO) {
                 (self.last_change, self.is_open) = (None, false);
                 return false;
             }
-            let timeout = left.or(self.is_blind.then_some(LOOK_AGAIN));
+            let timeout = left.or(self.must_poll.then_some(POLL_PERIOD));
             let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
             let changes = self.inotify.as_ref().map_or(other, AsFd::as_fd);
             let mut fds = [other, changes].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -91,11 +91,11 @@ impl FileWatcher {
     }
 
     /// Whether the file has changed since the last save was reported.
-    pub fn is_disturbed(&mut self) -> bool {
+    pub fn has_changed(&mut self) -> bool {
         let has_events = self.read_events();
-        if has_events || (self.is_blind && self.version != FileVersion::of(&self.path)) {
+        if has_events || (self.must_poll && self.version != FileVersion::of(&self.path)) {
             self.version = FileVersion::of(&self.path);
-            self.place_watches();
+            self.update_watches();
             self.last_change = Some(Instant::now());
         }
         self.last_change.is_some()
@@ -122,21 +122,22 @@ impl FileWatcher {
         any
     }
 
-    fn place_watches(&mut self) {
-        self.is_blind = self.inotify.is_none();
+    fn update_watches(&mut self) {
+        self.must_poll = self.inotify.is_none();
         let Some(inotify) = &self.inotify else { return };
         let writes = WatchFlags::MODIFY | WatchFlags::CLOSE_WRITE | WatchFlags::ATTRIB;
         let names = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE;
         let flags = writes | names | WatchFlags::MOVE_SELF | WatchFlags::EXCL_UNLINK;
 
         let old = std::mem::take(&mut self.watches);
-        let turns = turns(&self.path);
-        let others: Vec<_> = self.related.iter().flat_map(|path| self::turns(path)).collect();
-        for turn in turns.iter().chain(&others) {
-            let (Some(folder), Some(name)) = (turn.parent(), turn.file_name()) else { continue };
+        let watch_points = watch_points(&self.path);
+        let others: Vec<_> =
+            self.related.iter().flat_map(|path| self::watch_points(path)).collect();
+        for point in watch_points.iter().chain(&others) {
+            let (Some(folder), Some(name)) = (point.parent(), point.file_name()) else { continue };
             match inotify::add_watch(inotify, folder, flags) {
                 Ok(watch) => self.watches.push((watch, name.into())),
-                Err(_) => self.is_blind |= turns.contains(turn),
+                Err(_) => self.must_poll |= watch_points.contains(point),
             }
         }
         // A write through a hard link or a bind mount shows only on the file itself.
@@ -150,29 +151,29 @@ impl FileWatcher {
                 let _ = inotify::remove_watch(inotify, watch);
             }
         }
-        // The way may have changed again before these watches were in place.
-        self.is_blind |= turns != self::turns(&self.path);
+        // A link on the path may have changed again before these watches were added.
+        self.must_poll |= watch_points != self::watch_points(&self.path);
     }
 }
 
 /// Each symbolic link on the way to a file, then the file or the first name that is missing.
-fn turns(path: &Path) -> Vec<PathBuf> {
-    let (mut turns, mut reached, mut rest) = (Vec::new(), PathBuf::new(), path.to_owned());
-    while turns.len() < MOST_LINKS {
+fn watch_points(path: &Path) -> Vec<PathBuf> {
+    let (mut watch_points, mut reached, mut rest) = (Vec::new(), PathBuf::new(), path.to_owned());
+    while watch_points.len() < MOST_LINKS {
         let mut components = rest.components();
         let Some(step) = components.next().map(|name| reached.join(name)) else { break };
         rest = components.as_path().into();
         if let Ok(target) = fs::read_link(&step) {
             rest = target.join(rest);
-            turns.push(step);
+            watch_points.push(step);
         } else if step.is_dir() && rest.components().next().is_some() {
             reached = step;
         } else {
-            turns.push(step);
+            watch_points.push(step);
             break;
         }
     }
-    turns
+    watch_points
 }
 
 fn absolute(path: &Path) -> PathBuf {

@@ -1,4 +1,4 @@
-//! Loads the config file, and again whenever its owner saves it, or the words or logo that it names.
+//! Loads the config file, and again whenever it, or the words or logo that it names, is saved.
 
 mod file_watcher;
 mod owner_files;
@@ -35,7 +35,7 @@ pub fn load_for(path: &Path, screen: Option<&Screen>) -> Result<Config, Problems
 
 /// A config file's bytes. `None` if there is no such file.
 pub fn contents(path: &Path) -> Result<Option<Vec<u8>>, Problems> {
-    // Without this flag, a named pipe in the file's place would hold us for ever.
+    // Without this flag, opening a named pipe would block until it had a writer.
     match read(path, libc::O_NONBLOCK, LARGEST_FILE) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -61,11 +61,11 @@ fn unreadable(path: &Path, error: &io::Error) -> Problems {
     Problems::of(format!("cannot read {name}: {error}"), cure)
 }
 
-/// What the watcher found when the file changed, or when it was asked to look.
-pub struct Verdict {
+/// The result of reading the file, after a save or on request.
+pub struct Reload {
     pub outcome: Outcome,
     /// Every [`Watcher::reload_now`] that returned this number or a lower one has its answer.
-    pub answers: u64,
+    pub last_request: u64,
 }
 
 pub enum Outcome {
@@ -73,13 +73,13 @@ pub enum Outcome {
     Bad(Problems),
     /// The file is empty or missing, as it is halfway through some editors' saves, so the config
     /// in force should stay. When asked to look, the watcher gives the defaults instead.
-    Vacant,
+    Empty,
 }
 
 /// Watches, reads and parses on a thread of its own. Poll it for reading, then call `take`.
 pub struct Watcher {
     requests: pollable::Sender<()>,
-    verdicts: pollable::Receiver<Verdict>,
+    results: pollable::Receiver<Reload>,
     requests_sent: u64,
 }
 
@@ -95,29 +95,29 @@ impl Watcher {
             related_versions: Vec::new(),
         };
         let (requests, their_requests) = pollable::channel(QUEUE_LENGTH)?;
-        let (sender, verdicts) = pollable::channel(QUEUE_LENGTH)?;
-        let config = thread_state.interpret();
+        let (sender, results) = pollable::channel(QUEUE_LENGTH)?;
+        let config = thread_state.parse_catching_panics();
         let watch = move || thread_state.watch(&their_requests, &sender);
         thread::Builder::new().name("config".into()).spawn(watch)?;
-        Ok((Self { requests, verdicts, requests_sent: 0 }, config))
+        Ok((Self { requests, results, requests_sent: 0 }, config))
     }
 
-    /// Asks for a verdict on the file, changed or not. See [`Verdict::answers`].
+    /// Has the file read, changed or not. See [`Reload::last_request`].
     pub fn reload_now(&mut self) -> u64 {
         // If the queue is full, the last request in it is still to be served, and will do.
         self.requests_sent += u64::from(self.requests.try_send(()));
         self.requests_sent
     }
 
-    /// The verdicts since the last call, oldest first.
-    pub fn take(&mut self) -> Vec<Verdict> {
-        self.verdicts.drain().collect()
+    /// The results since the last call, oldest first.
+    pub fn take(&mut self) -> Vec<Reload> {
+        self.results.drain().collect()
     }
 }
 
 impl AsFd for Watcher {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.verdicts.as_fd()
+        self.results.as_fd()
     }
 }
 
@@ -125,14 +125,14 @@ impl AsFd for Watcher {
 struct ReloadThread {
     path: PathBuf,
     file_watcher: FileWatcher,
-    /// The config file, and the versions of the files that it names, as last judged.
+    /// The config file, and the versions of the files that it names, as last read.
     last: Result<Option<Vec<u8>>, Problems>,
     related_versions: Vec<FileVersion>,
 }
 
 impl ReloadThread {
-    /// A bug that some file brings out must cost that file, and not this thread or the cabinet.
-    fn interpret(&mut self) -> Result<Config, Problems> {
+    /// A panic while parsing refuses the file, and stops neither this thread nor the cabinet.
+    fn parse_catching_panics(&mut self) -> Result<Config, Problems> {
         catch_unwind(AssertUnwindSafe(|| self.parse())).unwrap_or_else(|_| {
             let cause = format!("{} brings out a bug in the cabinet", self.path.display());
             Err(Problems::of(cause, "undo the last change, and report the bug with the file"))
@@ -155,16 +155,16 @@ impl ReloadThread {
     fn watch(
         mut self,
         requests: &pollable::Receiver<()>,
-        verdicts: &pollable::Sender<Verdict>,
+        results: &pollable::Sender<Reload>,
     ) -> Option<()> {
-        let mut answers = 0;
+        let mut last_request = 0;
         loop {
             let asked = self.file_watcher.wait_for_save_or(requests.as_fd());
             if asked {
                 match requests.drain().count() {
                     _ if requests.is_closed() => return None,
                     0 => continue,
-                    count => answers += count as u64,
+                    count => last_request += count as u64,
                 }
             }
             let now = contents(&self.path);
@@ -176,16 +176,16 @@ impl ReloadThread {
                 _ => false,
             };
             // A writer that began while we read may have left us half a file.
-            if !asked && (is_same || self.file_watcher.is_disturbed()) {
+            if !asked && (is_same || self.file_watcher.has_changed()) {
                 continue;
             }
             self.last = now;
-            let outcome = match self.interpret() {
-                Ok(config) if !asked && config.is_vacant() => Outcome::Vacant,
+            let outcome = match self.parse_catching_panics() {
+                Ok(config) if !asked && config.is_vacant() => Outcome::Empty,
                 Ok(config) => Outcome::Good(Box::new(config)),
                 Err(problems) => Outcome::Bad(problems),
             };
-            verdicts.send(Verdict { outcome, answers }).ok()?;
+            results.send(Reload { outcome, last_request }).ok()?;
         }
     }
 }

@@ -12,19 +12,19 @@ const LARGEST_LOGO: usize = 8 << 20;
 
 /// Reads them into the config. One that cannot be used is noted, and the built-in one stays.
 pub fn with_owner_files(mut config: Config) -> Config {
-    let (cabinet, decor) = (&config.cabinet, &mut config.owner_files);
+    let (cabinet, files) = (&config.cabinet, &mut config.owner_files);
     let mut note = |key: &str, path: &Path, cause: String| {
-        decor.faults.push(format!("cabinet.{key}: {} is not used: {cause}", path.display()));
+        files.faults.push(format!("cabinet.{key}: {} is not used: {cause}", path.display()));
     };
     if let Some(path) = &cabinet.words {
-        match load(path, LARGEST_WORDS, |bytes| decor.words.replaced(&config::text_of(bytes)?)) {
-            Ok(words) => decor.words = words,
+        match load(path, LARGEST_WORDS, |bytes| files.words.replaced(&config::text_of(bytes)?)) {
+            Ok(words) => files.words = words,
             Err(cause) => note("words", path, cause),
         }
     }
     if let Some(path) = &cabinet.logo {
         let logo = load(path, LARGEST_LOGO, Logo::from_png);
-        decor.logo = logo.map_err(|cause| note("logo", path, cause)).ok();
+        files.logo = logo.map_err(|cause| note("logo", path, cause)).ok();
     }
     config
 }
@@ -35,7 +35,7 @@ fn load<T>(
     decode: impl FnOnce(&[u8]) -> Result<T, String>,
 ) -> Result<T, String> {
     // Merely opening a device can have effects, and a pipe may never end.
-    if path.metadata().is_ok_and(|about| !about.is_file()) {
+    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return Err("it is not an ordinary file; check its name".into());
     }
     let bytes = super::read(path, libc::O_NONBLOCK, largest)
@@ -43,7 +43,7 @@ fn load<T>(
     if bytes.len() > largest {
         return Err(format!("it is larger than {} MiB; use a smaller file", largest >> 20));
     }
-    // A decoder that panics at bad data has only refused it.
+    // A panic in a decoder is treated as an error in the file.
     catch_unwind(AssertUnwindSafe(|| decode(&bytes)))
         .unwrap_or_else(|_| Err("it is damaged; save it again".into()))
 }

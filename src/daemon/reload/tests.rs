@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::*;
 
-struct Desk {
+struct Fixture {
     folder: TempDir,
     watcher: Watcher,
 }
@@ -18,8 +18,8 @@ fn volume(volume: u8) -> String {
     format!("[sound]\nvolume = {volume}\n")
 }
 
-impl Desk {
-    /// Watches `etc/cabinet.toml` after `prepare` has had its way with the folder.
+impl Fixture {
+    /// Watches `etc/cabinet.toml` after `prepare` has filled the folder.
     fn new(prepare: impl FnOnce(&Path)) -> Self {
         let folder = TempDir::new().unwrap();
         fs::create_dir(folder.path().join("etc")).unwrap();
@@ -45,41 +45,41 @@ impl Desk {
         fs::rename(self.path("new"), self.path(name)).unwrap();
     }
 
-    fn within(&mut self, time: Duration) -> Option<Verdict> {
+    fn within(&mut self, time: Duration) -> Option<Reload> {
         let mut fds = [PollFd::new(&self.watcher, PollFlags::IN)];
         poll(&mut fds, Some(&Timespec::try_from(time).unwrap())).unwrap();
         self.watcher.take().pop()
     }
 
-    fn next(&mut self) -> Verdict {
-        // The descriptor may be readable for a verdict that has already been taken.
-        (0..2).find_map(|_| self.within(Duration::from_secs(60))).expect("no verdict came")
+    fn next(&mut self) -> Reload {
+        // The descriptor may be readable for a result that has already been taken.
+        (0..2).find_map(|_| self.within(Duration::from_secs(60))).expect("no result came")
     }
 
-    /// A slow machine can stretch a save until the watcher sees its vacant middle.
+    /// On a slow machine the watcher may see the empty file in the middle of a save.
     fn next_volume(&mut self) -> u8 {
         match self.next().outcome {
             Outcome::Good(config) => config.sound.volume,
             Outcome::Bad(problems) => panic!("{problems}"),
-            Outcome::Vacant => self.next_volume(),
+            Outcome::Empty => self.next_volume(),
         }
     }
 }
 
 #[test]
 fn saves_in_place_and_by_rename_each_apply() {
-    let mut desk = Desk::with_file();
+    let mut fixture = Fixture::with_file();
     for wanted in 2..5 {
-        desk.save_by_rename("etc/cabinet.toml", &volume(wanted));
-        assert_eq!(desk.next_volume(), wanted);
+        fixture.save_by_rename("etc/cabinet.toml", &volume(wanted));
+        assert_eq!(fixture.next_volume(), wanted);
     }
-    fs::write(desk.file(), volume(9)).unwrap();
-    assert_eq!(desk.next_volume(), 9);
+    fs::write(fixture.file(), volume(9)).unwrap();
+    assert_eq!(fixture.next_volume(), 9);
 }
 
 #[test]
 fn a_symbolic_link_is_followed_wherever_it_comes_to_point() {
-    let mut desk = Desk::new(|folder| {
+    let mut fixture = Fixture::new(|folder| {
         for name in ["home", "other"] {
             fs::create_dir(folder.join(name)).unwrap();
         }
@@ -87,73 +87,74 @@ fn a_symbolic_link_is_followed_wherever_it_comes_to_point() {
         symlink("home", folder.join("current")).unwrap();
         symlink("../current/mine.toml", folder.join("etc/cabinet.toml")).unwrap();
     });
-    fs::write(desk.file(), volume(2)).unwrap();
-    assert_eq!(desk.next_volume(), 2);
-    desk.save_by_rename("home/mine.toml", &volume(3));
-    assert_eq!(desk.next_volume(), 3);
+    fs::write(fixture.file(), volume(2)).unwrap();
+    assert_eq!(fixture.next_volume(), 2);
+    fixture.save_by_rename("home/mine.toml", &volume(3));
+    assert_eq!(fixture.next_volume(), 3);
 
-    fs::write(desk.path("other/mine.toml"), volume(4)).unwrap();
-    symlink("other", desk.path("next")).unwrap();
-    fs::rename(desk.path("next"), desk.path("current")).unwrap();
-    assert_eq!(desk.next_volume(), 4);
-    desk.save_by_rename("other/mine.toml", &volume(5));
-    assert_eq!(desk.next_volume(), 5);
+    fs::write(fixture.path("other/mine.toml"), volume(4)).unwrap();
+    symlink("other", fixture.path("next")).unwrap();
+    fs::rename(fixture.path("next"), fixture.path("current")).unwrap();
+    assert_eq!(fixture.next_volume(), 4);
+    fixture.save_by_rename("other/mine.toml", &volume(5));
+    assert_eq!(fixture.next_volume(), 5);
 }
 
 #[test]
 fn a_file_or_its_folder_may_be_deleted_and_made_again() {
-    let mut desk = Desk::with_file();
-    fs::remove_file(desk.file()).unwrap();
-    assert!(matches!(desk.next().outcome, Outcome::Vacant));
-    fs::write(desk.file(), volume(2)).unwrap();
-    assert_eq!(desk.next_volume(), 2);
+    let mut fixture = Fixture::with_file();
+    fs::remove_file(fixture.file()).unwrap();
+    assert!(matches!(fixture.next().outcome, Outcome::Empty));
+    fs::write(fixture.file(), volume(2)).unwrap();
+    assert_eq!(fixture.next_volume(), 2);
 
-    fs::remove_dir_all(desk.path("etc")).unwrap();
-    assert!(matches!(desk.next().outcome, Outcome::Vacant));
-    fs::create_dir(desk.path("etc")).unwrap();
-    fs::write(desk.file(), volume(3)).unwrap();
-    assert_eq!(desk.next_volume(), 3);
+    fs::remove_dir_all(fixture.path("etc")).unwrap();
+    assert!(matches!(fixture.next().outcome, Outcome::Empty));
+    fs::create_dir(fixture.path("etc")).unwrap();
+    fs::write(fixture.file(), volume(3)).unwrap();
+    assert_eq!(fixture.next_volume(), 3);
 }
 
 #[test]
 fn half_a_file_is_not_read_while_its_writer_has_it_open() {
-    let mut desk = Desk::with_file();
-    let mut file = File::create(desk.file()).unwrap();
+    let mut fixture = Fixture::with_file();
+    let mut file = File::create(fixture.file()).unwrap();
     file.write_all(b"[sound]\nvolume = 4").unwrap();
-    assert!(desk.within(file_watcher::QUIET * 3).is_none());
+    assert!(fixture.within(file_watcher::QUIET * 3).is_none());
     file.write_all(b"2\n").unwrap();
     drop(file);
-    assert_eq!(desk.next_volume(), 42);
+    assert_eq!(fixture.next_volume(), 42);
 }
 
 #[test]
 fn an_empty_file_gives_the_defaults_only_on_request() {
-    let mut desk = Desk::with_file();
-    fs::write(desk.file(), "\n").unwrap();
-    assert!(matches!(desk.next().outcome, Outcome::Vacant));
-    let request = desk.watcher.reload_now();
-    let verdict = desk.next();
-    assert_eq!(verdict.answers, request);
-    assert!(matches!(verdict.outcome, Outcome::Good(config) if *config == Config::default()));
+    let mut fixture = Fixture::with_file();
+    fs::write(fixture.file(), "\n").unwrap();
+    assert!(matches!(fixture.next().outcome, Outcome::Empty));
+    let request = fixture.watcher.reload_now();
+    let reload = fixture.next();
+    assert_eq!(reload.last_request, request);
+    assert!(matches!(reload.outcome, Outcome::Good(config) if *config == Config::default()));
 }
 
 #[test]
 fn a_bad_save_is_explained_and_so_is_its_undoing() {
-    let mut desk = Desk::with_file();
-    desk.save_by_rename("etc/cabinet.toml", &volume(101));
-    let Outcome::Bad(problems) = desk.next().outcome else { panic!("it was accepted") };
+    let mut fixture = Fixture::with_file();
+    fixture.save_by_rename("etc/cabinet.toml", &volume(101));
+    let Outcome::Bad(problems) = fixture.next().outcome else { panic!("it was accepted") };
     assert!(problems.summary().contains("cabinet.toml:2: sound.volume: 101 is out of range"));
-    desk.save_by_rename("etc/cabinet.toml", &volume(1));
-    assert_eq!(desk.next_volume(), 1);
+    fixture.save_by_rename("etc/cabinet.toml", &volume(1));
+    assert_eq!(fixture.next_volume(), 1);
 }
 
 #[test]
 fn the_words_that_the_config_names_apply_when_they_arrive_and_at_each_save() {
     let config = "cabinet.words = '../words.toml'";
-    let mut desk = Desk::new(|folder| fs::write(folder.join("etc/cabinet.toml"), config).unwrap());
+    let mut fixture =
+        Fixture::new(|folder| fs::write(folder.join("etc/cabinet.toml"), config).unwrap());
     for name in ["Worm", "Adder"] {
-        desk.save_by_rename("words.toml", &format!("snake.name = '{name}'"));
-        let Outcome::Good(config) = desk.next().outcome else { panic!("it was refused") };
+        fixture.save_by_rename("words.toml", &format!("snake.name = '{name}'"));
+        let Outcome::Good(config) = fixture.next().outcome else { panic!("it was refused") };
         assert_eq!(config.owner_files.words.get("snake.name"), name);
     }
 }
@@ -166,5 +167,5 @@ fn a_save_is_noticed_without_inotify() {
     fs::write(&path, volume(1)).unwrap();
     let (_near, far) = UnixStream::pair().unwrap();
     assert!(!file_watcher.wait_for_save_or(far.as_fd()));
-    assert!(!file_watcher.is_disturbed());
+    assert!(!file_watcher.has_changed());
 }

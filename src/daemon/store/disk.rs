@@ -9,29 +9,30 @@ use std::path::{Path, PathBuf};
 pub const MOST_DAMAGED: usize = 20;
 
 /// Gives `path` these contents, so that a cut at any moment leaves the old or the new in full.
-/// `dress` sets the new file's owner and mode before it takes the old one's place.
+/// `set_metadata` sets the new file's owner and mode before it takes the old one's place.
 pub fn replace(
     path: &Path,
     bytes: &[u8],
-    dress: impl FnOnce(&File) -> io::Result<()>,
+    set_metadata: impl FnOnce(&File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let draft = path
+    let temporary = path
         .with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().to_string_lossy()));
     let write = || {
-        // Never written through: what a cut left here, or someone put here, may be a link.
-        remove(&draft)?;
-        let mut file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&draft)?;
+        // Removed first, because a file left at this name may be a symbolic link.
+        remove(&temporary)?;
+        let mut file =
+            OpenOptions::new().write(true).create_new(true).mode(0o600).open(&temporary)?;
         file.write_all(bytes)?;
-        dress(&file)?;
+        set_metadata(&file)?;
         file.sync_all()?;
         drop(file);
-        fs::rename(&draft, path)
+        fs::rename(&temporary, path)
     };
-    write().inspect_err(|_| drop(fs::remove_file(&draft)))?;
+    write().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
     sync_folder_of(path)
 }
 
-/// Saves a file in the data folder, unless it already says just this.
+/// Saves a file in the data folder, unless it already has these contents.
 pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if read(path, bytes.len()).is_ok_and(|old| old == bytes) {
         // An earlier attempt may have failed at this last step.
@@ -62,11 +63,11 @@ pub fn remove(path: &Path) -> io::Result<()> {
     })
 }
 
-/// Clears away what power cuts have left of [`replace`], where no later save would.
-pub fn remove_drafts(folder: &Path) {
+/// Removes the temporary files that [`replace`] left at a power cut.
+pub fn remove_temporary_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_draft = |name: &str| name.starts_with('.') && name.ends_with(".new");
-        if entry.file_name().to_str().is_some_and(is_draft) {
+        let is_temporary = |name: &str| name.starts_with('.') && name.ends_with(".new");
+        if entry.file_name().to_str().is_some_and(is_temporary) {
             drop(fs::remove_file(entry.path()));
         }
     }
@@ -113,9 +114,9 @@ pub fn move_file(from: &Path, to: &Path) -> io::Result<()> {
     }
 }
 
-/// Tells a folder from one that is later mounted or moved into its place.
+/// The device and inode, which change when another folder is mounted or moved into its place.
 pub fn identity(folder: &Path) -> Option<(u64, u64)> {
-    fs::metadata(folder).ok().map(|about| (about.dev(), about.ino()))
+    fs::metadata(folder).ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
 pub fn make_folder(folder: &Path) -> io::Result<()> {
@@ -128,8 +129,8 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// What `sudo cabinet scores reset` writes must still be the service's. Others may not give files
-/// away, and need not.
+/// A file that `sudo cabinet scores reset` writes must still belong to the service. For other users
+/// the call fails, and is not needed.
 fn give_to_folders_owner(file: &File, path: &Path) {
     if let Ok(folder) = fs::metadata(folder_of(path)) {
         drop(unix::fchown(file, Some(folder.uid()), Some(folder.gid())));

@@ -13,8 +13,8 @@ use super::{ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, repla
 use crate::arcade::{Replays, Saved};
 use crate::engine::words::counted;
 
-/// Succeeds once the folder is ours alone.
-pub type Claim = Box<dyn Fn() -> io::Result<()> + Send>;
+/// Takes the exclusive lock on the folder, or confirms that it is still held.
+pub type LockFolder = Box<dyn Fn() -> io::Result<()> + Send>;
 
 #[derive(Clone, Default)]
 pub struct Contents {
@@ -25,8 +25,8 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// The text of each record, in the order of writing. A score is safe before the ledger says
-    /// that its game is over, and a page is among the days before the ledger lets go of it.
+    /// The text of each record, in the order of writing. Scores come before the ledger, which marks
+    /// their game as finished, and so do the days, which take over the ledger's old page.
     fn texts(&self) -> [(Record, String); 5] {
         fn json(value: &impl Serialize) -> String {
             serde_json::to_string(value).expect("a record has only text for keys") + "\n"
@@ -49,7 +49,7 @@ impl Contents {
 #[derive(Default)]
 pub struct Outcome {
     pub unsaved_files: Vec<String>,
-    /// The first. Later ones are most often its consequences.
+    /// The first error. Later ones are most often its consequences.
     pub error: Option<io::Error>,
 }
 
@@ -68,22 +68,23 @@ impl Outcome {
 
 pub struct Folder {
     path: PathBuf,
-    claim: Claim,
-    /// The folder that the rest is true of.
+    lock: LockFolder,
+    /// The device and inode of the folder that the fields below describe.
     identity: Option<(u64, u64)>,
     files: Vec<RecordFile>,
-    /// Those on the disk that are ours to replace or remove.
+    /// The replays on the disk that we read or wrote, and so may replace or remove.
     replays: Replays,
+    /// Some replays on the disk belong to no score.
     has_orphans: bool,
     notes: Vec<String>,
 }
 
 impl Folder {
     /// Reads the folder, and changes nothing.
-    pub fn open(path: &Path, claim: Claim) -> (Self, Contents) {
+    pub fn open(path: &Path, lock: LockFolder) -> (Self, Contents) {
         let (identity, path) = (disk::identity(path), path.to_owned());
         let (files, replays, notes) = Default::default();
-        let mut folder = Self { path, claim, identity, files, replays, has_orphans: false, notes };
+        let mut folder = Self { path, lock, identity, files, replays, has_orphans: false, notes };
         let mut needs_repair = Vec::new();
         let mut saved = Saved {
             scores: folder.read(SCORES, from_json, &mut needs_repair).unwrap_or_default(),
@@ -99,12 +100,12 @@ impl Folder {
         folder.replays.clone_from(&saved.replays);
         if folder.file(SCORES).is_ours() {
             folder.has_orphans = saved.replays.len() < found;
-            replays::remove_drafts(&folder.path);
+            replays::remove_temporary_files(&folder.path);
         }
         let contents = Contents { revision: 0, saved, last_good };
         for (record, text) in contents.texts() {
             if !needs_repair.contains(&record) {
-                folder.file(record).assume_it_holds(&text);
+                folder.file(record).mark_saved(&text);
             }
         }
         (folder, contents)
@@ -154,12 +155,12 @@ impl Folder {
     ) -> Outcome {
         let (mut outcome, mut unchanged) = (Outcome::default(), Vec::new());
         let aside = set_aside::next_folder(&self.path);
-        let are_records_foreign = match self.take_possession(&aside, &mut unchanged) {
+        let are_records_foreign = match self.lock_and_set_aside_foreign(&aside, &mut unchanged) {
             Ok(are_records_foreign) => are_records_foreign,
             Err(error) => return Outcome { unsaved_files: stale, error: Some(error) },
         };
 
-        // Replays come first and go last, so that no saved score names one that is not there.
+        // Replays are added first and removed last, so that no saved score names a missing one.
         let has_new_scores = stale.iter().any(|it| it == SCORES.file || it.starts_with("replays"));
         if are_records_foreign || has_new_scores || self.has_orphans {
             self.add_replays(wanted, &aside, &mut outcome);
@@ -169,12 +170,12 @@ impl Folder {
                 *record == LEDGER && !outcome.has_saved(DAYS) && self.file(DAYS).is_ours();
             let (path, file) = (self.path.clone(), self.file(*record));
             let result = match file.holds(text) {
-                true if file.is_damaged() => file.clear_the_way(),
+                true if file.is_damaged() => file.prepare_to_write(),
                 true => Ok(()),
                 false if must_wait => Err(io::Error::other("another file is unsaved")),
                 false => file.write(&path, text),
             };
-            // The config itself is still there, so nothing is lost.
+            // Losing the last good config is harmless, since the config file itself is still there.
             let is_harmless = |error: &io::Error| *record == LAST_GOOD && error.kind() == REFUSED;
             outcome.note(
                 record.file,
@@ -201,12 +202,16 @@ impl Folder {
     /// Locks the folder, and sets aside the records that another program has put in it. If there
     /// are any, the other files go into `unchanged`. Returns whether another program has changed
     /// anything.
-    fn take_possession(&mut self, aside: &Path, unchanged: &mut Vec<FileCopy>) -> io::Result<bool> {
-        (self.claim)()?;
+    fn lock_and_set_aside_foreign(
+        &mut self,
+        aside: &Path,
+        unchanged: &mut Vec<FileCopy>,
+    ) -> io::Result<bool> {
+        (self.lock)()?;
         disk::make_folder(&self.path)?;
         let identity = disk::identity(&self.path);
         if std::mem::replace(&mut self.identity, identity) != identity {
-            // One that is mounted late holds the real data, which a restart takes up.
+            // A folder that is mounted late holds the real data, which is left for the next start.
             self.files.iter_mut().for_each(RecordFile::forget_folder);
             self.replays.clear();
             return Ok(true);
@@ -225,7 +230,7 @@ impl Folder {
             ));
         }
         let changed = self.files.iter_mut().zip(&changes).filter(|(_, change)| change.is_some());
-        changed.for_each(|(file, _)| file.start_over());
+        changed.for_each(|(file, _)| file.accept_disk_state());
         Ok(changes.iter().any(Option::is_some))
     }
 
@@ -253,7 +258,7 @@ impl Folder {
             return;
         }
         let cleared =
-            self.file(SCORES).clear_the_way().and_then(|()| self.set_aside_orphans(aside));
+            self.file(SCORES).prepare_to_write().and_then(|()| self.set_aside_orphans(aside));
         if cleared.is_err() {
             return outcome.note("replays", cleared);
         }
@@ -311,8 +316,8 @@ impl Folder {
         })
     }
 
-    /// The last save. Files that were put there behind us stay for the next start, as whoever copies
-    /// a backup in and restarts means them to, and it is ours that are set aside.
+    /// The last save. If another program has replaced the files, as when a backup is copied in
+    /// before a restart, they stay for the next start and our data is set aside.
     pub fn close(&mut self, wanted: &Contents) -> Outcome {
         let texts = wanted.texts();
         let stale = self.stale_files(wanted, &texts);
@@ -337,7 +342,7 @@ impl Folder {
         if wanted.saved == Saved::default() {
             return Ok(());
         }
-        (self.claim)()?;
+        (self.lock)()?;
         let place = set_aside::next_folder(&self.path);
         for (name, script) in wanted.replays() {
             disk::save(&place.join(replays::file(name)), script.as_bytes())?;

@@ -10,9 +10,10 @@
 //! | `*.copy` | a second copy of each of those, used if the first is damaged |
 //! | `replays/` | a script for each record |
 //! | `damaged/` | files that failed their check |
-//! | `set-aside/` | sound files that would otherwise have been overwritten or deleted |
+//! | `set-aside/` | intact files that would otherwise have been overwritten or deleted |
 //!
-//! Whoever opens a [`Store`] must have claimed its folder, or say how to. [`read`] needs no claim.
+//! A [`Store`] needs its folder locked, by the caller or by the function given to
+//! [`Store::open_with_lock`]. [`read`] needs no lock.
 
 pub mod disk;
 mod folder;
@@ -30,7 +31,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 
-use self::folder::{Claim, Contents, Folder};
+use self::folder::{Contents, Folder, LockFolder};
 use self::record::Record;
 pub use self::unsaved::Unsaved;
 use self::writer::Writer;
@@ -48,7 +49,7 @@ const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
 
 const RETRY: Duration = Duration::from_secs(10);
 /// A command that asks for the records waits this long for a save that is under way.
-const INSPECTION_PATIENCE: Duration = Duration::from_secs(5);
+const INSPECTION_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// No method waits for the disk but `flush` and `close`. Dropping it writes what is still queued.
 pub struct Store {
@@ -83,19 +84,19 @@ pub fn last_good_config(folder: &Path, path: &Path) -> Option<Config> {
 }
 
 impl Store {
-    /// Reads the folder, and starts to mend it. A folder that is missing or cannot be written is
-    /// no error: play goes on, and [`Self::status`] tells.
+    /// Reads the folder, and starts to repair it. A folder that is missing or cannot be written is
+    /// no error: play goes on, and [`Self::status`] reports it.
     pub fn open(folder: &Path) -> io::Result<(Self, Saved)> {
-        Self::open_unclaimed(folder, Box::new(|| Ok(())))
+        Self::open_with_lock(folder, Box::new(|| Ok(())))
     }
 
-    /// Nothing is written until `claim` succeeds.
-    pub fn open_unclaimed(folder: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
-        Self::retrying_after(RETRY, folder, claim)
+    /// Nothing is written until `lock` succeeds.
+    pub fn open_with_lock(folder: &Path, lock: LockFolder) -> io::Result<(Self, Saved)> {
+        Self::retrying_after(RETRY, folder, lock)
     }
 
-    fn retrying_after(retry: Duration, path: &Path, claim: Claim) -> io::Result<(Self, Saved)> {
-        let (folder, contents) = Folder::open(path, claim);
+    fn retrying_after(retry: Duration, path: &Path, lock: LockFolder) -> io::Result<(Self, Saved)> {
+        let (folder, contents) = Folder::open(path, lock);
         let (queue, queued) = latest::channel();
         let (writer, thread) = Writer::start(folder, contents.clone(), queued, retry)?;
         let saved = contents.saved.clone();
@@ -133,7 +134,8 @@ impl Store {
         self.status().error.map_or(Ok(()), |error| Err(anyhow::Error::msg(error)))
     }
 
-    /// The last save. What may not be written in its place is set aside; the error says what is lost.
+    /// The last save. Data that must not overwrite what is in the folder is set aside. The error
+    /// says what is lost.
     pub fn close(&mut self, last: impl Into<Option<Saved>>) -> anyhow::Result<()> {
         if let Some(saved) = last.into() {
             self.contents.saved = saved;
@@ -161,12 +163,13 @@ impl Store {
     pub fn inspect(&self, saved: Saved) -> impl FnOnce() -> Inspection + Send + use<> {
         let writer = self.writer.clone();
         move || {
-            let replaced = writer.flush(INSPECTION_PATIENCE).flatten();
+            let replaced = writer.flush(INSPECTION_TIMEOUT).flatten();
             let progress = writer.progress();
             let unsaved = Unsaved::new(&saved, &progress.on_disk, &progress.unsaved_files);
             let cause = progress.failure.as_deref().unwrap_or("the disk is slow");
-            let backlog = (!unsaved.is_empty()).then(|| format!("not saved: {unsaved}; {cause}"));
-            let warnings = backlog.into_iter().chain(replaced).collect();
+            let unsaved_warning =
+                (!unsaved.is_empty()).then(|| format!("not saved: {unsaved}; {cause}"));
+            let warnings = unsaved_warning.into_iter().chain(replaced).collect();
             Inspection { unsaved_scores: unsaved.score_ids(), warnings, saved }
         }
     }

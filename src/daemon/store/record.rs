@@ -16,15 +16,15 @@ pub struct Record {
     pub version: u32,
 }
 
-/// What the two copies of a record came to.
+/// The result of reading both copies of a record.
 pub struct Found<T> {
     file: &'static str,
     pub value: Option<T>,
     /// There is a value, but a copy is missing, damaged or behind, and should be written again.
     pub needs_repair: bool,
-    /// The copies that must be set aside before the record is next written, and what ails each.
+    /// The copies that must be moved away before the record is next written, and why.
     pub damaged: Vec<(PathBuf, io::Error)>,
-    /// There is no value for want of permission, which says nothing of what the files hold.
+    /// Permission was denied, so the files may still hold good data.
     pub is_forbidden: bool,
     /// The version of a copy that a later release wrote. Neither copy may then be touched.
     pub newer: Option<u32>,
@@ -78,16 +78,16 @@ impl Record {
         [folder.join(self.file), folder.join(format!("{}.copy", self.file))]
     }
 
-    /// The first copy is written first, so it is never the older. Returns the whole file's checksum.
+    /// The first copy is written first, so it is never the older. Returns the file's checksum.
     pub fn write(self, folder: &Path, text: &str) -> io::Result<u32> {
         let Self { file, version } = self;
         let checksum = crc32fast::hash(text.as_bytes());
-        let sealed = format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}");
-        if sealed.len() > Self::LARGEST {
+        let contents = format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}");
+        if contents.len() > Self::LARGEST {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        self.copies(folder).iter().try_for_each(|path| disk::save(path, sealed.as_bytes()))?;
-        Ok(crc32fast::hash(sealed.as_bytes()))
+        self.copies(folder).iter().try_for_each(|path| disk::save(path, contents.as_bytes()))?;
+        Ok(crc32fast::hash(contents.as_bytes()))
     }
 
     /// Changes nothing on disk.
@@ -122,7 +122,8 @@ impl Record {
             None => found.is_forbidden = !forbidden.is_empty(),
         }
         match newer {
-            // The checksum does not cover the version, so its twin has to give a wrong one away.
+            // The checksum does not cover the version. A copy with a newer version but the other
+            // copy's text has a damaged header.
             Some((path, _, text)) if texts.contains(&text) => {
                 found.damaged.push((path, io::Error::other("its version is wrong")));
             }
@@ -138,10 +139,10 @@ impl Record {
             ErrorKind::PermissionDenied => Fault::Forbidden(error),
             _ => Fault::Damaged(error),
         })?;
-        self.unseal(&bytes)
+        self.parse(&bytes)
     }
 
-    pub fn unseal(self, bytes: &[u8]) -> Result<String, Fault> {
+    pub fn parse(self, bytes: &[u8]) -> Result<String, Fault> {
         let damaged = |why: &str| Fault::Damaged(io::Error::other(why));
         let contents = String::from_utf8_lossy(bytes);
         let (header, text) = contents.split_once('\n').unwrap_or((&contents, ""));

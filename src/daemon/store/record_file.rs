@@ -6,20 +6,21 @@ use std::path::{Path, PathBuf};
 use super::disk;
 use super::record::{Found, Record};
 
-/// The kind of error for a write that is refused for the sake of what is there.
+/// The kind of error for a write that would overwrite data which we have not read.
 pub const REFUSED: ErrorKind = ErrorKind::ResourceBusy;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
     /// What is on the disk has been read, or is known to be nothing.
     Ours,
-    /// It was forbidden at the start, or its folder has been mounted or moved into place since.
+    /// Permission was denied at the start, or its folder has been mounted or moved into place
+    /// since.
     Unread,
     /// A later release wrote it.
     Newer,
 }
 
-/// Tells one state of a file from another by its contents, since a copy can keep times and inodes.
+/// Identifies a file by its contents, because `cp` can leave its times and inode the same.
 #[derive(Clone, Copy, PartialEq)]
 enum Fingerprint {
     Missing,
@@ -45,7 +46,7 @@ pub struct RecordFile {
     known: [Fingerprint; 2],
     /// The copies that must go to `damaged/` first.
     damaged: Vec<PathBuf>,
-    /// The checksum of the text that needs no writing.
+    /// The checksum of the text that is on the disk.
     holds: Option<u32>,
 }
 
@@ -81,7 +82,7 @@ impl RecordFile {
         self.holds == Some(crc32fast::hash(text.as_bytes()))
     }
 
-    pub fn assume_it_holds(&mut self, text: &str) {
+    pub fn mark_saved(&mut self, text: &str) {
         self.holds = Some(crc32fast::hash(text.as_bytes()));
     }
 
@@ -89,7 +90,8 @@ impl RecordFile {
         self.copies.each_ref().map(|path| Fingerprint::of(path))
     }
 
-    /// The copies that another program has put there, or `None` if neither has even gone.
+    /// The copies that another program has written. `None` if nothing has changed, and empty if
+    /// copies have only been deleted.
     pub fn foreign_copies(&self) -> Option<Vec<PathBuf>> {
         let now = Some(self.fingerprints()).filter(|now| self.is_ours() && *now != self.known)?;
         let is_foreign =
@@ -114,25 +116,26 @@ impl RecordFile {
         self.known != [Fingerprint::Missing; 2] && !self.exists()
     }
 
-    /// To be called once [`Self::foreign_copies`] are out of the way.
-    pub fn start_over(&mut self) {
+    /// Takes the files as they are now for ours. Call it once [`Self::foreign_copies`] are moved
+    /// away.
+    pub fn accept_disk_state(&mut self) {
         let had_one = self.known != [Fingerprint::Missing; 2];
         self.holds = self.holds.filter(|_| !had_one);
         self.known = self.fingerprints();
         self.damaged.retain(|path| path.exists());
     }
 
-    /// Takes note that the folder is another than the one that was read.
+    /// Marks the record as unread, because its folder has been replaced.
     pub fn forget_folder(&mut self) {
         if !self.is_newer() {
-            self.start_over();
+            self.accept_disk_state();
             self.damaged.clear();
             self.access = Access::Unread;
         }
     }
 
     /// Moves damaged copies away, and fails if the record may not be written.
-    pub fn clear_the_way(&mut self) -> io::Result<()> {
+    pub fn prepare_to_write(&mut self) -> io::Result<()> {
         let refuse = |why| Err(io::Error::new(REFUSED, format!("{} {why}", self.record.file)));
         match self.access {
             Access::Newer => return refuse("is from a newer release"),
@@ -152,13 +155,13 @@ impl RecordFile {
     }
 
     pub fn write(&mut self, folder: &Path, text: &str) -> io::Result<()> {
-        self.clear_the_way()?;
+        self.prepare_to_write()?;
         self.holds = None;
         // A write that fails may have changed either copy.
         let checksum =
             self.record.write(folder, text).inspect_err(|_| self.known = self.fingerprints())?;
         self.known = [Fingerprint::Checksum(checksum); 2];
-        self.assume_it_holds(text);
+        self.mark_saved(text);
         Ok(())
     }
 }

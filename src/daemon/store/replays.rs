@@ -17,7 +17,7 @@ pub fn file(name: &str) -> String {
     format!("{FOLDER}/{name}")
 }
 
-/// Names come back out of the score file, and none may lead out of the folder.
+/// Names are read from the score file, so they are checked not to lead out of the folder.
 fn is_name(name: &str) -> bool {
     name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.len() <= 200
@@ -35,16 +35,17 @@ fn names(data: &Path) -> impl Iterator<Item = String> {
 }
 
 pub fn read(data: &Path) -> Replays {
-    let mut room = LARGEST_IN_ALL;
+    let mut bytes_left = LARGEST_IN_ALL;
     let replay = |name: String| {
-        let script = disk::read(&data.join(file(&name)), LARGEST.min(room)).ok()?;
-        room -= script.len();
+        let script = disk::read(&data.join(file(&name)), LARGEST.min(bytes_left)).ok()?;
+        bytes_left -= script.len();
         Some((name, String::from_utf8(script).ok()?.into()))
     };
     names(data).filter_map(replay).collect()
 }
 
-/// The files that are not as `known` has them. Those, and any that have gone, leave `known`.
+/// The files that differ from `known` or are not in it. Changed and deleted ones are removed from
+/// `known`.
 pub fn foreign(data: &Path, known: &mut Replays) -> Vec<PathBuf> {
     known.retain(|name, script| {
         disk::read(&data.join(file(name)), LARGEST).is_ok_and(|bytes| bytes == script.as_bytes())
@@ -52,7 +53,7 @@ pub fn foreign(data: &Path, known: &mut Replays) -> Vec<PathBuf> {
     names(data).filter(|name| !known.contains_key(name)).map(|it| data.join(file(&it))).collect()
 }
 
-/// Clears away what power cuts have left half written.
-pub fn remove_drafts(data: &Path) {
-    disk::remove_drafts(&data.join(FOLDER));
+/// Removes what power cuts have left half written.
+pub fn remove_temporary_files(data: &Path) {
+    disk::remove_temporary_files(&data.join(FOLDER));
 }

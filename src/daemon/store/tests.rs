@@ -62,7 +62,7 @@ fn set_aside(folder: &TempDir, number: usize) -> PathBuf {
     folder.path().join(format!("set-aside/{number:04}"))
 }
 
-/// Writes in place and keeps the times, so only the contents give it away.
+/// Writes in place and keeps the times, so only the contents show the change.
 fn copy_over(backup: &TempDir, folder: &TempDir) {
     let copied =
         Command::new("cp").arg("-a").args([backup.path().join("."), folder.path().into()]).status();
@@ -202,7 +202,7 @@ fn a_failing_disk_is_reported_and_saving_resumes_by_itself() {
 }
 
 #[test]
-fn a_draft_left_by_a_cut_is_neither_read_nor_written_through() {
+fn a_temporary_file_left_by_a_power_cut_is_neither_read_nor_written_through() {
     let folder = folder_with(5);
     let bystander = folder.path().join("bystander");
     fs::write(&bystander, "mine").unwrap();
@@ -270,10 +270,10 @@ fn a_folder_that_takes_the_place_of_ours_is_not_overwritten() {
 }
 
 #[test]
-fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
+fn nothing_is_written_in_a_folder_that_cannot_be_locked() {
     let folder = TempDir::new().unwrap();
-    let claim = Box::new(|| Err(io::Error::other("another has it")));
-    let (mut store, _) = Store::open_unclaimed(folder.path(), claim).unwrap();
+    let lock = Box::new(|| Err(io::Error::other("another has it")));
+    let (mut store, _) = Store::open_with_lock(folder.path(), lock).unwrap();
     store.keep_config(&config(6));
     store.save(saved_with_scores(&[5]));
     assert!(
@@ -286,7 +286,7 @@ fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
 fn what_must_follow_a_save_waits_while_that_save_fails() {
     let folder = played(&[5]);
     let (mut store, saved) = Store::open(folder.path()).unwrap();
-    // A folder in the place of a draft stops that one file.
+    // A folder at the name of its temporary file makes that one save fail.
     let obstacles = [".scores.dat.new", ".days.dat.new"].map(|name| folder.path().join(name));
     obstacles.iter().for_each(|obstacle| fs::create_dir(obstacle).unwrap());
     let mut saved = without_scores(saved);
@@ -407,7 +407,7 @@ fn replays_whose_scores_are_gone_are_set_aside() {
 }
 
 #[test]
-fn only_the_latest_occasions_stay_set_aside_and_the_owner_is_told() {
+fn only_the_latest_folders_stay_set_aside_and_the_owner_is_told() {
     let folder = played(&[5]);
     (1..=set_aside::MOST).for_each(|it| fs::create_dir_all(set_aside(&folder, it)).unwrap());
     fs::write(folder.path().join("replays/mine.script"), "seed 7").unwrap();

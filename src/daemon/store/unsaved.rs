@@ -38,7 +38,7 @@ impl Unsaved {
     }
 }
 
-/// `1 score (moles 9 by ZOE), 2 coins, 1 game, the changes to scores.dat, ledger.dat`
+/// `1 score (GAME 9 by ZOE), 2 coins, 1 game, the changes to scores.dat, ledger.dat`
 impl fmt::Display for Unsaved {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let named: Vec<_> = self.scores.iter().take(MOST_NAMED).map(|(_, it)| &**it).collect();

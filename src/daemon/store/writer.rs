@@ -12,8 +12,8 @@ use crate::arcade::Saved;
 use crate::os::clock;
 use crate::os::rate_limiter::RateLimiter;
 
-/// Rounds of writing. Players never use this up, but a chattering coin switch would wear the card.
-const PACE: RateLimiter = RateLimiter::new(100, 2000);
+/// Limits saves. Players never reach it, but a chattering coin switch would wear out the card.
+const WRITE_RATE: RateLimiter = RateLimiter::new(100, 2000);
 const MOST_NOTES: usize = 20;
 
 /// What the writer has done so far.
@@ -28,15 +28,15 @@ pub struct Progress {
     pub notes: Vec<String>,
 }
 
-/// Somebody waits for each of these, so neither is held to the pace.
+/// A caller waits for each of these, so neither is rate limited.
 enum Request {
     /// Answered with a warning, if another program has replaced the folder's files.
     Flush(Sender<Option<String>>),
-    /// Answered by hanging up.
+    /// Answered by dropping the sender.
     Close(Box<Contents>, Sender<()>),
 }
 
-/// A handle on the thread, which ends with the queue that it was given.
+/// A handle on the thread, which ends when the sender of its queue is dropped.
 #[derive(Clone)]
 pub struct Writer {
     requests: Sender<Request>,
@@ -51,21 +51,21 @@ impl Writer {
         queue: Receiver<Contents>,
         retry: Duration,
     ) -> io::Result<(Self, JoinHandle<()>)> {
-        let (requests, inbox) = bounded(1);
+        let (sender, requests) = bounded(1);
         let on_disk = wanted.saved.clone();
         let mut progress = Progress { on_disk, ..Progress::default() };
         progress.take_notes(&mut folder);
         let progress = Arc::new(Mutex::new(progress));
-        let worker = Worker { folder, wanted, queue, inbox, progress: progress.clone(), retry };
+        let worker = Worker { folder, wanted, queue, requests, progress: progress.clone(), retry };
         let thread = thread::Builder::new().name("store".into()).spawn(|| worker.run())?;
-        Ok((Self { requests, progress }, thread))
+        Ok((Self { requests: sender, progress }, thread))
     }
 
-    /// Has everything so far tried. `None` if that takes longer than `patience`.
-    pub fn flush(&self, patience: Duration) -> Option<Option<String>> {
+    /// Waits for an attempt to save all that is queued. `None` if that takes longer than `timeout`.
+    pub fn flush(&self, timeout: Duration) -> Option<Option<String>> {
         let (reply, answer) = bounded(1);
-        self.requests.send_timeout(Request::Flush(reply), patience).ok()?;
-        answer.recv_timeout(patience).ok()
+        self.requests.send_timeout(Request::Flush(reply), timeout).ok()?;
+        answer.recv_timeout(timeout).ok()
     }
 
     pub fn close(&self, last: Contents) {
@@ -95,14 +95,14 @@ struct Worker {
     folder: Folder,
     wanted: Contents,
     queue: Receiver<Contents>,
-    inbox: Receiver<Request>,
+    requests: Receiver<Request>,
     progress: Arc<Mutex<Progress>>,
     retry: Duration,
 }
 
 impl Worker {
     fn run(mut self) {
-        let mut pace = PACE;
+        let mut rate = WRITE_RATE;
         loop {
             let is_failing = lock(&self.progress).failure.is_some();
             let retry = if is_failing { after(self.retry) } else { never() };
@@ -110,12 +110,12 @@ impl Worker {
                 recv(self.queue) -> contents => {
                     let Ok(contents) = contents else { break };
                     self.wanted = contents;
-                    self.inbox.recv_timeout(Duration::from_millis(pace.wait(clock::now()))).ok()
+                    self.requests.recv_timeout(Duration::from_millis(rate.wait(clock::now()))).ok()
                 }
-                recv(self.inbox) -> request => request.ok(),
+                recv(self.requests) -> request => request.ok(),
                 recv(retry) -> _ => None,
             };
-            pace.spend(clock::now());
+            rate.spend(clock::now());
             if let Ok(newer) = self.queue.try_recv() {
                 self.wanted = newer;
             }

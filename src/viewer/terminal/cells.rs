@@ -54,8 +54,8 @@ impl Layout {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     pub symbol: char,
-    pub ink: Rgb,
-    pub paper: Rgb,
+    pub foreground: Rgb,
+    pub background: Rgb,
 }
 
 #[derive(Default)]
@@ -67,13 +67,13 @@ pub struct Grid {
 impl Grid {
     /// `picture` holds RGB bytes of the layout's screen, or nothing before the first frame.
     pub fn compose(layout: Layout, picture: &[u8], words: &[Words], help: &str) -> Self {
-        let blank = Cell { symbol: HALF_BLOCK, ink: SURROUND, paper: SURROUND };
+        let blank = Cell { symbol: HALF_BLOCK, foreground: SURROUND, background: SURROUND };
         let mut grid = Self { size: layout.terminal, cells: vec![blank; layout.terminal.area()] };
         if !picture.is_empty() {
             let on_screen =
                 |words: &&Words| Rect::of(layout.screen).contains(words.area.rect().centre());
             let words: Vec<_> = words.iter().filter(on_screen).collect();
-            grid.paint(layout, &Wordless::new(layout.screen, picture, &words));
+            grid.paint(layout, &PictureWithoutText::new(layout.screen, picture, &words));
             words.iter().for_each(|words| grid.set(layout, words));
         }
         let start = Point::new((grid.size.width - length(help)).max(0) / 2, grid.size.height - 1);
@@ -81,12 +81,13 @@ impl Grid {
         grid
     }
 
-    fn paint(&mut self, layout: Layout, picture: &Wordless) {
+    fn paint(&mut self, layout: Layout, picture: &PictureWithoutText) {
         let dots = Size::new(layout.cells.width, 2 * layout.cells.height);
         for y in 0..layout.cells.height {
             for x in 0..layout.cells.width {
                 if let Some(cell) = self.cell(layout.cells.corner() + Point::new(x, y)) {
-                    [cell.ink, cell.paper] = [0, 1].map(|half| picture.dot(x, 2 * y + half, dots));
+                    [cell.foreground, cell.background] =
+                        [0, 1].map(|half| picture.dot(x, 2 * y + half, dots));
                 }
             }
         }
@@ -110,12 +111,12 @@ impl Grid {
         self.write(start, &words.text, words.colour);
     }
 
-    fn write(&mut self, start: Point, text: &str, ink: Rgb) {
+    fn write(&mut self, start: Point, text: &str, foreground: Rgb) {
         for (x, symbol) in (start.x..).zip(text.chars()) {
             if let Some(cell) = self.cell(Point::new(x, start.y)) {
-                let paper = mean([cell.ink, cell.paper].into_iter());
+                let background = mean([cell.foreground, cell.background].into_iter());
                 let symbol = if takes_one_cell(symbol) { symbol } else { '?' };
-                *cell = Cell { symbol, ink: legible(ink, paper), paper };
+                *cell = Cell { symbol, foreground: legible(foreground, background), background };
             }
         }
     }
@@ -127,13 +128,13 @@ impl Grid {
 }
 
 /// The picture without its lettering, which would shrink to a smudge behind the text.
-struct Wordless<'a> {
+struct PictureWithoutText<'a> {
     size: Size,
     rgb: &'a [u8],
     lettering: Vec<Rect>,
 }
 
-impl<'a> Wordless<'a> {
+impl<'a> PictureWithoutText<'a> {
     fn new(size: Size, rgb: &'a [u8], words: &[&Words]) -> Self {
         // An area is as tall as a capital; outlines, shadows and descenders reach beyond it.
         let lettering = words.iter().map(|words| {
@@ -182,9 +183,9 @@ fn mean(colours: impl ExactSizeIterator<Item = Rgb>) -> Rgb {
 }
 
 /// On the screen an outline sets lettering off from a like colour, but text has none.
-fn legible(ink: Rgb, paper: Rgb) -> Rgb {
-    match brightness(paper) {
-        light if light.abs_diff(brightness(ink)) >= LEAST_CONTRAST => ink,
+fn legible(foreground: Rgb, background: Rgb) -> Rgb {
+    match brightness(background) {
+        light if light.abs_diff(brightness(foreground)) >= LEAST_CONTRAST => foreground,
         ..140 => rgb(Colour::WHITE),
         _ => rgb(Colour::INK),
     }
@@ -237,7 +238,10 @@ mod tests {
     fn a_cell_shows_the_colours_of_its_two_halves() {
         let picture = [[200, 0, 0].repeat(800 * 10), [0, 0, 200].repeat(800 * 470)].concat();
         let grid = Grid::compose(Layout::fit(SCREEN, TERMINAL), &picture, &[], "");
-        assert_eq!(grid.cells[0], Cell { symbol: '▀', ink: [200, 0, 0], paper: [0, 0, 200] });
+        assert_eq!(
+            grid.cells[0],
+            Cell { symbol: '▀', foreground: [200, 0, 0], background: [0, 0, 200] }
+        );
     }
 
     #[test]

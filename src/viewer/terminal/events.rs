@@ -10,7 +10,7 @@ use crate::engine::geometry::{Point, Rect};
 use crate::input::{Input, Key, Phase};
 
 #[derive(Debug, PartialEq)]
-pub enum Meaning {
+pub enum UserAction {
     Leave,
     Redraw,
     /// Moves one of the slide switches.
@@ -20,24 +20,24 @@ pub enum Meaning {
     Inputs(Vec<Input>),
 }
 
-pub fn meaning(event: &Event, layout: Layout) -> Meaning {
+pub fn action_of(event: &Event, layout: Layout) -> UserAction {
     match event {
         Event::Key(key) => typed(key),
-        Event::Resize(..) => Meaning::Redraw,
+        Event::Resize(..) => UserAction::Redraw,
         Event::Mouse(mouse) => {
             let cell = Point::new(mouse.column.into(), mouse.row.into());
-            Meaning::Inputs(touch(mouse.kind, cell, layout).into_iter().collect())
+            UserAction::Inputs(touch(mouse.kind, cell, layout).into_iter().collect())
         }
-        _ => Meaning::Inputs(Vec::new()),
+        _ => UserAction::Inputs(Vec::new()),
     }
 }
 
-fn typed(event: &KeyEvent) -> Meaning {
+fn typed(event: &KeyEvent) -> UserAction {
     let key = match (event.code, event.modifiers.contains(KeyModifiers::CONTROL)) {
-        (KeyCode::Char('c' | 'd' | 'q'), true) => return Meaning::Leave,
-        (KeyCode::Char('l'), true) => return Meaning::Redraw,
-        (KeyCode::F(number @ 5..=8), _) => return Meaning::Flip(usize::from(number - 5)),
-        (KeyCode::Esc, _) => return Meaning::Escape,
+        (KeyCode::Char('c' | 'd' | 'q'), true) => return UserAction::Leave,
+        (KeyCode::Char('l'), true) => return UserAction::Redraw,
+        (KeyCode::F(number @ 5..=8), _) => return UserAction::Flip(usize::from(number - 5)),
+        (KeyCode::Esc, _) => return UserAction::Escape,
         (KeyCode::Char(' '), false) => Some(Key::Space),
         (KeyCode::Char(character), false) => character.to_lowercase().to_string().parse().ok(),
         (KeyCode::Up, _) => Some(Key::Arrow(Direction::Up)),
@@ -51,7 +51,7 @@ fn typed(event: &KeyEvent) -> Meaning {
     };
     // A terminal never says when a key is let go.
     let stroke = |key| [true, false].map(|pressed| Input::Key { key, pressed });
-    Meaning::Inputs(key.into_iter().flat_map(stroke).collect())
+    UserAction::Inputs(key.into_iter().flat_map(stroke).collect())
 }
 
 fn touch(kind: MouseEventKind, cell: Point, layout: Layout) -> Option<Input> {
@@ -73,20 +73,25 @@ const REPEAT: Duration = Duration::from_millis(120);
 
 #[derive(Default)]
 pub struct Escape {
-    /// When it was last struck, while it counts as held.
-    struck: Option<Instant>,
+    /// When it was last pressed, while it counts as held.
+    pressed_at: Option<Instant>,
 }
 
 impl Escape {
-    pub fn strike(&mut self, now: Instant) -> Option<Input> {
-        self.struck.replace(now).is_none().then_some(Input::Key { key: Key::Esc, pressed: true })
+    pub fn press(&mut self, now: Instant) -> Option<Input> {
+        self.pressed_at
+            .replace(now)
+            .is_none()
+            .then_some(Input::Key { key: Key::Esc, pressed: true })
     }
 
     pub fn time_left(&self, now: Instant) -> Duration {
-        self.struck.map_or(Duration::MAX, |struck| (struck + REPEAT).saturating_duration_since(now))
+        self.pressed_at.map_or(Duration::MAX, |pressed_at| {
+            (pressed_at + REPEAT).saturating_duration_since(now)
+        })
     }
 
-    pub fn let_go(&mut self) -> Option<Input> {
-        self.struck.take().map(|_| Input::Key { key: Key::Esc, pressed: false })
+    pub fn release(&mut self) -> Option<Input> {
+        self.pressed_at.take().map(|_| Input::Key { key: Key::Esc, pressed: false })
     }
 }

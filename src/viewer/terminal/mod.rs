@@ -1,8 +1,8 @@
 //! The cabinet in a terminal: its picture in half-blocks, its words as text, keys and the mouse.
 
 mod cells;
+mod escapes;
 mod events;
-mod ink;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -18,8 +18,8 @@ use crossterm::{cursor, execute, style};
 use rustix::termios;
 
 use self::cells::{Grid, Layout};
-use self::events::{Escape, Meaning};
-use self::ink::Ink;
+use self::escapes::ColourMode;
+use self::events::{Escape, UserAction};
 use crate::control::Viewer;
 use crate::control::protocol::{Caption, Frame, ViewerMessage};
 use crate::engine::equipment::Switches;
@@ -57,67 +57,69 @@ pub fn show(socket: &Path, role: Role) -> anyhow::Result<()> {
     let signals = Signals::catch()?;
     let mut viewer = Viewer::open(socket)?;
     let act = viewer.controls()?;
-    let _log = logging::hold();
-    let _takeover = Takeover::begin()?;
+    let _log = logging::pause();
+    let _raw_mode = RawMode::begin()?;
 
-    let (sender, news) = mpsc::sync_channel(0);
-    keep_telling(&sender, || Ok(News::Typed(event::read()?)));
+    let (sender, receiver) = mpsc::sync_channel(0);
+    spawn_source(&sender, || Ok(ViewEvent::Typed(event::read()?)));
     let mut next_frame = Instant::now();
-    keep_telling(&sender, move || {
+    spawn_source(&sender, move || {
         thread::sleep(next_frame.saturating_duration_since(Instant::now()));
         viewer.send(&ViewerMessage::Next)?;
         let mut pixels = Vec::new();
         let frame = viewer.frame(&mut pixels)?;
         next_frame = Instant::now() + FRAME_PERIOD;
-        Ok(News::Frame(frame, pixels))
+        Ok(ViewEvent::Frame(frame, pixels))
     });
-    thread::spawn(move || signals.wait().map(|()| sender.send(Ok(News::Signal)).is_ok()));
+    thread::spawn(move || signals.wait().map(|()| sender.send(Ok(ViewEvent::Signal)).is_ok()));
 
     let mut window = Window::new(role);
     let mut escape = Escape::default();
     loop {
-        let Ok(news) = news.recv_timeout(escape.time_left(Instant::now())) else {
-            escape.let_go().map_or(Ok(()), &act)?;
+        let Ok(received) = receiver.recv_timeout(escape.time_left(Instant::now())) else {
+            escape.release().map_or(Ok(()), &act)?;
             continue;
         };
-        match news? {
-            News::Signal => break,
-            News::Frame(frame, pixels) => {
+        match received? {
+            ViewEvent::Signal => break,
+            ViewEvent::Frame(frame, pixels) => {
                 window.take(frame, &pixels);
                 window.draw()?;
             }
-            News::Typed(event) => match events::meaning(&event, window.layout) {
-                Meaning::Leave => break,
-                Meaning::Redraw => {
+            ViewEvent::Typed(event) => match events::action_of(&event, window.layout) {
+                UserAction::Leave => break,
+                UserAction::Redraw => {
                     window.shown = Grid::default();
                     window.draw()?;
                 }
-                Meaning::Flip(index) if role == Role::Simulator => {
+                UserAction::Flip(index) if role == Role::Simulator => {
                     let mut switches: Switches =
                         window.caption.switches.parse().unwrap_or_default();
                     switches.0[index] ^= true;
                     window.caption.switches = switches.to_string();
                     act(Input::Switches(switches))?;
                 }
-                Meaning::Flip(_) => {}
-                Meaning::Escape => escape.strike(Instant::now()).into_iter().try_for_each(&act)?,
-                Meaning::Inputs(inputs) => inputs.into_iter().try_for_each(&act)?,
+                UserAction::Flip(_) => {}
+                UserAction::Escape => {
+                    escape.press(Instant::now()).into_iter().try_for_each(&act)?
+                }
+                UserAction::Inputs(inputs) => inputs.into_iter().try_for_each(&act)?,
             },
         }
     }
     Ok(())
 }
 
-enum News {
+enum ViewEvent {
     Frame(Frame, Vec<u8>),
     Typed(Event),
     Signal,
 }
 
-/// Passes on what `wait` returns, from a thread of its own, until nobody listens.
-fn keep_telling(
-    sender: &SyncSender<anyhow::Result<News>>,
-    mut wait: impl FnMut() -> anyhow::Result<News> + Send + 'static,
+/// Sends each result of `wait` from a thread of its own, until the receiver is dropped.
+fn spawn_source(
+    sender: &SyncSender<anyhow::Result<ViewEvent>>,
+    mut wait: impl FnMut() -> anyhow::Result<ViewEvent> + Send + 'static,
 ) {
     let sender = sender.clone();
     thread::spawn(move || while sender.send(wait()).is_ok() {});
@@ -125,7 +127,7 @@ fn keep_telling(
 
 struct Window {
     role: Role,
-    ink: Ink,
+    colour_mode: ColourMode,
     caption: Caption,
     picture: Vec<u8>,
     layout: Layout,
@@ -135,7 +137,14 @@ struct Window {
 impl Window {
     fn new(role: Role) -> Self {
         let (caption, layout, shown) = Default::default();
-        Self { role, ink: Ink::for_this_terminal(), caption, picture: Vec::new(), layout, shown }
+        Self {
+            role,
+            colour_mode: ColourMode::for_this_terminal(),
+            caption,
+            picture: Vec::new(),
+            layout,
+            shown,
+        }
     }
 
     fn take(&mut self, frame: Frame, mut pixels: &[u8]) {
@@ -164,32 +173,32 @@ impl Window {
         };
         let grid = Grid::compose(self.layout, &self.picture, &self.caption.words, &help);
         let mut out = io::stdout().lock();
-        out.write_all(self.ink.changes(&self.shown, &grid).as_bytes())?;
+        out.write_all(self.colour_mode.changes(&self.shown, &grid).as_bytes())?;
         self.shown = grid;
         out.flush()
     }
 }
 
-/// Has the terminal, and gives it back however the view ends.
-struct Takeover;
+/// Keeps the terminal in raw mode on its alternate screen, and restores it however the view ends.
+struct RawMode;
 
-impl Takeover {
+impl RawMode {
     fn begin() -> io::Result<Self> {
         // Unwinding would restore it too, but only after the message had gone to the wrong screen.
-        let report = panic::take_hook();
+        let previous_hook = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             restore();
-            report(panic);
+            previous_hook(panic);
         }));
         terminal::enable_raw_mode()?;
-        let takeover = Self;
+        let raw_mode = Self;
         let mouse = style::Print(REPORT_MOUSE);
         execute!(io::stdout(), EnterAlternateScreen, DisableLineWrap, cursor::Hide, mouse)?;
-        Ok(takeover)
+        Ok(raw_mode)
     }
 }
 
-impl Drop for Takeover {
+impl Drop for RawMode {
     fn drop(&mut self) {
         restore();
     }

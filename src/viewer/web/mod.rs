@@ -1,7 +1,7 @@
 //! The cabinet in a browser: one page, and WebSockets that join it to a control socket.
 
-pub mod gate;
 mod relay;
+pub mod request;
 mod speakers;
 
 use std::fs::File;
@@ -12,10 +12,10 @@ use std::path::PathBuf;
 use anyhow::{Context, anyhow};
 use tungstenite::handshake::derive_accept_key;
 
-use self::gate::{Refusal, Visit};
+use self::request::{HttpRequest, Refusal};
 pub use self::speakers::Speakers;
 use crate::control::acceptor::{self, Connection};
-use crate::control::server::SEATS;
+use crate::control::server::MOST_VIEWERS;
 
 const PAGE: &str = include_str!("../../../assets/web/index.html");
 const FILES: [(&str, &str, &str); 5] = [
@@ -33,13 +33,13 @@ const POLICY: &str = "Content-Security-Policy: default-src 'self'; frame-ancesto
                       Cache-Control: no-store\r\n";
 
 const WEB_SOCKETS: acceptor::Quota =
-    acceptor::Quota { kind: "two for each page", seats: 2 * SEATS };
+    acceptor::Quota { kind: "two for each page", limit: 2 * MOST_VIEWERS };
 
 pub enum Role {
     /// A cabinet of its own, with sound and slide switches.
     Simulator(Speakers),
-    /// A window on a real cabinet. Its token keeps out other users of this machine, who could
-    /// reach the port though not the control socket.
+    /// A view of a real cabinet. Its token keeps out other users of this machine, who could reach
+    /// the port though not the control socket.
     View { token: String },
 }
 
@@ -80,7 +80,7 @@ pub fn serve(listener: TcpListener, socket: PathBuf, role: Role) -> io::Result<S
     let site = Site { socket, role };
     acceptor::start(
         move || Ok(listener.accept()?.0),
-        move |stream, guest| drop(site.attend(stream, guest)),
+        move |stream, connection| drop(site.serve(stream, connection)),
     );
     Ok(address)
 }
@@ -91,29 +91,29 @@ struct Site {
 }
 
 impl Site {
-    fn attend(&self, mut stream: TcpStream, guest: &Connection) -> anyhow::Result<()> {
-        let visit = match Visit::read(&mut stream) {
-            Ok(visit) => visit,
+    fn serve(&self, mut stream: TcpStream, connection: &Connection) -> anyhow::Result<()> {
+        let request = match HttpRequest::read(&mut stream) {
+            Ok(request) => request,
             Err(refusal) => return refuse(stream, refusal),
         };
         // These are the same for every cabinet, and the page must load them without a token.
-        if let Some((_, kind, text)) = FILES.iter().find(|(path, ..)| *path == visit.path) {
+        if let Some((_, kind, text)) = FILES.iter().find(|(path, ..)| *path == request.path) {
             return respond(stream, "200 OK", kind, text);
         }
-        if self.role.token().is_some_and(|token| !visit.has_token(token)) {
+        if self.role.token().is_some_and(|token| !request.has_token(token)) {
             return refuse(stream, Refusal::NO_TOKEN);
         }
         let speakers = match &self.role {
             Role::Simulator(speakers) => Some(speakers),
             Role::View { .. } => None,
         };
-        match (visit.path.as_str(), visit.websocket_key, speakers) {
+        match (request.path.as_str(), request.websocket_key, speakers) {
             ("/", None, _) => {
                 let role = if speakers.is_some() { "simulator" } else { "view" };
                 respond(stream, "200 OK", "text/html", &PAGE.replace("{role}", role))
             }
-            // A page holds two seats: one for its picture, one for its sound.
-            ("/screen" | "/sound", Some(_), _) if !guest.take_seat(WEB_SOCKETS) => {
+            // A page has two WebSockets: one for its picture, one for its sound.
+            ("/screen" | "/sound", Some(_), _) if !connection.join_quota(WEB_SOCKETS) => {
                 refuse(stream, Refusal::FULL)
             }
             ("/screen", Some(key), _) => relay::screen(upgrade(stream, &key)?, &self.socket),

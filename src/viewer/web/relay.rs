@@ -35,8 +35,8 @@ fn pass_frames(page: &mut Page, socket: &Path) -> anyhow::Result<()> {
         rustix::io::retry_on_intr(|| poll(&mut fds, None))?;
         let has_frame = !fds[1].revents().is_empty();
         while let Some(message) = page.receive()? {
-            if let Message::Text(wish) = message {
-                viewer.send(&serde_json::from_str(&wish)?)?;
+            if let Message::Text(message) = message {
+                viewer.send(&serde_json::from_str(&message)?)?;
             }
         }
         if has_frame {
@@ -49,7 +49,7 @@ fn pass_frames(page: &mut Page, socket: &Path) -> anyhow::Result<()> {
 }
 
 pub fn sound(stream: TcpStream, speakers: &Speakers) -> anyhow::Result<()> {
-    let (mut page, samples) = (Page::new(stream), speakers.plug_in());
+    let (mut page, samples) = (Page::new(stream), speakers.subscribe());
     loop {
         match samples.recv_timeout(Duration::from_secs(1)) {
             Ok(samples) => page.0.send(Message::Binary(samples))?,
@@ -61,7 +61,7 @@ pub fn sound(stream: TcpStream, speakers: &Speakers) -> anyhow::Result<()> {
     }
 }
 
-struct Page(WebSocket<Impatient>);
+struct Page(WebSocket<NonBlockingReads>);
 
 impl Page {
     fn new(stream: TcpStream) -> Self {
@@ -69,14 +69,14 @@ impl Page {
             .read_buffer_size(LONGEST_REQUEST)
             .max_message_size(Some(LONGEST_REQUEST))
             .max_frame_size(Some(LONGEST_REQUEST));
-        Self(WebSocket::from_raw_socket(Impatient(stream), Role::Server, Some(limits)))
+        Self(WebSocket::from_raw_socket(NonBlockingReads(stream), Role::Server, Some(limits)))
     }
 
     fn receive(&mut self) -> anyhow::Result<Option<Message>> {
         match self.0.read() {
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
             Ok(text @ Message::Text(_)) => Ok(Some(text)),
-            // Wishes are paced where they arrive. A flood of anything else is paced here.
+            // The control socket limits the rate of text messages. Other kinds are limited here.
             other => {
                 thread::sleep(Duration::from_millis(1));
                 Ok(Some(other?))
@@ -86,16 +86,17 @@ impl Page {
 }
 
 /// A stream that waits to write, but not to read.
-struct Impatient(TcpStream);
+struct NonBlockingReads(TcpStream);
 
-impl Read for Impatient {
+impl Read for NonBlockingReads {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         Ok(recv(&self.0, buffer, RecvFlags::DONTWAIT)?.0)
     }
 }
 
-impl Write for Impatient {
-    /// A timeout must not pass for "try again", or the page's unsent replies would pile up.
+impl Write for NonBlockingReads {
+    /// A timeout must not look like `WouldBlock`, or tungstenite would buffer replies without
+    /// limit.
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.0.write(bytes).map_err(|error| match error.kind() {
             ErrorKind::WouldBlock => ErrorKind::TimedOut.into(),

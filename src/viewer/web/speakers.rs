@@ -15,7 +15,7 @@ pub struct Speakers(Arc<Mutex<Vec<SyncSender<Bytes>>>>);
 
 impl Speakers {
     /// The sound from now on, as 16-bit little-endian stereo.
-    pub(super) fn plug_in(&self) -> Receiver<Bytes> {
+    pub(super) fn subscribe(&self) -> Receiver<Bytes> {
         let (speaker, samples) = mpsc::sync_channel(QUEUED_WRITES);
         self.pages().push(speaker);
         samples

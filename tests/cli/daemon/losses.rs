@@ -58,7 +58,7 @@ impl Home {
         self.scores(folder)
     }
 
-    /// A folder in the place of a record's draft stops its saves as a full disk does, for root too.
+    /// A folder at the name of a record's temporary file makes its saves fail, for root too.
     fn block_saves(&self) {
         for record in ["scores", "ledger"] {
             fs::create_dir(self.path(&format!("data/.{record}.dat.new"))).unwrap();

@@ -23,13 +23,13 @@ use tempfile::TempDir;
 use crate::Outcome;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[track_caller]
 fn eventually(mut is_so: impl FnMut() -> bool) {
     let began = Instant::now();
     while !is_so() {
-        assert!(began.elapsed() < PATIENCE, "it never happened");
+        assert!(began.elapsed() < TIMEOUT, "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -104,7 +104,7 @@ impl Home {
 
     fn connect(&self) -> UnixStream {
         let stream = UnixStream::connect(self.path("cabinet/control.sock")).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_read_timeout(Some(TIMEOUT)).unwrap();
         stream
     }
 

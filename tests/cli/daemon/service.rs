@@ -81,12 +81,12 @@ fn a_second_cabinet_says_who_has_the_data_or_the_socket() {
 }
 
 #[test]
-fn every_command_takes_all_three_places_but_never_goes_by_the_wrong_one() {
+fn every_command_takes_all_three_path_flags_but_never_uses_the_wrong_one() {
     let home = Home::new();
-    let places = "--config config/cabinet.toml --data data --socket socket";
-    let _sim = home.start(&mut home.command(&format!("sim --port 0 {places}")));
+    let paths = "--config config/cabinet.toml --data data --socket socket";
+    let _sim = home.start(&mut home.command(&format!("sim --port 0 {paths}")));
     for command in ["status", "reload", "check", "config get snake", "scores", "play --list"] {
-        home.succeeds(&format!("{command} {places}"));
+        home.succeeds(&format!("{command} {paths}"));
     }
     let outcome = home.run("service --data data");
     assert!(outcome.status == 2 && outcome.stderr.contains("--socket"), "{}", outcome.stderr);
@@ -101,7 +101,7 @@ fn a_killed_cabinet_leaves_nothing_in_the_way_of_the_next() {
 }
 
 #[test]
-fn a_wrong_place_is_explained_and_left_as_it_was() {
+fn a_wrong_path_is_explained_and_left_as_it_was() {
     let home = Home::new();
     fs::write(home.path("notes"), "mine").unwrap();
     home.fails("sim --port 0 --socket notes", "notes exists and is not a socket");

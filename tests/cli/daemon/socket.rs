@@ -41,11 +41,11 @@ fn silent_and_unreading_clients_hold_up_neither_play_nor_other_clients() {
 
     player.press("start");
     home.reaches("menu");
-    assert_eq!(silent[0].read(&mut [0]).unwrap(), 0, "the oldest is shown out");
+    assert_eq!(silent[0].read(&mut [0]).unwrap(), 0, "the oldest is disconnected");
 }
 
 #[test]
-fn viewers_are_limited_and_a_seat_is_free_again_when_one_leaves() {
+fn viewers_are_limited_and_another_may_join_when_one_leaves() {
     let home = Home::new();
     let _sim = home.sim();
     let watch = || home.ask(r#"{"version":1,"request":"watch"}"#).1;

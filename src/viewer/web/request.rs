@@ -16,7 +16,7 @@ impl Refusal {
         Self::new("403 Forbidden", "Open the whole address that `cabinet view` printed.\n");
     pub const NOT_FOUND: Self = Self::new("404 Not Found", "The cabinet is at /.\n");
     pub const FULL: Self = Self::new("503 Service Unavailable", "Too many pages are open.\n");
-    const GARBLED: Self = Self::new("400 Bad Request", "This is not an HTTP request.\n");
+    const MALFORMED: Self = Self::new("400 Bad Request", "This is not an HTTP request.\n");
     const NOT_GET: Self = Self::new("405 Method Not Allowed", "Only GET is served.\n");
     const TOO_LONG: Self =
         Self::new("431 Request Header Fields Too Large", "A request may have 32 KiB.\n");
@@ -30,23 +30,23 @@ impl Refusal {
 }
 
 #[derive(Debug)]
-pub struct Visit {
+pub struct HttpRequest {
     pub path: String,
     query: String,
     pub websocket_key: Option<String>,
 }
 
-impl Visit {
+impl HttpRequest {
     pub fn read(from: &mut impl Read) -> Result<Self, Refusal> {
         let (mut bytes, mut length) = (vec![0; LONGEST_REQUEST], 0);
         while length < bytes.len() {
             let Ok(more @ 1..) = from.read(&mut bytes[length..]) else {
-                return Err(Refusal::GARBLED);
+                return Err(Refusal::MALFORMED);
             };
             length += more;
             let mut headers = [httparse::EMPTY_HEADER; 64];
             let mut request = httparse::Request::new(&mut headers);
-            if request.parse(&bytes[..length]).map_err(|_| Refusal::GARBLED)?.is_complete() {
+            if request.parse(&bytes[..length]).map_err(|_| Refusal::MALFORMED)?.is_complete() {
                 return Self::check(&request);
             }
         }
@@ -75,7 +75,7 @@ impl Visit {
         Ok(Self { path: path.into(), query: query.into(), websocket_key })
     }
 
-    /// Takes as long for a near miss as for a wild one.
+    /// Compares in constant time, so that timing does not reveal the token.
     pub fn has_token(&self, token: &str) -> bool {
         let given = self.query.split('&').find_map(|pair| pair.strip_prefix("token="));
         given.is_some_and(|given| {
@@ -95,26 +95,29 @@ fn is_loopback(host: &str) -> bool {
 mod tests {
     use super::*;
 
-    fn visit(target: &str, headers: &[&str]) -> Result<Visit, Refusal> {
+    fn request(target: &str, headers: &[&str]) -> Result<HttpRequest, Refusal> {
         let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
-        Visit::read(&mut format!("GET {target} HTTP/1.1\r\n{headers}\r\n").as_bytes())
+        HttpRequest::read(&mut format!("GET {target} HTTP/1.1\r\n{headers}\r\n").as_bytes())
     }
 
     #[test]
     fn only_loopback_names_are_hosts() {
         for host in ["127.0.0.1:8480", "localhost:9000", "localhost", "[::1]:80"] {
-            assert!(visit("/", &[&format!("Host: {host}")]).is_ok(), "{host}");
+            assert!(request("/", &[&format!("Host: {host}")]).is_ok(), "{host}");
         }
         for host in ["a.example", "localhost.a.example:80", "127.0.0.1:80@a.example", ""] {
-            assert_eq!(visit("/", &[&format!("Host: {host}")]).err(), Some(Refusal::FOREIGN_HOST));
+            assert_eq!(
+                request("/", &[&format!("Host: {host}")]).err(),
+                Some(Refusal::FOREIGN_HOST)
+            );
         }
-        assert_eq!(visit("/", &[]).err(), Some(Refusal::FOREIGN_HOST));
+        assert_eq!(request("/", &[]).err(), Some(Refusal::FOREIGN_HOST));
     }
 
     #[test]
     fn a_websocket_must_come_from_the_page_itself() {
         let from =
-            |origin| visit("/screen", &["Host: localhost:80", "Sec-WebSocket-Key: k", origin]);
+            |origin| request("/screen", &["Host: localhost:80", "Sec-WebSocket-Key: k", origin]);
         assert!(from("Origin: http://localhost:80").is_ok());
         for origin in
             ["Origin: http://a.example", "Origin: http://localhost:81", "Origin: null", "A: b"]
@@ -125,7 +128,7 @@ mod tests {
 
     #[test]
     fn only_the_whole_token_will_do() {
-        let has_token = |target| visit(target, &["Host: localhost"]).unwrap().has_token("abc");
+        let has_token = |target| request(target, &["Host: localhost"]).unwrap().has_token("abc");
         assert!(has_token("/?x=1&token=abc"));
         assert!(
             !["/", "/?token=", "/?token=ab", "/?token=abd", "/?token=abcd"]
@@ -137,6 +140,6 @@ mod tests {
     #[test]
     fn an_endless_request_is_refused_at_the_limit() {
         let mut endless = b"GET /".chain(std::io::repeat(b'a'));
-        assert_eq!(Visit::read(&mut endless).err(), Some(Refusal::TOO_LONG));
+        assert_eq!(HttpRequest::read(&mut endless).err(), Some(Refusal::TOO_LONG));
     }
 }
