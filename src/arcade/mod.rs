@@ -33,6 +33,7 @@ use self::records::{Books, Host};
 use self::screens::Screen;
 use self::screens::demo::Attract;
 use self::sleep::Calendar;
+pub use self::state::State;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;

@@ -6,19 +6,19 @@ use std::process::Command;
 
 use anyhow::{bail, ensure};
 use rustix::fs::StatVfsMountFlags;
-use serde::Deserialize;
-use serde_json::Value;
 
 use crate::config::Config;
 use crate::control;
+use crate::control::finding::{Finding, Part};
+use crate::control::status::{DeviceStatus, SoundStatus, Status};
 use crate::daemon::audio::{self, Sink};
 use crate::daemon::backend::Backend;
 use crate::daemon::paths::{PathFlags, Paths, SYSTEM_DATA};
 use crate::daemon::reload;
 use crate::linux::alsa::{self, Speaker};
-use crate::linux::nodes::{self, Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
-use crate::linux::{Devices, Finding, Part, RunMode};
-use crate::os::clock;
+use crate::linux::nodes::{Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
+use crate::linux::{Devices, RunMode};
+use crate::os::{clock, users};
 
 /// The name of the service, its user and its group.
 const SERVICE: &str = "cabinet";
@@ -27,8 +27,7 @@ const SOUND_CURE: &str = "connect, free or name a card, and test it with `sudo c
 const LEAST_FREE_BYTES: u64 = 4 << 20;
 const OVERLAYFS_SUPER_MAGIC: u32 = 0x794c_7630;
 
-/// Check the screen, controls, sound, permissions, storage and config, and say how to mend each
-/// fault
+/// Check devices, permissions, storage and config, and say how to mend each fault
 ///
 /// While the cabinet runs, the report on its devices is its own. Otherwise they are tried
 /// directly. The exit status is 1 if there is a fault.
@@ -41,11 +40,11 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    places: PathFlags,
+    paths: PathFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let findings = examine(&args.places.find())?;
+    let findings = examine(&args.paths.find())?;
     let mut stdout = io::stdout().lock();
     for finding in &findings {
         if args.json {
@@ -66,19 +65,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn examine(places: &Paths) -> anyhow::Result<Vec<Finding>> {
+fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
     // Trying the devices under a cabinet that we cannot ask would find them all busy.
-    let refusal = UnixStream::connect(&places.socket).err().map(|error| error.kind());
+    let refusal = UnixStream::connect(&paths.socket).err().map(|error| error.kind());
     ensure!(
         refusal != Some(ErrorKind::PermissionDenied),
         "only root and the group `cabinet` may ask the running cabinet; run: sudo cabinet doctor"
     );
-    let status = refusal.is_none().then(|| control::status(&places.socket));
-    let (config, config_finding) = config(&places.config);
+    let status = refusal.is_none().then(|| control::status(&paths.socket));
+    let (config, config_finding) = config(&paths.config);
     let mut findings = vec![config_finding, service(status.as_ref())];
-    let status = status.and_then(Result::ok).unwrap_or_default();
-    let (devices, sound) = match reported_devices(&status) {
-        Some(reported) => (reported, reported_sound(&status)),
+    let reported =
+        |status: Status| Some((reported_devices(&status)?, reported_sound(status.daemon.sound)));
+    let (devices, sound) = match status.and_then(Result::ok).and_then(reported) {
+        Some(reported) => reported,
         None => (tried_devices(&config), tried_sound(&config)),
     };
     findings.extend(devices);
@@ -95,7 +95,7 @@ fn examine(places: &Paths) -> anyhow::Result<Vec<Finding>> {
             findings.push(fault);
         }
     }
-    findings.extend(storage(&places.data));
+    findings.extend(storage(&paths.data));
     findings.sort_by_key(|finding| finding.part);
     Ok(findings)
 }
@@ -117,7 +117,7 @@ fn config(path: &Path) -> (Config, Finding) {
     }
 }
 
-fn service(status: Option<&anyhow::Result<Value>>) -> Finding {
+fn service(status: Option<&anyhow::Result<Status>>) -> Finding {
     let see_journal = "find the reason: journalctl -u cabinet -e";
     match (status, unit_property("ActiveState").trim()) {
         (Some(Ok(status)), _) if reported_devices(status).is_none() => Finding::fine(
@@ -136,24 +136,27 @@ fn service(status: Option<&anyhow::Result<Value>>) -> Finding {
 }
 
 /// `None` unless a cabinet runs on real devices.
-fn reported_devices(status: &Value) -> Option<Vec<Finding>> {
-    let parts = status["devices"].as_object()?.values();
-    let findings: Vec<_> = parts.flat_map(Vec::<Finding>::deserialize).flatten().collect();
-    (!findings.is_empty()).then_some(findings)
+fn reported_devices(status: &Status) -> Option<Vec<Finding>> {
+    match &status.daemon.devices {
+        DeviceStatus::Real { board, gpio, inputs, screen } => {
+            Some([board, gpio, inputs, screen].into_iter().flatten().cloned().collect())
+        }
+        DeviceStatus::Simulated { .. } => None,
+    }
 }
 
 fn tried_devices(config: &Config) -> Vec<Finding> {
-    let mut devices = Devices::new(RunMode::Visit);
+    let mut devices = Devices::new(RunMode::Inspect);
     devices.configure(config);
     devices.service(clock::now(), &mut Default::default());
     devices.findings()
 }
 
 /// The card in use, or why there is none.
-fn reported_sound(status: &Value) -> Result<String, String> {
-    match status["sound"]["error"].as_str() {
-        Some(reason) => Err(reason.into()),
-        None => Ok(status["sound"]["device"].as_str().unwrap_or("nothing played yet").into()),
+fn reported_sound(sound: SoundStatus) -> Result<String, String> {
+    match sound.error {
+        Some(reason) => Err(reason),
+        None => Ok(sound.device.unwrap_or("nothing played yet".into())),
     }
 }
 
@@ -165,9 +168,9 @@ fn tried_sound(config: &Config) -> Result<String, String> {
     })
 }
 
-/// Whether the service's user could open each device, which root's being able to does not show.
+/// Whether the service's user could open each device. Opening it as root would not show that.
 fn permissions() -> Vec<Finding> {
-    if nodes::user_id(SERVICE).is_none() {
+    if users::user_id(SERVICE).is_none() {
         return Vec::new();
     }
     let groups = unit_property("SupplementaryGroups") + &output_of("id", &["-nG", SERVICE]);
@@ -199,7 +202,7 @@ fn storage(data: &Path) -> Vec<Finding> {
     };
     let free = disk.f_bavail.saturating_mul(disk.f_frsize);
     let owner = folder.metadata().map(|folder| folder.uid()).ok();
-    let is_anothers = nodes::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
+    let has_wrong_owner = users::user_id(SERVICE).is_some_and(|user| Some(user) != owner);
     let faults: Vec<_> = [
         (
             kind.f_type as u32 == OVERLAYFS_SUPER_MAGIC,
@@ -217,7 +220,7 @@ fn storage(data: &Path) -> Vec<Finding> {
             "make room: sudo apt clean && sudo journalctl --vacuum-size=20M".to_owned(),
         ),
         (
-            folder == Path::new(SYSTEM_DATA) && is_anothers,
+            folder == Path::new(SYSTEM_DATA) && has_wrong_owner,
             "does not belong to the service's user",
             format!("run: sudo chown -R {SERVICE}:{SERVICE} {name}"),
         ),

@@ -11,17 +11,18 @@ use anyhow::{anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::protocol::{
-    self, Answer, Frame, Heard, LONGEST_ANSWER, Opening, Request, VERSION, ViewerMessage,
+    self, Answer, Frame, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Request, TimedInput, VERSION,
+    VersionedRequest, ViewerMessage,
 };
+use super::status::Status;
 use crate::arcade::{InForce, ScoreEdit};
 use crate::config::Screen;
-use crate::daemon::store::Inspection;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::render::Picture;
 use crate::input::Input;
 
-const PATIENCE: Duration = Duration::from_secs(15);
+const TIMEOUT: Duration = Duration::from_secs(15);
 
 /// The cabinet went away in the middle of a conversation.
 #[derive(Debug)]
@@ -38,8 +39,12 @@ pub fn is_running(socket: &Path) -> bool {
     UnixStream::connect(socket).is_ok()
 }
 
-/// The object that `cabinet status --json` prints.
-pub fn status(socket: &Path) -> anyhow::Result<serde_json::Value> {
+pub fn status(socket: &Path) -> anyhow::Result<Status> {
+    Connection::open(socket)?.ask(Request::Status)
+}
+
+/// The whole object, with the fields that [`Status`] does not read.
+pub fn status_json(socket: &Path) -> anyhow::Result<serde_json::Value> {
     Connection::open(socket)?.ask(Request::Status)
 }
 
@@ -86,7 +91,7 @@ pub fn inputs(
     connection.ask::<()>(Request::Inputs)?;
     connection.0.get_ref().set_read_timeout(None)?;
     Ok(std::iter::repeat_with(move || {
-        let Heard { time_ms, action } = connection.read()?;
+        let TimedInput { time_ms, action } = connection.read()?;
         Ok((time_ms, action.try_into().map_err(anyhow::Error::msg)?))
     }))
 }
@@ -101,17 +106,18 @@ impl Viewer {
     pub fn open(socket: &Path) -> anyhow::Result<Self> {
         let mut connection = Connection::open(socket)?;
         connection.ask::<()>(Request::Watch)?;
-        // No frame comes while the picture is still.
+        // No timeout, because no frame comes while the picture is still.
         connection.0.get_ref().set_read_timeout(None)?;
         Ok(Self { connection, is_waiting: false })
     }
 
-    /// Only one frame is ever on its way, so none can lie in a buffer unseen by `poll`.
-    pub fn send(&mut self, wish: &ViewerMessage) -> anyhow::Result<()> {
-        if matches!(wish, ViewerMessage::Next) && std::mem::replace(&mut self.is_waiting, true) {
+    /// At most one frame is requested at a time, so none can sit in the read buffer unseen by
+    /// `poll`.
+    pub fn send(&mut self, message: &ViewerMessage) -> anyhow::Result<()> {
+        if matches!(message, ViewerMessage::Next) && std::mem::replace(&mut self.is_waiting, true) {
             return Ok(());
         }
-        protocol::write_line(self.connection.0.get_ref(), wish).map_err(explain)
+        protocol::write_line(self.connection.0.get_ref(), message).map_err(explain)
     }
 
     /// A way to send inputs while another thread waits for frames.
@@ -157,16 +163,21 @@ impl Connection {
             ),
             _ => anyhow!("cannot reach a cabinet at {name}: {error}; check --socket"),
         })?;
-        stream.set_read_timeout(Some(PATIENCE))?;
-        stream.set_write_timeout(Some(PATIENCE))?;
+        stream.set_read_timeout(Some(TIMEOUT))?;
+        stream.set_write_timeout(Some(TIMEOUT))?;
         Ok(Self(BufReader::new(stream)))
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: Request) -> anyhow::Result<T> {
-        let opening = Opening { version: VERSION, request };
-        protocol::write_line(self.0.get_ref(), &opening).map_err(explain)?;
+        let request = VersionedRequest { version: VERSION, request };
+        protocol::write_line(self.0.get_ref(), &request).map_err(explain)?;
         match self.read()? {
             Answer::Ok(answer) => Ok(answer),
+            // This end sends only well-formed requests, so the other is of an earlier release.
+            Answer::Error(refusal) if refusal.starts_with(NOT_UNDERSTOOD) => bail!(
+                "the running cabinet is older than this command; after an upgrade, restart it: \
+                 sudo systemctl restart cabinet ({refusal})"
+            ),
             Answer::Error(refusal) => bail!(refusal),
         }
     }
@@ -184,7 +195,7 @@ impl Connection {
     }
 }
 
-/// The result has no `io::Error` in it, since a broken pipe would pass for a closed stdout.
+/// The result wraps no `io::Error`, because `main` takes a broken pipe for a closed stdout.
 fn explain(error: io::Error) -> anyhow::Error {
     match error.kind() {
         ErrorKind::UnexpectedEof | ErrorKind::BrokenPipe | ErrorKind::ConnectionReset => {
@@ -192,8 +203,33 @@ fn explain(error: io::Error) -> anyhow::Error {
         }
         ErrorKind::WouldBlock | ErrorKind::TimedOut => anyhow!(
             "the cabinet has not answered for {} s; `journalctl -u cabinet` may say why",
-            PATIENCE.as_secs()
+            TIMEOUT.as_secs()
         ),
         _ => anyhow!("the answer is not a cabinet's ({error}); check --socket"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::BufRead;
+    use std::os::unix::net::UnixListener;
+
+    use super::*;
+
+    #[test]
+    fn a_request_that_an_earlier_release_lacks_is_answered_with_the_advice_to_restart() {
+        let folder = tempfile::tempdir().unwrap();
+        let socket = folder.path().join("socket");
+        let listener = UnixListener::bind(&socket).unwrap();
+        std::thread::spawn(move || {
+            for stream in listener.incoming().flatten().take(2) {
+                BufReader::new(&stream).read_line(&mut String::new()).unwrap();
+                let refusal = "the request is not understood: unknown variant".into();
+                protocol::write_line(&stream, &Answer::<()>::Error(refusal)).unwrap();
+            }
+        });
+        for error in [records(&socket).err(), config(&socket).err()] {
+            assert!(error.unwrap().to_string().contains("after an upgrade, restart it"));
+        }
     }
 }

@@ -8,7 +8,7 @@ use std::io::{self, BufRead, ErrorKind, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::arcade::ScoreEdit;
+use crate::arcade::{Saved, ScoreEdit};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::input::{Control, Input, Key, Phase};
@@ -19,9 +19,11 @@ pub const VERSION: u32 = 1;
 pub const LONGEST_REQUEST: usize = 4096;
 /// The longest line that a client will read, in bytes.
 pub const LONGEST_ANSWER: usize = 16 << 20;
+/// How the refusal of a malformed or unknown request begins, in every release.
+pub const NOT_UNDERSTOOD: &str = "the request is not understood";
 
 #[derive(Serialize, Deserialize)]
-pub struct Opening<R> {
+pub struct VersionedRequest<R> {
     pub version: u32,
     #[serde(flatten)]
     pub request: R,
@@ -46,9 +48,10 @@ pub enum Request {
     Service,
     /// Shows the calibration crosses.
     Calibrate,
-    /// After the answer comes a [`Heard`] for each input from the cabinet's own devices.
+    /// After the answer comes a [`TimedInput`] for each input from the cabinet's own devices.
     Inputs,
-    /// After the answer the client sends [`ViewerMessage`]es, and gets a [`Frame`] for each `"next"`.
+    /// After the answer the client sends [`ViewerMessage`]s, and gets a [`Frame`] for each
+    /// `"next"`.
     Watch,
 }
 
@@ -59,8 +62,17 @@ pub enum Answer<T> {
     Error(String),
 }
 
+/// A running cabinet's records, and how the disk differs from them.
 #[derive(Serialize, Deserialize)]
-pub struct Heard {
+pub struct Inspection {
+    pub saved: Saved,
+    /// The ids of the scores that are not on the disk.
+    pub unsaved_scores: Vec<u64>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct TimedInput {
     pub time_ms: Millis,
     pub action: Action,
 }
@@ -73,7 +85,7 @@ pub enum ViewerMessage {
     Act(Action),
 }
 
-/// An [`Input`] as it travels.
+/// An [`Input`] as it is sent over the socket.
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Action {
@@ -208,7 +220,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_of_input_survives_the_journey() {
+    fn every_kind_of_input_survives_a_round_trip() {
         let keys = "a 7 kp3 up right down left enter space ctrl esc backspace f2".split(' ');
         let keys = keys.map(|name| Input::Key { key: name.parse().unwrap(), pressed: true });
         for input in keys.chain([

@@ -1,10 +1,11 @@
-//! The seam between the main loop and whatever it is wired to: real devices, or none.
+//! The interface between the event loop and its devices, real or simulated.
 
 use std::collections::VecDeque;
 use std::os::fd::BorrowedFd;
 
 use crate::arcade::Outputs;
 use crate::config::Config;
+use crate::control::status::DeviceStatus;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
@@ -12,7 +13,8 @@ use crate::engine::render::Surface;
 use crate::input::{Input, Phase};
 use crate::os::rate_limiter::RateLimiter;
 
-/// Frames for movement alone. A mouse may report a thousand times a second, which no screen shows.
+/// Limits the frames that are drawn only for movement. A mouse may report a thousand times a
+/// second, which no screen can show.
 pub const MOVES: RateLimiter = RateLimiter::new(32, 7);
 
 /// What a backend has to tell the loop.
@@ -27,15 +29,15 @@ pub enum BackendEvent {
     Address(String),
 }
 
-/// When waiting reports are worth a frame: at once, unless they are only more movement.
-pub fn reports_due(reports: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
-    let due = |report: &BackendEvent| match report {
+/// When the queued events should be drawn: at once, or at `next_move` if all are movement.
+pub fn events_due(events: &VecDeque<BackendEvent>, next_move: Millis) -> Option<Millis> {
+    let due = |event: &BackendEvent| match event {
         BackendEvent::Input(Input::Pointer(_) | Input::Touch { phase: Phase::Move, .. }) => {
             next_move
         }
         _ => 0,
     };
-    reports.iter().map(due).min()
+    events.iter().map(due).min()
 }
 
 /// No method may block.
@@ -50,7 +52,7 @@ pub trait Backend {
     fn next_deadline(&self) -> Option<Millis>;
 
     /// Reads what is ready and does what is due. `now` is `CLOCK_MONOTONIC`.
-    fn service(&mut self, now: Millis, reports: &mut VecDeque<BackendEvent>);
+    fn service(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>);
 
     /// Sets the lamps and the backlight, at the start and after each change.
     fn set_outputs(&mut self, outputs: Outputs);
@@ -58,11 +60,11 @@ pub trait Backend {
     /// Asks for a [`BackendEvent::Address`].
     fn find_address(&mut self, now: Millis);
 
-    /// Has the machine switched off in good order, which stops the loop with a signal.
+    /// Starts a clean shutdown of the machine, which stops the loop with a signal.
     fn shut_down(&mut self, now: Millis);
 
-    /// Lends `draw` the memory of the screen last reported, which is never read, and shows the parts
-    /// that it names. Returns false if that screen is not there.
+    /// Calls `draw` with the memory of the screen last reported, which must not be read, and shows
+    /// the rectangles that it returns. Returns false if that screen is not there.
     fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
 
     /// Whether it has a real screen, which `display.rotation` turns and which has its own touch.
@@ -71,7 +73,7 @@ pub trait Backend {
     }
 
     /// What `cabinet status` says under `devices`.
-    fn status(&self) -> serde_json::Value;
+    fn status(&self) -> DeviceStatus;
 }
 
 #[cfg(test)]
@@ -83,11 +85,11 @@ mod tests {
     fn a_stream_of_movement_is_drawn_in_batches_and_anything_else_at_once() {
         let touch =
             |phase| BackendEvent::Input(Input::Touch { finger: 0, phase, at: Point::default() });
-        let mut reports = VecDeque::new();
-        assert_eq!(reports_due(&reports, 100), None);
-        reports.extend([touch(Phase::Move), BackendEvent::Input(Input::Pointer(Point::default()))]);
-        assert_eq!(reports_due(&reports, 100), Some(100));
-        reports.push_back(touch(Phase::Up));
-        assert_eq!(reports_due(&reports, 100), Some(0));
+        let mut events = VecDeque::new();
+        assert_eq!(events_due(&events, 100), None);
+        events.extend([touch(Phase::Move), BackendEvent::Input(Input::Pointer(Point::default()))]);
+        assert_eq!(events_due(&events, 100), Some(100));
+        events.push_back(touch(Phase::Up));
+        assert_eq!(events_due(&events, 100), Some(0));
     }
 }

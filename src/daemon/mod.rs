@@ -1,15 +1,19 @@
-//! What `run` and `sim` share: the event loop, and the threads that spare it all that can block.
+//! What `run` and `sim` share: the event loop, and the threads that do everything that can block.
 
 pub mod audio;
 pub mod backend;
-mod calendar;
 pub mod config_file;
 mod event_loop;
+mod file_version;
+mod instance;
 pub mod lock;
 pub mod paths;
 pub mod prefetch;
 pub mod records;
 pub mod reload;
 pub mod store;
+mod supervisor;
+mod time_source;
 
-pub use event_loop::{Instance, Options};
+pub use instance::{Instance, Options};
+pub use supervisor::Supervisor;

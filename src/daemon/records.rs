@@ -5,14 +5,14 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
-use serde_json::Value;
 
-use super::lock::{DataLock, Owner};
+use super::lock::{DataLock, LockHolder};
 use super::paths::PathFlags;
 use super::reload;
 use super::store::{self, Store};
 use crate::arcade::{InForce, Saved, ScoreEdit};
 use crate::control;
+use crate::control::status::Status;
 use crate::os::logging;
 
 pub struct Records {
@@ -38,7 +38,7 @@ impl Records {
             saved: inspection.saved,
             in_force,
             unsaved_scores: inspection.unsaved_scores,
-            folder: status["data"].as_str().unwrap_or_default().into(),
+            folder: status.daemon.data,
             socket: Some(socket),
         })
     }
@@ -67,7 +67,7 @@ impl Records {
         if let Some(socket) = &self.socket {
             return control::edit_scores(socket, edit);
         }
-        let _claim = DataLock::take_in_turn(&self.folder)?;
+        let _lock = DataLock::take_waiting(&self.folder)?;
         let (mut store, mut saved) = Store::open(&self.folder)?;
         let known = store.status().notes;
         saved.edit_scores(&edit, &self.in_force, &today()).map_err(|refusal| anyhow!(refusal))?;
@@ -78,7 +78,7 @@ impl Records {
     }
 }
 
-/// As the records spell it.
+/// The date as the records store it.
 pub fn today() -> String {
     jiff::Zoned::now().date().to_string()
 }
@@ -90,18 +90,18 @@ fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
 }
 
 /// The socket and status of the cabinet that has the data, if one does.
-fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Value)>> {
+fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Status)>> {
     let folder = flags.data.data.as_deref();
     if let (Some(socket), None) = (&flags.socket.socket, folder) {
         return Ok(Some((socket.clone(), control::status(socket)?)));
     }
-    let socket = folder.and_then(|folder| Owner::of(folder).socket);
+    let socket = folder.and_then(|folder| LockHolder::of(folder).socket);
     let socket = socket.unwrap_or_else(|| flags.socket.find());
     if !control::is_running(&socket) {
         return Ok(None);
     }
     let status = control::status(&socket)?;
-    let theirs = fs::canonicalize(status["data"].as_str().unwrap_or_default()).ok();
+    let theirs = fs::canonicalize(&status.daemon.data).ok();
     let has_it = folder.is_none_or(|folder| fs::canonicalize(folder).ok() == theirs);
     Ok(has_it.then_some((socket, status)))
 }

@@ -12,8 +12,8 @@ use linux_embedded_hal::gpio_cdev::{
 };
 use rustix::fs::OFlags;
 
-use super::finding::{Finding, Part};
 use super::nodes::{GPIO_CHIPS, one_line};
+use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 
 /// The header's chip on a Pi Zero to 3, a Pi 4 and a Pi 5. Its number changes with the kernel.
@@ -54,7 +54,7 @@ impl Chip {
             match gpio_cdev::Chip::new(&path) {
                 Ok(chip) if is_wanted(&chip) => return Ok(Self::Kernel(chip)),
                 Ok(chip) => others.push(one_line(chip.label())),
-                Err(error) => unopened = Some(GPIO_CHIPS.cannot_open(&path, &plain(error))),
+                Err(error) => unopened = Some(GPIO_CHIPS.cannot_open(&path, &to_io_error(error))),
             }
         }
         let summary = match wanted {
@@ -84,7 +84,7 @@ impl Chip {
         }
     }
 
-    /// Whether it has not been unplugged. A chip that has answers nothing.
+    /// False once it is unplugged, when every request to it fails.
     pub fn is_there(&mut self) -> bool {
         match self {
             Self::Kernel(chip) => chip.get_line(0).and_then(|line| line.info()).is_ok(),
@@ -128,6 +128,12 @@ impl Chip {
     }
 }
 
+/// `key` is the setting that names the pin, and `value` the form that it takes.
+pub fn refusal(number: u32, reason: &str, key: &str, value: &str) -> Finding {
+    let cure = format!("free it, or wire another pin: sudo cabinet config set {key} {value}");
+    Finding::fault(Part::Gpio, format!("GPIO {number}, in {key}, {reason}"), cure)
+}
+
 fn free_line(chip: &mut gpio_cdev::Chip, number: u32) -> Result<gpio_cdev::Line, String> {
     let line = chip.get_line(number).map_err(|_| "is not on this chip")?;
     let info = line.info().map_err(|error| format!("cannot be read: {error}"))?;
@@ -161,7 +167,7 @@ impl Line {
             Self::Levels(line) => line.get_value(),
             Self::Register(pin) => return Ok(pin.is_low()),
         };
-        level.map(|level| level == 0).map_err(plain)
+        level.map(|level| level == 0).map_err(to_io_error)
     }
 
     /// Readable when an edge is waiting. A line that has none must be polled.
@@ -175,7 +181,7 @@ impl Line {
     /// The oldest edge that is waiting: its time, and whether it closed the contact.
     pub fn next_edge(&mut self) -> io::Result<Option<(Millis, bool)>> {
         let Self::Edges(line) = self else { return Ok(None) };
-        match line.get_event().map_err(plain) {
+        match line.get_event().map_err(to_io_error) {
             Ok(edge) => Ok(Some((
                 edge.timestamp() / 1_000_000,
                 edge.event_type() == EventType::FallingEdge,
@@ -186,7 +192,7 @@ impl Line {
     }
 }
 
-fn plain(error: gpio_cdev::Error) -> io::Error {
+fn to_io_error(error: gpio_cdev::Error) -> io::Error {
     let cause = error.source().and_then(|cause| cause.downcast_ref::<io::Error>());
     match cause.and_then(io::Error::raw_os_error) {
         Some(code) => io::Error::from_raw_os_error(code),

@@ -1,11 +1,11 @@
-//! System calls, and nothing that could be decided without them.
+//! The real cabinet's devices and systemd. Whatever needs no system call is in the layers before.
 
 pub mod alsa;
 mod backlight;
+mod change_log;
 mod console;
 mod devices;
 mod evdev;
-mod finding;
 mod flush_thread;
 mod framebuffer;
 mod framebuffer_layout;
@@ -17,8 +17,9 @@ mod ioctl;
 mod lamps;
 mod line;
 pub mod nodes;
+mod systemd;
 
-pub use self::framebuffer::refuse_hopeless_screen;
+pub use self::framebuffer::check_screen;
 pub use console::restore_console_when_orphaned;
 pub use devices::{Devices, RunMode, input_settings};
-pub use finding::{Finding, Part};
+pub use systemd::Systemd;

@@ -1,21 +1,26 @@
-//! Loads the config file, and again whenever its owner saves it, or the words or logo that it names.
+//! Loads the config file, and again whenever it, or the words or logo that it names, is saved.
 
 mod file_watcher;
 mod owner_files;
 
 use std::fs::OpenOptions;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::OpenOptionsExt;
-use std::os::unix::net::UnixStream;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+
 use std::thread;
 
-use self::file_watcher::{FileWatcher, Stamp};
+use self::file_watcher::FileWatcher;
 pub use self::owner_files::with_owner_files;
+use super::file_version::FileVersion;
 use crate::config::{Config, LARGEST_FILE, Problems, Screen};
+use crate::os::pollable;
+
+/// Requests to reload, and results, that may wait.
+const QUEUE_LENGTH: usize = 64;
 
 /// Reads a file that must exist. The error is a [`Problems`].
 pub fn load(path: &Path) -> anyhow::Result<Config> {
@@ -30,7 +35,7 @@ pub fn load_for(path: &Path, screen: Option<&Screen>) -> Result<Config, Problems
 
 /// A config file's bytes. `None` if there is no such file.
 pub fn contents(path: &Path) -> Result<Option<Vec<u8>>, Problems> {
-    // Without this flag, a named pipe in the file's place would hold us for ever.
+    // Without this flag, opening a named pipe would block until it had a writer.
     match read(path, libc::O_NONBLOCK, LARGEST_FILE) {
         Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -56,11 +61,11 @@ fn unreadable(path: &Path, error: &io::Error) -> Problems {
     Problems::of(format!("cannot read {name}: {error}"), cure)
 }
 
-/// What the watcher found when the file changed, or when it was asked to look.
-pub struct Verdict {
+/// The result of reading the file, after a save or on request.
+pub struct Reload {
     pub outcome: Outcome,
     /// Every [`Watcher::reload_now`] that returned this number or a lower one has its answer.
-    pub answers: u64,
+    pub last_request: u64,
 }
 
 pub enum Outcome {
@@ -68,15 +73,14 @@ pub enum Outcome {
     Bad(Problems),
     /// The file is empty or missing, as it is halfway through some editors' saves, so the config
     /// in force should stay. When asked to look, the watcher gives the defaults instead.
-    Vacant,
+    Empty,
 }
 
 /// Watches, reads and parses on a thread of its own. Poll it for reading, then call `take`.
 pub struct Watcher {
-    /// A byte sent is a request to look, and a byte received announces a verdict.
-    bell: UnixStream,
-    verdicts: mpsc::Receiver<Verdict>,
-    requests: u64,
+    requests: pollable::Sender<()>,
+    results: pollable::Receiver<Reload>,
+    requests_sent: u64,
 }
 
 impl Watcher {
@@ -88,34 +92,32 @@ impl Watcher {
             path: path.into(),
             file_watcher,
             last: contents(path),
-            stamps: Vec::new(),
+            related_versions: Vec::new(),
         };
-        let (bell, far_bell) = UnixStream::pair()?;
-        bell.set_nonblocking(true)?;
-        let (sender, verdicts) = mpsc::channel();
-        let config = thread_state.interpret();
-        let watch = move || thread_state.watch(far_bell, sender);
+        let (requests, their_requests) = pollable::channel(QUEUE_LENGTH)?;
+        let (sender, results) = pollable::channel(QUEUE_LENGTH)?;
+        let config = thread_state.parse_catching_panics();
+        let watch = move || thread_state.watch(&their_requests, &sender);
         thread::Builder::new().name("config".into()).spawn(watch)?;
-        Ok((Self { bell, verdicts, requests: 0 }, config))
+        Ok((Self { requests, results, requests_sent: 0 }, config))
     }
 
-    /// Asks for a verdict on the file, changed or not. See [`Verdict::answers`].
+    /// Has the file read, changed or not. See [`Reload::last_request`].
     pub fn reload_now(&mut self) -> u64 {
-        // If the socket is full, the last request in it is still to be served, and will do.
-        self.requests += u64::from(self.bell.write_all(&[0]).is_ok());
-        self.requests
+        // If the queue is full, the last request in it is still to be served, and will do.
+        self.requests_sent += u64::from(self.requests.try_send(()));
+        self.requests_sent
     }
 
-    /// The verdicts since the last call, oldest first.
-    pub fn take(&mut self) -> Vec<Verdict> {
-        while self.bell.read(&mut [0; 64]).is_ok_and(|count| count > 0) {}
-        self.verdicts.try_iter().collect()
+    /// The results since the last call, oldest first.
+    pub fn take(&mut self) -> Vec<Reload> {
+        self.results.drain().collect()
     }
 }
 
 impl AsFd for Watcher {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.bell.as_fd()
+        self.results.as_fd()
     }
 }
 
@@ -123,14 +125,14 @@ impl AsFd for Watcher {
 struct ReloadThread {
     path: PathBuf,
     file_watcher: FileWatcher,
-    /// The config file, and the versions of the files that it names, as last judged.
+    /// The config file, and the versions of the files that it names, as last read.
     last: Result<Option<Vec<u8>>, Problems>,
-    stamps: Vec<Stamp>,
+    related_versions: Vec<FileVersion>,
 }
 
 impl ReloadThread {
-    /// A bug that some file brings out must cost that file, and not this thread or the cabinet.
-    fn interpret(&mut self) -> Result<Config, Problems> {
+    /// A panic while parsing refuses the file, and stops neither this thread nor the cabinet.
+    fn parse_catching_panics(&mut self) -> Result<Config, Problems> {
         catch_unwind(AssertUnwindSafe(|| self.parse())).unwrap_or_else(|_| {
             let cause = format!("{} brings out a bug in the cabinet", self.path.display());
             Err(Problems::of(cause, "undo the last change, and report the bug with the file"))
@@ -143,40 +145,47 @@ impl ReloadThread {
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
         // They are watched before they are read, so that no save can fall in between.
         if let Ok(Config { cabinet, .. }) = &config {
-            self.file_watcher.set_companions(cabinet.words.iter().chain(&cabinet.logo));
+            self.file_watcher.set_related(cabinet.words.iter().chain(&cabinet.logo));
         }
-        self.stamps = self.file_watcher.companions_stamps();
+        self.related_versions = self.file_watcher.related_versions();
         config.map(with_owner_files)
     }
 
     /// Runs until the [`Watcher`] is dropped.
-    fn watch(mut self, mut bell: UnixStream, verdicts: mpsc::Sender<Verdict>) -> Option<()> {
-        let mut answers = 0;
+    fn watch(
+        mut self,
+        requests: &pollable::Receiver<()>,
+        results: &pollable::Sender<Reload>,
+    ) -> Option<()> {
+        let mut last_request = 0;
         loop {
-            let asked = self.file_watcher.wait_for_save_or(bell.as_fd());
+            let asked = self.file_watcher.wait_for_save_or(requests.as_fd());
             if asked {
-                answers += bell.read(&mut [0; 4096]).ok().filter(|&count| count > 0)? as u64;
+                match requests.drain().count() {
+                    _ if requests.is_closed() => return None,
+                    0 => continue,
+                    count => last_request += count as u64,
+                }
             }
             let now = contents(&self.path);
             let is_same = match (&now, &self.last) {
                 (Ok(now), Ok(last)) => {
-                    now == last && self.stamps == self.file_watcher.companions_stamps()
+                    now == last && self.related_versions == self.file_watcher.related_versions()
                 }
                 (Err(now), Err(last)) => now.summary() == last.summary(),
                 _ => false,
             };
             // A writer that began while we read may have left us half a file.
-            if !asked && (is_same || self.file_watcher.is_disturbed()) {
+            if !asked && (is_same || self.file_watcher.has_changed()) {
                 continue;
             }
             self.last = now;
-            let outcome = match self.interpret() {
-                Ok(config) if !asked && config.is_vacant() => Outcome::Vacant,
+            let outcome = match self.parse_catching_panics() {
+                Ok(config) if !asked && config.is_vacant() => Outcome::Empty,
                 Ok(config) => Outcome::Good(Box::new(config)),
                 Err(problems) => Outcome::Bad(problems),
             };
-            verdicts.send(Verdict { outcome, answers }).ok()?;
-            bell.write_all(&[0]).ok()?;
+            results.send(Reload { outcome, last_request }).ok()?;
         }
     }
 }

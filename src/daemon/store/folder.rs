@@ -8,12 +8,13 @@ use serde::Serialize;
 
 use super::record::Record;
 use super::record_file::{REFUSED, RecordFile};
+use super::set_aside::FileCopy;
 use super::{ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, replays, set_aside};
 use crate::arcade::{Replays, Saved};
 use crate::engine::words::counted;
 
-/// Succeeds once the folder is ours alone.
-pub type Claim = Box<dyn Fn() -> io::Result<()> + Send>;
+/// Takes the exclusive lock on the folder, or confirms that it is still held.
+pub type LockFolder = Box<dyn Fn() -> io::Result<()> + Send>;
 
 #[derive(Clone, Default)]
 pub struct Contents {
@@ -24,8 +25,8 @@ pub struct Contents {
 }
 
 impl Contents {
-    /// The text of each record, in the order of writing. A score is safe before the ledger says
-    /// that its game is over, and a page is among the days before the ledger lets go of it.
+    /// The text of each record, in the order of writing. Scores come before the ledger, which marks
+    /// their game as finished, and so do the days, which take over the ledger's old page.
     fn texts(&self) -> [(Record, String); 5] {
         fn json(value: &impl Serialize) -> String {
             serde_json::to_string(value).expect("a record has only text for keys") + "\n"
@@ -48,7 +49,7 @@ impl Contents {
 #[derive(Default)]
 pub struct Outcome {
     pub unsaved_files: Vec<String>,
-    /// The first. Later ones are most often its consequences.
+    /// The first error. Later ones are most often its consequences.
     pub error: Option<io::Error>,
 }
 
@@ -67,22 +68,23 @@ impl Outcome {
 
 pub struct Folder {
     path: PathBuf,
-    claim: Claim,
-    /// The folder that the rest is true of.
+    lock: LockFolder,
+    /// The device and inode of the folder that the fields below describe.
     identity: Option<(u64, u64)>,
     files: Vec<RecordFile>,
-    /// Those on the disk that are ours to replace or remove.
+    /// The replays on the disk that we read or wrote, and so may replace or remove.
     replays: Replays,
+    /// Some replays on the disk belong to no score.
     has_orphans: bool,
     notes: Vec<String>,
 }
 
 impl Folder {
     /// Reads the folder, and changes nothing.
-    pub fn open(path: &Path, claim: Claim) -> (Self, Contents) {
+    pub fn open(path: &Path, lock: LockFolder) -> (Self, Contents) {
         let (identity, path) = (disk::identity(path), path.to_owned());
         let (files, replays, notes) = Default::default();
-        let mut folder = Self { path, claim, identity, files, replays, has_orphans: false, notes };
+        let mut folder = Self { path, lock, identity, files, replays, has_orphans: false, notes };
         let mut needs_repair = Vec::new();
         let mut saved = Saved {
             scores: folder.read(SCORES, from_json, &mut needs_repair).unwrap_or_default(),
@@ -98,12 +100,12 @@ impl Folder {
         folder.replays.clone_from(&saved.replays);
         if folder.file(SCORES).is_ours() {
             folder.has_orphans = saved.replays.len() < found;
-            replays::remove_drafts(&folder.path);
+            replays::remove_temporary_files(&folder.path);
         }
         let contents = Contents { revision: 0, saved, last_good };
         for (record, text) in contents.texts() {
             if !needs_repair.contains(&record) {
-                folder.file(record).assume_it_holds(&text);
+                folder.file(record).mark_saved(&text);
             }
         }
         (folder, contents)
@@ -137,33 +139,43 @@ impl Folder {
     /// With nothing new to save it touches nothing, so a backup that has been copied in is still
     /// there for the next start.
     pub fn save(&mut self, wanted: &Contents) -> Outcome {
-        let (texts, mut outcome) = (wanted.texts(), Outcome::default());
+        let texts = wanted.texts();
         let stale = self.stale_files(wanted, &texts);
         if stale.is_empty() && !self.has_orphans && !self.files.iter().any(RecordFile::is_damaged) {
-            return outcome;
+            return Outcome::default();
         }
+        self.write(wanted, &texts, stale)
+    }
+
+    fn write(
+        &mut self,
+        wanted: &Contents,
+        texts: &[(Record, String)],
+        stale: Vec<String>,
+    ) -> Outcome {
+        let (mut outcome, mut unchanged) = (Outcome::default(), Vec::new());
         let aside = set_aside::next_folder(&self.path);
-        let are_records_foreign = match self.take_possession(&aside) {
+        let are_records_foreign = match self.lock_and_set_aside_foreign(&aside, &mut unchanged) {
             Ok(are_records_foreign) => are_records_foreign,
             Err(error) => return Outcome { unsaved_files: stale, error: Some(error) },
         };
 
-        // Replays come first and go last, so that no saved score names one that is not there.
+        // Replays are added first and removed last, so that no saved score names a missing one.
         let has_new_scores = stale.iter().any(|it| it == SCORES.file || it.starts_with("replays"));
         if are_records_foreign || has_new_scores || self.has_orphans {
             self.add_replays(wanted, &aside, &mut outcome);
         }
-        for (record, text) in &texts {
+        for (record, text) in texts {
             let must_wait =
                 *record == LEDGER && !outcome.has_saved(DAYS) && self.file(DAYS).is_ours();
             let (path, file) = (self.path.clone(), self.file(*record));
             let result = match file.holds(text) {
-                true if file.is_damaged() => file.clear_the_way(),
+                true if file.is_damaged() => file.prepare_to_write(),
                 true => Ok(()),
                 false if must_wait => Err(io::Error::other("another file is unsaved")),
                 false => file.write(&path, text),
             };
-            // The config itself is still there, so nothing is lost.
+            // Losing the last good config is harmless, since the config file itself is still there.
             let is_harmless = |error: &io::Error| *record == LAST_GOOD && error.kind() == REFUSED;
             outcome.note(
                 record.file,
@@ -173,6 +185,8 @@ impl Folder {
         if outcome.has_saved(SCORES) && self.file(SCORES).is_ours() {
             self.drop_replays(wanted, &mut outcome);
         }
+        // Last, so that these take neither time nor room from the save itself.
+        set_aside::write_copies(&aside, &unchanged);
         outcome
     }
 
@@ -185,14 +199,19 @@ impl Folder {
         stale
     }
 
-    /// Claims the folder, and sets aside the records that another program has put in it. Returns
-    /// whether anything has changed behind us.
-    fn take_possession(&mut self, aside: &Path) -> io::Result<bool> {
-        (self.claim)()?;
+    /// Locks the folder, and sets aside the records that another program has put in it. If there
+    /// are any, the other files go into `unchanged`. Returns whether another program has changed
+    /// anything.
+    fn lock_and_set_aside_foreign(
+        &mut self,
+        aside: &Path,
+        unchanged: &mut Vec<FileCopy>,
+    ) -> io::Result<bool> {
+        (self.lock)()?;
         disk::make_folder(&self.path)?;
         let identity = disk::identity(&self.path);
         if std::mem::replace(&mut self.identity, identity) != identity {
-            // One that is mounted late holds the real data, which a restart takes up.
+            // A folder that is mounted late holds the real data, which is left for the next start.
             self.files.iter_mut().for_each(RecordFile::forget_folder);
             self.replays.clear();
             return Ok(true);
@@ -201,6 +220,7 @@ impl Folder {
         let foreign: Vec<_> = changes.iter().flatten().flatten().cloned().collect();
         if !foreign.is_empty() {
             set_aside::move_files(&self.path, &foreign, aside)?;
+            *unchanged = self.copy_remaining_files();
             let name = self.path.display();
             self.note_set_aside(format!(
                 "another program changed {} in {name} while the cabinet ran, so what it put there \
@@ -210,8 +230,21 @@ impl Folder {
             ));
         }
         let changed = self.files.iter_mut().zip(&changes).filter(|(_, change)| change.is_some());
-        changed.for_each(|(file, _)| file.start_over());
+        changed.for_each(|(file, _)| file.accept_disk_state());
         Ok(changes.iter().any(Option::is_some))
+    }
+
+    /// The records that are still in the folder, and the replays that are as we wrote them.
+    fn copy_remaining_files(&self) -> Vec<FileCopy> {
+        let read = |name: PathBuf| {
+            let bytes = disk::read(&self.path.join(&name), Record::LARGEST).ok()?;
+            Some(FileCopy { name, bytes })
+        };
+        let records = self.files.iter().flat_map(|file| file.record.copies(Path::new("")));
+        let replays = self.replays.iter().filter_map(|(name, script)| {
+            read(replays::file(name).into()).filter(|copy| copy.bytes == script.as_bytes())
+        });
+        records.filter_map(read).chain(replays).collect()
     }
 
     fn note_set_aside(&mut self, note: String) {
@@ -225,7 +258,7 @@ impl Folder {
             return;
         }
         let cleared =
-            self.file(SCORES).clear_the_way().and_then(|()| self.set_aside_orphans(aside));
+            self.file(SCORES).prepare_to_write().and_then(|()| self.set_aside_orphans(aside));
         if cleared.is_err() {
             return outcome.note("replays", cleared);
         }
@@ -265,9 +298,12 @@ impl Folder {
         });
     }
 
+    /// Whether the folder now holds other data than ours, such as a backup. Missing files are not
+    /// that, and neither is a last good config by itself.
     fn is_replaced(&self) -> bool {
         let is_another = self.identity.is_some() && disk::identity(&self.path) != self.identity;
-        is_another || self.files.iter().any(RecordFile::is_replaced)
+        let mut data = self.files.iter().filter(|file| file.record != LAST_GOOD);
+        data.any(|file| if is_another { file.exists() } else { file.is_replaced() })
     }
 
     pub fn replacement_warning(&self) -> Option<String> {
@@ -280,12 +316,16 @@ impl Folder {
         })
     }
 
-    /// The last save. Files that were put there behind us stay for the next start, as whoever copies
-    /// a backup in and restarts means them to, and it is ours that are set aside.
+    /// The last save. If another program has replaced the files, as when a backup is copied in
+    /// before a restart, they stay for the next start and our data is set aside.
     pub fn close(&mut self, wanted: &Contents) -> Outcome {
+        let texts = wanted.texts();
+        let stale = self.stale_files(wanted, &texts);
         let outcome = if self.is_replaced() {
-            let unsaved_files = self.stale_files(wanted, &wanted.texts());
-            Outcome { unsaved_files, error: Some(REFUSED.into()) }
+            Outcome { unsaved_files: stale, error: Some(REFUSED.into()) }
+        } else if self.files.iter().any(RecordFile::is_deleted) {
+            // Even with nothing new, since the data is now only in memory.
+            self.write(wanted, &texts, stale)
         } else {
             self.save(wanted)
         };
@@ -302,7 +342,7 @@ impl Folder {
         if wanted.saved == Saved::default() {
             return Ok(());
         }
-        (self.claim)()?;
+        (self.lock)()?;
         let place = set_aside::next_folder(&self.path);
         for (name, script) in wanted.replays() {
             disk::save(&place.join(replays::file(name)), script.as_bytes())?;

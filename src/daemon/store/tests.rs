@@ -62,7 +62,7 @@ fn set_aside(folder: &TempDir, number: usize) -> PathBuf {
     folder.path().join(format!("set-aside/{number:04}"))
 }
 
-/// Writes in place and keeps the times, so only the contents give it away.
+/// Writes in place and keeps the times, so only the contents show the change.
 fn copy_over(backup: &TempDir, folder: &TempDir) {
     let copied =
         Command::new("cp").arg("-a").args([backup.path().join("."), folder.path().into()]).status();
@@ -202,7 +202,7 @@ fn a_failing_disk_is_reported_and_saving_resumes_by_itself() {
 }
 
 #[test]
-fn a_draft_left_by_a_cut_is_neither_read_nor_written_through() {
+fn a_temporary_file_left_by_a_power_cut_is_neither_read_nor_written_through() {
     let folder = folder_with(5);
     let bystander = folder.path().join("bystander");
     fs::write(&bystander, "mine").unwrap();
@@ -270,10 +270,10 @@ fn a_folder_that_takes_the_place_of_ours_is_not_overwritten() {
 }
 
 #[test]
-fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
+fn nothing_is_written_in_a_folder_that_cannot_be_locked() {
     let folder = TempDir::new().unwrap();
-    let claim = Box::new(|| Err(io::Error::other("another has it")));
-    let (mut store, _) = Store::open_unclaimed(folder.path(), claim).unwrap();
+    let lock = Box::new(|| Err(io::Error::other("another has it")));
+    let (mut store, _) = Store::open_with_lock(folder.path(), lock).unwrap();
     store.keep_config(&config(6));
     store.save(saved_with_scores(&[5]));
     assert!(
@@ -286,7 +286,7 @@ fn nothing_is_written_in_a_folder_that_cannot_be_claimed() {
 fn what_must_follow_a_save_waits_while_that_save_fails() {
     let folder = played(&[5]);
     let (mut store, saved) = Store::open(folder.path()).unwrap();
-    // A folder in the place of a draft stops that one file.
+    // A folder at the name of its temporary file makes that one save fail.
     let obstacles = [".scores.dat.new", ".days.dat.new"].map(|name| folder.path().join(name));
     obstacles.iter().for_each(|obstacle| fs::create_dir(obstacle).unwrap());
     let mut saved = without_scores(saved);
@@ -344,6 +344,54 @@ fn files_deleted_or_damaged_behind_us_are_written_again() {
 }
 
 #[test]
+fn missing_files_or_another_last_good_config_do_not_divert_the_last_save() {
+    fn remove(record: Record, folder: &Path) {
+        record.copies(folder).iter().for_each(|path| fs::remove_file(path).unwrap());
+    }
+    let harms: [fn(&Path); 5] = [
+        |folder| remove(LAST_GOOD, folder),
+        |folder| remove(SCORES, folder),
+        |folder| fs::remove_dir_all(folder).unwrap(),
+        |folder| {
+            fs::remove_dir_all(folder).unwrap();
+            fs::create_dir(folder).unwrap();
+        },
+        |folder| _ = LAST_GOOD.write(folder, config(6).text()).unwrap(),
+    ];
+    for (index, harm) in harms.into_iter().enumerate() {
+        for last_credits in [1, 2] {
+            let folder = played(&[5]);
+            let (mut store, ours) = Store::open(folder.path()).unwrap();
+            store.keep_config(&config(5));
+            store.save(with_credits(ours.clone(), 1));
+            store.flush().unwrap();
+            harm(folder.path());
+            let last = with_credits(ours, last_credits);
+            store.close(last.clone()).unwrap();
+            assert!(!store.status().notes.concat().contains("left for the next start"), "{index}");
+            assert_eq!(reopened(&folder), last, "{index}");
+        }
+    }
+}
+
+#[test]
+fn a_backup_that_is_set_aside_has_copies_of_the_files_that_did_not_differ() {
+    let (folder, backup) = (played(&[5]), TempDir::new().unwrap());
+    let (mut store, ours) = Store::open(folder.path()).unwrap();
+    store.save(with_credits(ours.clone(), 1));
+    store.flush().unwrap();
+    copy_over(&folder, &backup);
+    store.save(with_credits(ours.clone(), 2));
+    store.flush().unwrap();
+
+    copy_over(&backup, &folder);
+    store.save(with_credits(without_scores(ours.clone()), 3));
+    store.flush().unwrap();
+    assert_eq!(reopened(set_aside(&folder, 1)), with_credits(ours, 1));
+    assert_eq!(read(folder.path()).0.ledger.credits, 3);
+}
+
+#[test]
 fn replays_whose_scores_are_gone_are_set_aside() {
     for harm in [|path| fs::remove_file(path), |path: PathBuf| fs::write(path, "rubbish")] {
         let folder = played(&[5, 6]);
@@ -359,7 +407,7 @@ fn replays_whose_scores_are_gone_are_set_aside() {
 }
 
 #[test]
-fn only_the_latest_occasions_stay_set_aside_and_the_owner_is_told() {
+fn only_the_latest_folders_stay_set_aside_and_the_owner_is_told() {
     let folder = played(&[5]);
     (1..=set_aside::MOST).for_each(|it| fs::create_dir_all(set_aside(&folder, it)).unwrap());
     fs::write(folder.path().join("replays/mine.script"), "seed 7").unwrap();
