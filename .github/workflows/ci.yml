@@ -15,7 +15,7 @@ concurrency:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 120
     container:
       image: rust:1.95-bookworm
       # mmdebstrap mounts /proc and /dev while it builds the bench's disk.
@@ -35,7 +35,7 @@ jobs:
       - run: |
           git config --global safe.directory "$PWD"
           rustup component add clippy rustfmt
-          .ci/run
+          .ci/run ${{ github.event_name == 'push' && 'all' || '' }}
 
   package:
     runs-on: ubuntu-24.04

@@ -29,17 +29,3 @@ pub fn return_free_pages() {
         libc::malloc_trim(0);
     }
 }
-
-#[cfg(test)]
-mod tests {
-    /// The memory is the whole process's, so this must be the only test that runs.
-    #[test]
-    #[ignore = "takes minutes; docs/reliability.md has the command"]
-    fn a_year_leaves_memory_flat_and_stored_data_bounded() {
-        crate::arcade::tests::soak::live_a_year(|| {
-            let status = std::fs::read_to_string("/proc/self/status").unwrap();
-            let anonymous = status.split("RssAnon:").nth(1).unwrap();
-            anonymous.split_whitespace().next().unwrap().parse().unwrap()
-        });
-    }
-}

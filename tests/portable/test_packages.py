@@ -1,5 +1,6 @@
 """The three packages, side by side: this machine runs one, and qemu-user the two for Arm."""
 
+import functools
 import io
 import os
 import re
@@ -22,7 +23,10 @@ ARM = {
 }
 REPLAYS = sorted((TOP / "tests/released/609138c/data/replays").glob("*.script"))
 
-on_arm = pytest.mark.parametrize("architecture", ARM)
+# No other test needs the 32-bit package, and building it takes minutes.
+ARMHF = pytest.param("armhf", marks=pytest.mark.slow)
+on_arm = pytest.mark.parametrize("architecture", ["arm64", ARMHF])
+on_each = pytest.mark.parametrize("architecture", ["amd64", "arm64", ARMHF])
 
 
 def output_of(*command, **options):
@@ -52,8 +56,14 @@ class Package:
 
 
 @pytest.fixture(scope="session")
-def packages(tmp_path_factory):
-    return {name: Package(name, tmp_path_factory.mktemp(name)) for name in ("amd64", *ARM)}
+def package_for(tmp_path_factory):
+    """Builds each package when it is first asked for."""
+    return functools.cache(lambda name: Package(name, tmp_path_factory.mktemp(name)))
+
+
+@pytest.fixture
+def package(package_for, architecture):
+    return package_for(architecture)
 
 
 def pixels_changed(ours, theirs):
@@ -61,34 +71,39 @@ def pixels_changed(ours, theirs):
     return int((ours != theirs).any(axis=-1).sum())
 
 
+@on_arm
 @pytest.mark.parametrize("path", [*REPLAYS, TOP / "assets/tour.script"], ids=lambda p: p.stem)
-def test_a_recording_gives_the_same_state_and_pixels_on_every_processor(packages, tmp_path, path):
+def test_a_recording_gives_the_same_state_and_pixels_as_on_a_pc(
+    package_for, package, tmp_path, path
+):
     script = re.sub("(?m)^screenshot .*", r"\g<0>\nstate", path.read_text() + "screenshot last\n")
-    states, pictures = packages["amd64"].play(script, tmp_path / "amd64")
+    states, pictures = package_for("amd64").play(script, tmp_path / "pc")
     assert len(states) == len(pictures) > 0
-    changed = {}
-    for name in ARM:
-        their_states, theirs = packages[name].play(script, tmp_path / name)
-        assert their_states == states
-        changed |= {(name, s): pixels_changed(pictures[s], theirs[s]) for s in pictures}
+    their_states, theirs = package.play(script, tmp_path / "arm")
+    assert their_states == states
+    changed = {shot: pixels_changed(pictures[shot], theirs[shot]) for shot in pictures}
     assert {shot: count for shot, count in changed.items() if count} == {}
 
 
-def test_a_screen_of_16_bits_gets_the_same_pixels_on_every_processor(packages, tmp_path):
-    for name, package in packages.items():
-        package.run("bench", "--reference", "--only", "800x480:RGB565", "--dump", tmp_path / name)
-    frames = {name: np.fromfile(tmp_path / name, np.uint16) for name in packages}
-    assert len(np.unique(frames["amd64"])) > 16
-    assert [name for name in ARM if not np.array_equal(frames[name], frames["amd64"])] == []
+@on_arm
+def test_a_screen_of_16_bits_gets_the_same_pixels_as_on_a_pc(package_for, package, tmp_path):
+    def frame_of(package):
+        dump = tmp_path / package.architecture
+        package.run("bench", "--reference", "--only", "800x480:RGB565", "--dump", dump)
+        return np.fromfile(dump, np.uint16)
+
+    expected = frame_of(package_for("amd64"))
+    assert len(np.unique(expected)) > 16
+    assert np.array_equal(frame_of(package), expected)
 
 
 @on_arm
-def test_it_plays_sound_with_trixies_c_library_and_alsa(packages, architecture, tmp_path):
+def test_it_plays_sound_with_trixies_c_library_and_alsa(package, tmp_path):
     heard = tmp_path / "heard.raw"
     alsa = f'pcm.tape {{ type file; file "{heard}"; format raw; slave.pcm {{ type null }} }}'
     (tmp_path / "alsa.conf").write_text(alsa)
     (tmp_path / "cabinet.toml").write_text('sound.device = "tape"')
-    packages[architecture].run(
+    package.run(
         *("play", "coin", "--config", tmp_path / "cabinet.toml"),
         system=CACHE / "trixie",
         env=os.environ | {"ALSA_CONFIG_PATH": str(tmp_path / "alsa.conf")},
@@ -96,9 +111,8 @@ def test_it_plays_sound_with_trixies_c_library_and_alsa(packages, architecture, 
     assert np.fromfile(heard, np.int16).max() > 1000
 
 
-@pytest.mark.parametrize("architecture", ["amd64", *ARM])
-def test_it_depends_on_each_library_that_it_links_and_bookworm_has_them(packages, architecture):
-    package = packages[architecture]
+@on_each
+def test_it_depends_on_each_library_that_it_links_and_bookworm_has_them(package):
     depends = output_of("dpkg-deb", "--field", package.file, "Depends")
     elf = output_of("readelf", "--wide", "--dynamic", "--version-info", package.binary)
     for library in re.findall(r"Shared library: \[(.*)\]", elf):
@@ -110,17 +124,16 @@ def test_it_depends_on_each_library_that_it_links_and_bookworm_has_them(packages
 
 
 @on_arm
-def test_it_loads_with_a_pi_5s_pages_of_16_kib(packages, architecture):
-    segments = output_of("readelf", "--wide", "--segments", packages[architecture].binary)
+def test_it_loads_with_a_pi_5s_pages_of_16_kib(package):
+    segments = output_of("readelf", "--wide", "--segments", package.binary)
     assert min(int(size, 16) for size in re.findall(r"(?m)LOAD .* (0x\w+)$", segments)) >= 16384
 
 
-def test_no_binary_is_over_10_mib(packages):
-    sizes = {name: package.binary.stat().st_size for name, package in packages.items()}
-    print(sizes)
-    assert max(sizes.values()) <= 10 << 20
+@on_each
+def test_the_binary_is_at_most_10_mib(package):
+    assert package.binary.stat().st_size <= 10 << 20
 
 
-def test_lintian_finds_no_error(packages):
-    files = [package.file for package in packages.values()]
-    subprocess.run(["lintian", "--fail-on", "error", *files], check=True)
+@on_each
+def test_lintian_finds_no_error(package):
+    subprocess.run(["lintian", "--fail-on", "error", package.file], check=True)

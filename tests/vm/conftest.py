@@ -14,6 +14,7 @@ TOP = Path(__file__).resolve().parents[2]
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "pi: runs on the emulated Raspberry Pi")
+    config.addinivalue_line("markers", "slow: left to `.ci/run all`")
 
 
 def pytest_runtestloop(session):

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use allocation_counter::measure;
 use serde::Serialize;
 
 use super::monkey::any_input;
@@ -124,23 +125,33 @@ fn days_of_play_store_little_and_nothing_is_saved_while_nobody_plays() {
     assert!(saved.ledger.plays() > 9 && !saved.replays.is_empty());
 }
 
-/// Holds memory flat and stored data bounded. The core cannot measure memory, so the host runs this.
-pub fn live_a_year(resident_kib: impl Fn() -> usize) {
-    let (mut soak, mut memory) = (Soak::new(Size::DEFAULT_SCREEN), Vec::new());
+/// Memory is the bytes that this thread has allocated and not freed. Resident memory would not do:
+/// it includes the free pages that the allocator keeps, which differ by megabytes from run to run.
+#[test]
+#[ignore = "takes minutes; docs/reliability.md has the command"]
+fn a_year_leaves_memory_flat_and_stored_data_bounded() {
+    let (mut soak, mut memory) = (None, Vec::new());
+    let mut heap = measure(|| soak = Some(Soak::new(Size::DEFAULT_SCREEN))).bytes_current;
+    let mut soak = soak.unwrap();
     for day in 0..365 {
-        soak.live(day);
+        heap += measure(|| soak.live(day)).bytes_current;
         soak.assert_bounded();
-        memory.push(resident_kib());
+        memory.push(heap >> 10);
         if day % 28 == 0 {
             let (games, files) = (soak.arcade.saved().ledger.plays(), soak.files.len());
-            let (stored, resident) = (soak.stored() >> 10, resident_kib());
+            let (stored, heap) = (soak.stored() >> 10, heap >> 10);
             println!(
-                "day {day}: {games} games, {stored} KiB in {files} records, {resident} KiB of memory"
+                "day {day}: {games} games, {stored} KiB in {files} records, {heap} KiB of heap"
             );
         }
     }
     println!("{:?}", ["scores", "ledger", "days"].map(|name| (name, soak.files[name] / 2)));
+    let replays = &soak.arcade.saved().replays;
+    let replays: Vec<_> = replays.iter().map(|(_, script)| script.len()).collect();
+    println!("{} replays of {} bytes in all", replays.len(), replays.iter().sum::<usize>());
+
     // The days' pages and the replays are still filling their bounds.
-    let [spring, rest] = [&memory[..90], &memory[90..]].map(|days| days.iter().max().unwrap());
-    assert!(*rest < spring + 2048, "from {spring} KiB to {rest} KiB");
+    let [spring, rest] = [&memory[..90], &memory[90..]].map(|days| *days.iter().max().unwrap());
+    println!("most heap: {spring} KiB in the first 90 days, {rest} KiB after");
+    assert!(rest < spring + 2048);
 }
