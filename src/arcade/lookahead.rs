@@ -26,7 +26,7 @@ const SCORING_TIME: Millis = 20_000;
 
 /// While this stays the same, so does what looking ahead would find.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Outlook {
+pub struct PrefetchKey {
     revision: u64,
     levels_cleared: u32,
     switches: Switches,
@@ -55,9 +55,9 @@ impl Arcade {
         std::mem::replace(&mut self.context.now, now)
     }
 
-    pub fn outlook(&self) -> Outlook {
+    pub fn prefetch_key(&self) -> PrefetchKey {
         let (revision, switches) = (self.revision, self.context.switches);
-        Outlook { revision, levels_cleared: self.levels_cleared(), switches }
+        PrefetchKey { revision, levels_cleared: self.levels_cleared(), switches }
     }
 
     /// Plays out what may happen next, and shows its frames, the most urgent first, for as long as

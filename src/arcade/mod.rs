@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use self::context::Context;
 use self::credits::CoinSlot;
-pub use self::lookahead::Outlook;
+pub use self::lookahead::PrefetchKey;
 pub use self::outputs::Outputs;
 pub use self::records::{
     Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,

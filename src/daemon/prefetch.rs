@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use crate::arcade::{Arcade, Outlook};
+use crate::arcade::{Arcade, PrefetchKey};
 use crate::engine::render::Cache;
 use crate::os::latest::{self, LatestSender};
 use crate::os::{memory, priority};
 
 pub struct Prefetcher {
     /// That of the last job.
-    outlook: Option<Outlook>,
+    prefetch_key: Option<PrefetchKey>,
     /// `None` ends the thread.
     jobs: LatestSender<Option<Job>>,
     /// Disconnects when the last job is finished.
@@ -32,12 +32,12 @@ impl Prefetcher {
         if let Err(error) = thread.spawn(move || paint(&queue, &cache)) {
             log::warn!("screens may pause as they open, for want of a thread: {error}");
         }
-        Self { outlook: None, jobs, done: None }
+        Self { prefetch_key: None, jobs, done: None }
     }
 
-    /// Requests the art of the screens that may come next, if the outlook has changed.
+    /// Requests the art of the screens that may come next, if the prefetch_key has changed.
     pub fn follow(&mut self, arcade: &Arcade) {
-        if self.outlook.replace(arcade.outlook()) != self.outlook {
+        if self.prefetch_key.replace(arcade.prefetch_key()) != self.prefetch_key {
             let (sender, done) = bounded(0);
             self.jobs.send(Some(Job { arcade: arcade.clone(), _done: sender }));
             self.done = Some(done);

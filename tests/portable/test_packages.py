@@ -71,12 +71,18 @@ def pixels_changed(ours, theirs):
     return int((ours != theirs).any(axis=-1).sum())
 
 
+def with_every_games_visit(script):
+    visits = sorted(TOP.glob("src/games/*/assets/tour.script"))
+    return script.replace("# Each game's visit.\n", "\n".join(map(Path.read_text, visits)))
+
+
 @on_arm
 @pytest.mark.parametrize("path", [*REPLAYS, TOP / "assets/tour.script"], ids=lambda p: p.stem)
 def test_a_recording_gives_the_same_state_and_pixels_as_on_a_pc(
     package_for, package, tmp_path, path
 ):
-    script = re.sub("(?m)^screenshot .*", r"\g<0>\nstate", path.read_text() + "screenshot last\n")
+    script = with_every_games_visit(path.read_text()) + "screenshot last\n"
+    script = re.sub("(?m)^screenshot .*", r"\g<0>\nstate", script)
     states, pictures = package_for("amd64").play(script, tmp_path / "pc")
     assert len(states) == len(pictures) > 0
     their_states, theirs = package.play(script, tmp_path / "arm")

@@ -1,5 +1,6 @@
 """A disk that fails, and a daemon that dies."""
 
+import pytest
 from cabinet import until
 
 DATA = "/var/lib/cabinet"
@@ -74,6 +75,7 @@ def test_between_a_crash_and_the_restart_no_key_reaches_the_system(cabinet, mach
     until(lambda: machine.key("alt", "sysrq", "h") or was_sysrq_heard())
 
 
+@pytest.mark.slow
 def test_run_by_hand_and_killed_it_still_gives_the_console_back(cabinet, machine, afterwards):
     afterwards("rm -r /tmp/killed /tmp/killed.sock")
     machine.sh("systemctl stop cabinet")

@@ -76,6 +76,7 @@ def test_install_twice_then_over_ssh_gives_a_cabinet_that_its_owner_can_run(
     assert machine.sh("find /tmp -maxdepth 1 -user pi") == ""
 
 
+@pytest.mark.slow
 def test_install_says_what_to_do_about_a_desktop_or_no_screen(machine, install, afterwards):
     afterwards("systemctl stop display-manager")
     machine.sh("systemctl stop cabinet; systemd-run --collect -u display-manager sleep infinity")

@@ -24,6 +24,7 @@ def test_three_vim_saves_in_a_row_each_apply(cabinet, machine):
     assert until(cabinet.journal, lambda log: log.count("snake.step") == 3)
 
 
+@pytest.mark.slow
 def test_a_broken_save_during_a_game_and_then_a_reboot_lose_nothing(cabinet, machine):
     cabinet.configure({"cabinet.name": "KEPT", "cabinet.games": ["moles"]})
     cabinet.open_game("moles", "buttons")

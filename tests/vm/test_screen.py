@@ -69,6 +69,7 @@ def test_a_wrong_device_path_gives_the_cause_and_the_cure(cabinet, machine):
     cabinet.wait_for_device("which is not a framebuffer")
 
 
+@pytest.mark.slow
 def test_on_drm_too_the_framebuffer_equals_the_screenshot(cabinet, machine):
     machine.sh("sync")
     machine.cut_power()

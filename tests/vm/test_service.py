@@ -59,6 +59,7 @@ def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login_or_network(
     cabinet.wait_for_screen("menu")
 
 
+@pytest.mark.slow
 def test_a_killed_daemon_is_back_within_three_seconds(cabinet, machine):
     def seconds_away():
         before = unit(machine, "MainPID")
@@ -72,6 +73,7 @@ def test_a_killed_daemon_is_back_within_three_seconds(cabinet, machine):
     assert any(0 < seconds_away() < 3 for _ in range(5))
 
 
+@pytest.mark.slow
 def test_it_never_gives_up_restarting(cabinet, machine, afterwards):
     folder = "/run/systemd/system/cabinet.service.d"
     afterwards(f"rm -r {folder}; systemctl daemon-reload")
@@ -95,6 +97,7 @@ while os.WIFSTOPPED(os.wait()[1]):
 """
 
 
+@pytest.mark.slow
 def test_the_watchdog_hears_a_sleeping_cabinet_and_one_with_no_screen(cabinet, machine):
     cabinet.configure({"sleep.after": "1s", "display.device": "/dev/fb7"})
     process = cabinet.wait_for_screen("sleep")["pid"]

@@ -4,6 +4,7 @@ import json
 import shlex
 
 import devices as dev
+import pytest
 from cabinet import until
 from devices import EV_ABS, EV_KEY, frame
 
@@ -50,6 +51,7 @@ def wait_until_saved(cabinet):
     cabinet.wait_for(lambda state: state["store"]["unsaved"] == 0)
 
 
+@pytest.mark.slow
 def test_a_coin_buys_a_game_and_credits_survive_a_power_cut(cabinet, machine):
     price = {"credits.coins_per_game": 1, "credits.pulses_per_coin": 2}
     cabinet.configure(price | {"gpio.buttons.coin": COIN})
@@ -145,6 +147,7 @@ def test_asleep_it_is_dark_and_seldom_wakes_and_a_touch_only_wakes_it(cabinet, m
     assert until(after_a_touch, lambda screen: screen != "sleep") == "attract.title"
 
 
+@pytest.mark.slow
 def test_opening_hours_apply_only_while_the_clock_can_be_trusted(cabinet, machine, afterwards):
     def clock():
         cabinet.restart()

@@ -65,13 +65,13 @@ fn a_rehearsal_shows_all_but_the_small_art_of_the_next_screen() {
         "bot casual; tap start",
     ] {
         let (before, mut foreseen) = (cabinet.script.arcade().clone(), HashSet::new());
-        let outlook = before.outlook();
+        let prefetch_key = before.prefetch_key();
         before.look_ahead(|scene| {
             foreseen.extend(scene.arts());
             true
         });
         let arcade = cabinet.play(step).script.arcade();
-        assert!(arcade.outlook() != outlook, "`{step}` called for no new look ahead");
+        assert!(arcade.prefetch_key() != prefetch_key, "`{step}` called for no new look ahead");
         let scene = scene_of(arcade);
         let missed = scene.arts().find(|art| art.size.area() > 80 * 80 && !foreseen.contains(art));
         assert_eq!(missed, None, "after `{step}`");

@@ -147,7 +147,7 @@ fn a_year_leaves_memory_flat_and_stored_data_bounded() {
     }
     println!("{:?}", ["scores", "ledger", "days"].map(|name| (name, soak.files[name] / 2)));
     let replays = &soak.arcade.saved().replays;
-    let replays: Vec<_> = replays.iter().map(|(_, script)| script.len()).collect();
+    let replays: Vec<_> = replays.values().map(|script| script.len()).collect();
     println!("{} replays of {} bytes in all", replays.len(), replays.iter().sum::<usize>());
 
     // The days' pages and the replays are still filling their bounds.

@@ -1,7 +1,7 @@
 //! Painted art, kept up to a limit in bytes.
 //!
 //! A renderer paints what it lacks on the spot. So that it seldom has to, another thread can hold a
-//! clone of its cache and [`Preparation::add`] the scenes that are to come. Nothing slower than a
+//! clone of its cache and [`PrefetchPass::add`] the scenes that are to come. Nothing slower than a
 //! look-up is done under the lock.
 
 use std::cmp::Reverse;
@@ -58,8 +58,8 @@ impl Cache {
     }
 
     /// Begins a list of what will be wanted soon, in place of any earlier one.
-    pub fn prepare(&self) -> Preparation<'_> {
-        Preparation { cache: self, began: self.entries().clock }
+    pub fn prepare(&self) -> PrefetchPass<'_> {
+        PrefetchPass { cache: self, began: self.entries().clock }
     }
 
     /// Drops the art that has gone unused the longest, of that last used `before` a time, until
@@ -121,12 +121,12 @@ impl Entries {
 }
 
 /// Scenes come in order of urgency, so a later one never takes the room of an earlier one.
-pub struct Preparation<'a> {
+pub struct PrefetchPass<'a> {
     cache: &'a Cache,
     began: u64,
 }
 
-impl Preparation<'_> {
+impl PrefetchPass<'_> {
     /// Paints what `scene` lacks. Returns false once there is no room for more.
     pub fn add(&mut self, scene: &Scene) -> bool {
         let Self { cache, began } = *self;
