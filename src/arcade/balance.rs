@@ -12,10 +12,13 @@ use crate::schema::{Kind, format_duration};
 pub const LONGEST_ROUND: Millis = 20 * 60_000;
 
 /// The rounds of one kind of player. Each list is sorted.
+#[derive(Default)]
 pub struct Forecast {
     pub lengths: Vec<Millis>,
     pub scores: Vec<u32>,
     pub levels_cleared: Vec<u32>,
+    /// The matches that each player won.
+    pub wins: [usize; 2],
 }
 
 /// The value that `percent` of a sorted list lies below.
@@ -29,22 +32,24 @@ impl Forecast {
         (game, mode): (&Game, &Mode),
         config: &Config,
         screen: Size,
-        player: Skill,
+        players: &[Skill],
         rounds: usize,
     ) -> Self {
         let (game, view) = (config.game(game), View::unattended(screen));
         let choices = Choices { mode: mode.name, ..Choices::default() };
-        let mut forecast =
-            Self { lengths: Vec::new(), scores: Vec::new(), levels_cleared: Vec::new() };
+        let mut forecast = Self::default();
         let (mut seeds, mut cues) = (Random::new(0), Vec::new());
         let longest = config.timings.longest_game.map_or(LONGEST_ROUND, |it| it.min(LONGEST_ROUND));
         for _ in 0..rounds {
-            let mut round = game.round(&choices, &view, seeds.seed(), Some(player));
+            let mut round = game.round(&choices, &view, seeds.seed(), players);
             cues.clear();
             round.advance_to(longest, &mut cues);
             forecast.lengths.push(round.ended().map_or(longest, |(_, at)| at));
             forecast.scores.push(round.score());
             forecast.levels_cleared.push(round.levels_cleared());
+            if let Some(winner) = round.standing().and_then(|standing| standing.winner) {
+                forecast.wins[winner as usize] += 1;
+            }
         }
         forecast.lengths.sort_unstable();
         forecast.scores.sort_unstable();
@@ -91,7 +96,8 @@ pub fn propose(
             config.with(&format!("{}.{key}", game.name), value).ok()
         })?;
         let median_length =
-            Forecast::new((game, mode), &changed, screen, Skill::CASUAL, rounds).median_length();
+            Forecast::new((game, mode), &changed, screen, &[Skill::CASUAL; 2], rounds)
+                .median_length();
         *(if median_length < target { &mut least } else { &mut most }) = percent;
         proposals.push(Proposal { lines, median_length });
     }
@@ -120,7 +126,7 @@ mod tests {
     fn forecast(game: &str, difficulty: &str, player: Skill) -> Forecast {
         let config = Config::default().with("cabinet.difficulty", difficulty).unwrap();
         let game = named(game).unwrap();
-        Forecast::new((game, &game.modes[0]), &config, SCREEN, player, 40)
+        Forecast::new((game, &game.modes[0]), &config, SCREEN, &[player], 40)
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::records::Books;
 use crate::config::Config;
 use crate::engine::Millis;
-use crate::engine::equipment::{Equipment, Switches};
+use crate::engine::equipment::{Device, Equipment, Switches};
 use crate::engine::geometry::Size;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
@@ -17,6 +17,7 @@ pub struct Context {
     pub size: Size,
     pub equipment: Equipment,
     pub switches: Switches,
+    pub in_use: Option<Device>,
     pub books: Books,
     pub cues: Vec<Cue>,
 }
@@ -24,13 +25,17 @@ pub struct Context {
 impl Context {
     /// The view of a screen or a round that began at `began`.
     pub fn view(&self, began: Millis) -> View {
+        let holes = self.equipment.holes || self.config.gpio.holes.iter().any(Option::is_some);
+        let price = self.config.credits.coins_per_game;
         View {
             size: self.size,
             now: self.now - began,
             words: self.config.owner_files.words.clone(),
-            equipment: self.equipment,
+            equipment: Equipment { holes, ..self.equipment },
             switches: self.switches,
-            needs_coin: self.needs_coin(),
+            in_use: self.in_use,
+            price,
+            coins_short: price.saturating_sub(self.books.credits()),
         }
     }
 

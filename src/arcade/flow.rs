@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! title → a demo of each game → scores → title …       any press → menu
-//! menu → a game's lobby → play → over → (initials) → again, or menu
+//! menu → a game's lobby → play → over → (initials) → again, over or menu
 //! nobody there → title → (sleep)
 //! ```
 
@@ -10,8 +10,9 @@ use super::Arcade;
 use super::records::Finish;
 use super::screens::demo::Demo;
 use super::screens::high_scores::HighScores;
+use super::screens::initials::Initials;
 use super::screens::menu::Menu;
-use super::screens::over::Over;
+use super::screens::over::{Over, SIGN};
 use super::screens::play::Play;
 use super::screens::{Screen, Visit};
 use crate::games::{self, Choices, Game, Lobby, Next, Replay};
@@ -52,7 +53,7 @@ impl Arcade {
     }
 
     pub(super) fn open_menu(&mut self, last_played: Option<&'static Game>) {
-        self.enter(Screen::Menu(Menu::new(&self.context, self.attract.lap, last_played)));
+        self.enter(Screen::Menu(Menu::new(&self.context, last_played)));
     }
 
     /// Takes a choice on the menu, in a lobby or on the game-over screen.
@@ -60,7 +61,9 @@ impl Arcade {
         match self.leave() {
             Screen::Menu(menu) => match games::find(choice) {
                 Some(game) => {
-                    self.enter(Screen::Lobby(Visit { game, choices: Choices::default() }))
+                    let choices =
+                        self.context.config.game(game).first_choices(self.context.equipment);
+                    self.enter(Screen::Lobby(Visit { game, choices }))
                 }
                 None => self.screen = Screen::Menu(menu),
             },
@@ -71,12 +74,19 @@ impl Arcade {
                         self.screen = Screen::Lobby(visit);
                         self.refresh();
                     }
-                    Next::Play if self.refuses_play() => self.screen = Screen::Lobby(visit),
+                    Next::Play if self.refuses_play() => {
+                        self.screen = Screen::Lobby(visit);
+                        self.refresh();
+                    }
                     next => self.go(visit, next),
                 }
             }
-            Screen::Over(visit, over) => match over.into_initials(self.context.now) {
-                Some(initials) => self.enter(Screen::Initials(visit, initials, choice)),
+            Screen::Over(visit, over) => match over.unsigned() {
+                Some(placing) => {
+                    let initials =
+                        Initials::new(over, placing, self.last_initials, self.context.now);
+                    self.enter(Screen::Initials(visit, initials, choice))
+                }
                 None => self.go_on_from_over(visit, choice),
             },
             other => self.screen = other,
@@ -86,7 +96,7 @@ impl Arcade {
     fn go_on_from_over(&mut self, mut visit: Visit, choice: &str) {
         let next = match choice {
             Button::BACK => Next::Menu,
-            _ => visit.lobby(&self.context.config).again(&mut visit.choices),
+            _ => visit.again(&self.context),
         };
         let next = if next == Next::Play && self.refuses_play() { Next::Lobby } else { next };
         self.go(visit, next);
@@ -106,9 +116,10 @@ impl Arcade {
 
     fn start_play(&mut self, visit: Visit) {
         self.pay_for(visit.game);
-        let (context, seed, bot) = (&mut self.context, self.seeds.seed(), self.next_bot.take());
+        let bots = std::mem::take(&mut self.next_bots);
+        let (context, seed) = (&mut self.context, self.seeds.seed());
         let view = context.view(context.now);
-        let round = context.config.game(visit.game).round(&visit.choices, &view, seed, bot);
+        let round = context.config.game(visit.game).round(&visit.choices, &view, seed, &bots);
         context.sound("go");
         let play = Play::new(round, context);
         self.enter(Screen::Play(visit, play));
@@ -123,12 +134,13 @@ impl Arcade {
 
     pub(super) fn leave_initials(&mut self, is_player_there: bool) {
         if let Screen::Initials(visit, initials, choice) = self.leave() {
-            initials.sign(&mut self.context);
-            // Going on to a new game would spend the coins of someone who has walked away.
-            if is_player_there {
-                self.go_on_from_over(visit, choice)
-            } else {
-                self.enter(Screen::Title)
+            let signed = initials.sign(&mut self.context);
+            self.last_initials = signed.or(self.last_initials);
+            match choice {
+                // Going on to a new game would spend the coins of someone who has walked away.
+                _ if !is_player_there => self.enter(Screen::Title),
+                SIGN => self.enter(Screen::Over(visit, initials.over.after_initials(signed))),
+                _ => self.go_on_from_over(visit, choice),
             }
         }
     }
@@ -141,6 +153,8 @@ impl Arcade {
     pub(super) fn enter(&mut self, screen: Screen) {
         self.last_tint = Some(std::mem::replace(&mut self.tint, screen.tint()));
         self.screen = screen;
+        self.last_initials.take_if(|_| self.screen.is_attract() || self.screen.is_asleep());
+        self.slips.note_new_screen();
         self.revision += 1;
         self.entered = self.context.now;
         self.chooser = Chooser::new(self.page());
@@ -151,7 +165,10 @@ impl Arcade {
     pub(super) fn refresh(&mut self) {
         let (context, lap) = (&self.context, self.attract.lap);
         match &mut self.screen {
-            Screen::Menu(menu) => *menu = Menu::new(context, lap, None),
+            Screen::Menu(menu) => *menu = Menu::new(context, None),
+            Screen::Lobby(visit) => {
+                context.config.game(visit.game).update(&mut visit.choices, context.equipment)
+            }
             Screen::HighScores(scores) => *scores = HighScores::new(context, lap),
             _ => {}
         }
@@ -161,10 +178,10 @@ impl Arcade {
     }
 
     fn page(&self) -> Page {
-        self.screen.page(&self.context.config, &self.context.view(self.entered))
+        self.screen.page(&self.context, &self.context.view(self.entered))
     }
 
-    fn cue_music(&mut self) {
+    pub(super) fn cue_music(&mut self) {
         self.context.cues.push(self.screen.music(self.attract.is_heard(&self.context.config)));
     }
 }

@@ -7,10 +7,9 @@ use super::Arcade;
 use super::records::Finish;
 use super::screens::Screen;
 use crate::engine::Millis;
-use crate::engine::equipment::Switches;
 use crate::engine::scene::Scene;
 use crate::games::Skill;
-use crate::input::{Control, Input, Phase};
+use crate::input::{Control, Input, Phase, Player};
 
 /// A still picture is looked at again after this long, which bounds the cost of one look ahead.
 const LONGEST_REST: Millis = 500;
@@ -29,7 +28,6 @@ const SCORING_TIME: Millis = 20_000;
 pub struct PrefetchKey {
     revision: u64,
     levels_cleared: u32,
-    switches: Switches,
 }
 
 impl Arcade {
@@ -56,8 +54,7 @@ impl Arcade {
     }
 
     pub fn prefetch_key(&self) -> PrefetchKey {
-        let (revision, switches) = (self.revision, self.context.switches);
-        PrefetchKey { revision, levels_cleared: self.levels_cleared(), switches }
+        PrefetchKey { revision: self.revision, levels_cleared: self.levels_cleared() }
     }
 
     /// Plays out what may happen next, and shows its frames, the most urgent first, for as long as
@@ -97,7 +94,8 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
         self.glance(&present)?;
         let unattended = present.clone();
         if let Screen::Play(_, play) = &mut present.screen {
-            play.round.hand_over(Skill::EXPERT);
+            let players = Player::BOTH.into_iter().take(play.round.header().players);
+            players.for_each(|player| play.round.hand_over(player, Skill::EXPERT));
         }
         let mut futures = self.choices(&present)?;
         futures.insert(0, present);
@@ -140,7 +138,7 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
         }
         let mut buttons = present.chooser.buttons().to_vec();
         buttons.sort_by_key(|button| button.name != present.chooser.focus());
-        let lockout = present.context.config.timings.game_over_lockout;
+        let lockout = present.unlocks_at().saturating_sub(present.context.now);
         let pause = if present.is_locked_out() { lockout } else { PAUSE_FOR_THOUGHT };
         let ready = present.with(|future| future.wait(pause));
         for button in buttons {

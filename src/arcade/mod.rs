@@ -14,6 +14,7 @@ mod screens;
 pub mod script;
 mod service_access;
 mod sleep;
+mod slips;
 mod state;
 #[cfg(test)]
 pub mod tests;
@@ -32,7 +33,9 @@ pub use self::records::{
 use self::records::{Books, Host};
 use self::screens::Screen;
 use self::screens::demo::Attract;
+use self::screens::initials::Letters;
 use self::sleep::Calendar;
+use self::slips::Slips;
 pub use self::state::State;
 use crate::config::Config;
 use crate::engine::Millis;
@@ -94,12 +97,13 @@ pub struct Arcade {
     coin_slot: CoinSlot,
     /// Those of the players' rounds.
     seeds: Random,
-    /// A modelled player who takes the next round, at a script's request.
-    next_bot: Option<Skill>,
+    /// The modelled players who take the next round, at a script's request.
+    next_bots: Vec<Skill>,
+    /// What the last player signed with, until they have gone.
+    last_initials: Option<Letters>,
     /// Where a mouse last moved to, and when.
     pointer: Option<(Point, Millis)>,
-    /// The finger that woke the cabinet, until it lifts, and when it landed.
-    waking_finger: Option<(u8, Millis)>,
+    slips: Slips,
     has_offered_calibration: bool,
     recovered_at: Option<Millis>,
     /// What the service menu asks of the host.
@@ -116,7 +120,16 @@ impl Arcade {
         let books = Books::open(saved, host, InForce::new(&config, size));
         let (switches, mut seeds) = (Switches::default(), Random::new(seed));
         let mut arcade = Self {
-            context: Context { now: 0, config, size, equipment, switches, books, cues: Vec::new() },
+            context: Context {
+                now: 0,
+                config,
+                size,
+                equipment,
+                switches,
+                in_use: None,
+                books,
+                cues: Vec::new(),
+            },
             screen: Screen::Title,
             chooser: Chooser::default(),
             entered: 0,
@@ -128,9 +141,10 @@ impl Arcade {
             calendar: Calendar::default(),
             coin_slot: CoinSlot::default(),
             seeds,
-            next_bot: None,
+            next_bots: Vec::new(),
+            last_initials: None,
             pointer: None,
-            waking_finger: None,
+            slips: Slips::default(),
             has_offered_calibration: false,
             recovered_at: None,
             requests: Vec::new(),

@@ -6,13 +6,13 @@ use super::screens::invitation::{invitation_place, invite};
 use super::screens::title::draw_title;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::motion::{arc, ease_out, fade_after, progress, scaled};
-use crate::engine::paint::{Art, Canvas, Sheet};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::{announce, backdrop, drifting_stars, pill, pointing_hand, sparks};
-use crate::games::Lobby;
+use crate::engine::widgets::{
+    announce, backdrop, coin, drifting_stars, pill, pointing_hand, sparks,
+};
 
 /// A new screen takes input from its first moment; this is only how long it takes to settle.
 const TRANSITION: Millis = 240;
@@ -77,39 +77,45 @@ impl Arcade {
             }
             Screen::Menu(menu) => menu.draw(scene, view, chooser),
             Screen::Lobby(visit) => {
-                visit.lobby(&context.config).draw(&visit.choices, scene, view, chooser);
-                chooser.draw(scene, view);
+                context.config.game(visit.game).draw_lobby(&visit.choices, scene, view, chooser)
             }
-            Screen::Over(_, over) => over.draw(scene, view, chooser),
-            Screen::Initials(_, initials, _) => initials.draw(scene, view, chooser, context.now),
+            Screen::Over(_, over) => {
+                over.draw(scene, view);
+                // Buttons that would not answer are not shown, which ends the tapping sooner.
+                if !self.is_locked_out() {
+                    over.draw_buttons(
+                        scene,
+                        view,
+                        chooser,
+                        self.share_left(self.offer_lapses_at()),
+                    );
+                }
+            }
+            Screen::Initials(_, initials, _) => initials.draw(
+                scene,
+                view,
+                chooser,
+                (context.now, self.share_left(self.times_out())),
+            ),
             Screen::Demo(_) | Screen::Play(..) | Screen::Service(_) | Screen::Sleep => {}
         });
         if context.is_paid_play() {
-            self.draw_credits(scene, view, None);
+            self.draw_credits(scene, view, false);
         }
     }
 
     fn draw_notices(&self, scene: &mut Scene, view: &View) {
         let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.context.now - at);
-        let corner = match &self.screen {
-            Screen::Demo(demo) => Some(demo.round.corner(view)),
-            Screen::Play(_, play) => Some(play.round.corner(view)),
-            _ => None,
-        };
-        if since(self.coin_slot.paid_at) < NOTICE && corner.is_some() {
-            self.draw_credits(scene, view, corner);
+        let is_in_game = matches!(self.screen, Screen::Demo(_) | Screen::Play(..));
+        if is_in_game && since(self.coin_slot.paid_at) < NOTICE {
+            self.draw_credits(scene, view, true);
         }
-        if since(self.coin_slot.refused_at) < NOTICE {
+        let age = since(self.coin_slot.refused_at);
+        if age < NOTICE {
             let banner = view.screen().at_most(view.px_size(440, 110));
             pill(scene, view, banner, Colour::CORAL);
-            let words = view.word("cabinet.insert_coin");
-            announce(
-                scene,
-                view,
-                banner.inset(view.px(26)),
-                words,
-                (since(self.coin_slot.refused_at), NOTICE),
-            );
+            let words = view.or_insert_coins("cabinet.insert_coin");
+            announce(scene, view, banner.inset(view.px(26)), words, (age, NOTICE));
         }
         if let Some((at, moved)) = self.pointer {
             let opacity = fade_after(0.9, progress(since(Some(moved)), 4000));
@@ -117,29 +123,25 @@ impl Arcade {
         }
     }
 
-    /// The coins in hand over the price of a game. In a game it lies `over` the corner for a moment.
-    fn draw_credits(&self, scene: &mut Scene, view: &View, over: Option<Rect>) {
-        static COIN: Sheet = Sheet::new(include_str!("../../assets/art/coin.svg"));
-        fn paint(canvas: &mut Canvas, _: [u32; 4]) {
-            COIN.fit(canvas);
-            COIN.paint_whole(canvas);
-        }
+    /// The coins in hand. In a game they pass over whatever is in that corner.
+    fn draw_credits(&self, scene: &mut Scene, view: &View, is_passing: bool) {
         let age = self.coin_slot.paid_at.map_or(Millis::MAX, |at| self.context.now - at);
-        let usual = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
-        let mut rect = over.map_or(usual, |corner| corner.at_most(usual.size()));
+        let mut rect = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
         pill(scene, view, rect, Colour::NIGHT);
-        let coin = rect.cut_left(rect.height).centre();
+        let centre = rect.cut_left(rect.height).centre();
         let hop = Point::new(0, scaled(view.px(6), arc(progress(age, 260))));
-        scene.centred(Art::new(paint, Size::square(view.px(34)), []), coin - hop);
-        sparks::burst(scene, coin, view.px(56), age, 0);
+        scene.centred(coin(view.px(34)), centre - hop);
+        sparks::burst(scene, centre, view.px(56), age, 0);
 
         let style = Style::plain(view.px(19), Colour::YELLOW);
-        let style = if over.is_some() { style.ornament(u8::MAX) } else { style };
-        let (room, credits) =
-            (rect.cut_left(rect.width - view.px(10)), self.context.books.credits());
-        match self.context.config.credits.coins_per_game {
-            1 => scene.text(room, credits, style),
-            price => scene.text(room, format_args!("{credits}/{price}"), style),
-        };
+        let style = if is_passing { style.ornament(u8::MAX) } else { style };
+        let credits = self.context.books.credits();
+        scene.text(rect.cut_left(rect.width - view.px(10)), format_args!("× {credits}"), style);
+    }
+
+    /// The share that remains of a wait that began with the last press and ends `at`.
+    fn share_left(&self, at: Millis) -> f32 {
+        let began = self.last_active.max(self.entered);
+        1.0 - progress(self.context.now - began, at.saturating_sub(began))
     }
 }

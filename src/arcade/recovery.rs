@@ -11,7 +11,7 @@ use crate::games::Round;
 const RELAPSE: Millis = 1000;
 
 impl Arcade {
-    /// A player who is interrupted keeps their score and their initials, and has their coins back.
+    /// A player who is interrupted keeps their score, and their initials if they are whole, and has their coins back.
     pub(super) fn interrupt(&mut self) {
         match self.screen {
             Screen::Play(..) => self.end_play(Finish::CutShort),

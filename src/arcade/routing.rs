@@ -3,14 +3,12 @@
 use super::Arcade;
 use super::screens::Screen;
 use super::screens::initials::Verdict;
+use super::screens::over::SIGN;
 use super::screens::service::Step;
-use crate::engine::Millis;
+use crate::engine::geometry::Point;
 use crate::input::chooser::{Button, Response};
 use crate::input::devices::is_mouse;
-use crate::input::{Control, Input, Key, Phase};
-
-/// The fingers of one hand all land within this time.
-const HAND_LANDS_WITHIN: Millis = 250;
+use crate::input::{Control, Input, Key, Phase, Player};
 
 impl Arcade {
     /// Takes an input from the cabinet's own panel, whose touches the calibration corrects.
@@ -20,6 +18,15 @@ impl Arcade {
                 let context = &self.context;
                 *at = context.books.adjustments().corrected(*at, context.size, &context.config);
             }
+        }
+        self.input(input);
+    }
+
+    /// Takes an input from the simulator's visitor, whose control the prompts then name.
+    pub fn visitor_input(&mut self, input: Input) {
+        if let Some(device) = input.device().filter(|&device| Some(device) != self.context.in_use) {
+            self.context.in_use = Some(device);
+            self.refresh();
         }
         self.input(input);
     }
@@ -37,7 +44,10 @@ impl Arcade {
 
     pub fn input(&mut self, input: Input) {
         match input {
-            Input::Switches(switches) => self.context.switches = switches,
+            Input::Switches(switches) => {
+                self.context.switches = switches;
+                self.refresh();
+            }
             Input::Pointer(at) => self.pointer = Some((at, self.context.now)),
             _ => self.route(self.with_keys_as_controls(input)),
         }
@@ -49,10 +59,16 @@ impl Arcade {
     fn with_keys_as_controls(&self, input: Input) -> Input {
         let Input::Key { key, pressed } = input else { return input };
         let is_used = match self.screen {
-            Screen::Initials(..) => matches!(key, Key::Character('a'..='z')),
+            // A digit that is typed as an initial is no coin, and no `start`.
+            Screen::Initials(..) => matches!(key, Key::Character(_)),
             _ => self.chooser.choice_for(key).is_some(),
         };
-        key.control().filter(|_| !is_used).map_or(input, |control| Input::button(control, pressed))
+        let player = match &self.screen {
+            Screen::Play(_, play) if play.round.header().players > 1 => Player::of_key(key),
+            _ => Player::One,
+        };
+        let control = key.control().filter(|_| !is_used);
+        control.map_or(input, |control| Input::Button { player, control, pressed })
     }
 
     fn route(&mut self, input: Input) {
@@ -68,8 +84,12 @@ impl Arcade {
             Input::Button { control: Control::Service, pressed: true, .. } => self.offer_service(),
             _ => false,
         };
-        if !is_taken && !self.is_rest_of_waking_hand(input) && !self.is_locked_out() {
+        if !is_taken && !self.is_slip(input) {
+            let before = (self.screen.name(), self.entered);
             self.give_to_screen(input);
+            if before != (self.screen.name(), self.entered) {
+                self.slips.note_opening(input, self.context.now);
+            }
         }
     }
 
@@ -101,7 +121,7 @@ impl Arcade {
                     Verdict::Undecided => {}
                     Verdict::Finished => self.leave_initials(true),
                     Verdict::Declined => {
-                        *choice = Button::BACK;
+                        *choice = if *choice == SIGN { SIGN } else { Button::BACK };
                         self.leave_initials(true);
                     }
                 }
@@ -114,28 +134,18 @@ impl Arcade {
                         context.sound(if choice == Button::BACK { "back" } else { "select" });
                         self.choose(choice);
                     }
+                    Response::Swiped(from) => self.start_by_swipe(from, input),
                 }
             }
         }
     }
 
-    /// A palm lands as several fingers. The first opens the menu, and the others must not choose on it.
-    fn is_rest_of_waking_hand(&mut self, input: Input) -> bool {
-        let Input::Touch { finger, phase, .. } = input else { return false };
-        let now = self.context.now;
-        self.waking_finger.take_if(|&mut (waking, landed)| {
-            (waking, phase) == (finger, Phase::Up) || now >= landed + HAND_LANDS_WITHIN
-        });
-        let is_rest = phase == Phase::Down && self.waking_finger.is_some();
-        if phase == Phase::Down && (self.screen.is_attract() || self.screen.is_asleep()) {
-            self.waking_finger.get_or_insert((finger, now));
+    /// The swipe that started a game is its first move.
+    fn start_by_swipe(&mut self, from: Point, input: Input) {
+        self.choose(self.chooser.forward());
+        if let (Screen::Play(_, play), Input::Touch { finger, .. }) = (&mut self.screen, input) {
+            play.input(&mut self.context, Input::Touch { finger, phase: Phase::Down, at: from });
+            play.input(&mut self.context, input);
         }
-        is_rest
-    }
-
-    /// For a moment after a game, presses were still meant for the game, and do nothing.
-    pub(super) fn is_locked_out(&self) -> bool {
-        let ends = self.entered + self.context.config.timings.game_over_lockout;
-        matches!(self.screen, Screen::Over(..)) && self.context.now < ends
     }
 }

@@ -9,7 +9,7 @@ use super::screens::Screen;
 use crate::engine::Millis;
 use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
-use crate::games::GameState;
+use crate::games::{Best, GameState, Standing};
 use crate::input::chooser::Button;
 
 #[derive(Serialize)]
@@ -18,6 +18,11 @@ pub struct State {
     time_ms: Millis,
     /// Of the player's round; 0 when there is none, as in a demo.
     score: u32,
+    mode: Option<&'static str>,
+    /// The score to beat.
+    best: Option<u32>,
+    #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
+    standing: Option<Standing>,
     credits: u32,
     switches: String,
     pub targets: Vec<Target>,
@@ -72,6 +77,9 @@ impl Arcade {
             screen: self.screen.name(),
             time_ms: context.now,
             score: 0,
+            mode: None,
+            best: None,
+            standing: None,
             credits: context.books.credits(),
             switches: context.switches.to_string(),
             targets: targets.collect(),
@@ -100,8 +108,13 @@ impl Arcade {
                 state.score = over.round.score();
                 Some((visit.game, &over.round))
             }
-            Screen::Initials(_, initials, _) => {
-                (state.score, state.initials) = (initials.score, Some(initials.letters().into()));
+            Screen::Lobby(visit) => {
+                state.mode = Some(visit.choices.mode);
+                None
+            }
+            Screen::Initials(visit, initials, _) => {
+                (state.score, state.mode) = (initials.over.round.score(), Some(visit.choices.mode));
+                state.initials = Some(initials.letters().into());
                 None
             }
             Screen::Service(service) => {
@@ -110,7 +123,11 @@ impl Arcade {
             }
             _ => None,
         };
-        state.game.extend(round.map(|(game, round)| (game.name, round.state(&view))));
+        if let Some((game, round)) = round {
+            (state.mode, state.standing) = (Some(round.header().mode), round.standing());
+            state.best = round.scores_to_beat().next().map(Best::score);
+            state.game.insert(game.name, round.state(&view));
+        }
         state
     }
 }

@@ -50,7 +50,7 @@ impl Arcade {
     }
 
     /// When the present screen gives way of its own accord.
-    fn times_out(&self) -> Millis {
+    pub(super) fn times_out(&self) -> Millis {
         let timings = &self.context.config.timings;
         let idle_since = self.last_active.max(self.entered);
         match &self.screen {
@@ -68,10 +68,16 @@ impl Arcade {
         }
     }
 
+    /// A player who has been still for this long has gone, and the next must not sign their score.
+    pub(super) fn offer_lapses_at(&self) -> Millis {
+        self.last_active.max(self.entered) + self.context.config.timings.game_over * 2 / 3
+    }
+
     pub(super) fn next_change(&self) -> Millis {
         let own = match &self.screen {
             Screen::Demo(demo) => demo.next_change(),
             Screen::Play(_, play) => play.next_change(),
+            Screen::Over(_, over) => over.unsigned().map(|_| self.offer_lapses_at()),
             Screen::Initials(_, initials, _) => initials.next_repeat(),
             _ => None,
         };
@@ -98,6 +104,12 @@ impl Arcade {
         let now = self.context.now;
         if self.coin_slot.pulses_lapse_at().is_some_and(|at| at <= now) {
             self.lapse_pulses();
+        }
+        let has_offer_lapsed = self.offer_lapses_at() <= now;
+        if let (Screen::Over(_, over), true) = (&mut self.screen, has_offer_lapsed) {
+            if over.withdraw_offer() {
+                self.refresh();
+            }
         }
         match &self.screen {
             Screen::Play(_, play) if play.round.ended().is_some() => self.end_play(Finish::Played),

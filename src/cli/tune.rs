@@ -8,12 +8,17 @@ use super::check::{TargetFlags, advise};
 use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile, propose};
 use crate::config::Config;
 use crate::engine::Millis;
+use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Size;
 use crate::games::{self, CLASSIC, Game, Mode, Skill};
 use crate::schema::{format_duration, parse_duration};
 
 /// For each game and kind of player.
 const ROUNDS: usize = 200;
+/// For each pairing, in a mode for two.
+const MATCHES: usize = 1000;
+const PAIRINGS: [[Skill; 2]; 4] =
+    [[Skill::CHILD; 2], [Skill::CASUAL; 2], [Skill::EXPERT; 2], [Skill::EXPERT, Skill::CHILD]];
 const BARS: usize = 20;
 
 /// Predict game lengths and scores under a config, with modelled players
@@ -31,6 +36,9 @@ pub struct Args {
     /// One of that game's modes
     #[arg(long, requires = "game", default_value = CLASSIC)]
     mode: String,
+    /// Model only players who aim with a stick, in a game that is aimed
+    #[arg(long, conflicts_with = "target")]
+    stick: bool,
     /// Propose settings that make a casual player's game this long
     #[arg(long, value_name = "DURATION", value_parser = target)]
     target: Option<Millis>,
@@ -52,17 +60,31 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let screen = args.target_flags.resolve().screen;
     advise("warning", config.fits(screen.clone()).err().map(|misfit| misfit.summary()));
     let screen = screen.picture(&config);
-    let names = args.game.map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
+    let names = args.game.clone().map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
     for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
         let progress = |share: usize| show_progress((index * 100 + share) / names.len());
         let mode = game.mode(&args.mode).map_err(anyhow::Error::msg)?;
         progress(0);
         let report = match args.target {
             Some(target) => proposal((game, mode), &config, screen, target, args.json)?,
+            None if mode.players > 1 => {
+                let forecast = |(done, players): (usize, [Skill; 2])| {
+                    progress(done * 100 / PAIRINGS.len());
+                    let players = players.map(|skill| Skill { by_stick: args.stick, ..skill });
+                    (players, Forecast::new((game, mode), &config, screen, &players, MATCHES))
+                };
+                let forecasts: Vec<_> = PAIRINGS.into_iter().enumerate().map(forecast).collect();
+                if args.json {
+                    match_lines((game, mode), &forecasts)
+                } else {
+                    match_table((game, mode), &config, &forecasts)
+                }
+            }
             None => {
-                let forecasts = (0..).zip(Skill::PLAYERS).map(|(done, player)| {
-                    progress(done * 100 / Skill::PLAYERS.len());
-                    (player, Forecast::new((game, mode), &config, screen, player, ROUNDS))
+                let players = players(game, &config, &args);
+                let forecasts = players.iter().enumerate().map(|(done, &player)| {
+                    progress(done * 100 / players.len());
+                    (player, Forecast::new((game, mode), &config, screen, &[player], ROUNDS))
                 });
                 let forecasts: Vec<_> = forecasts.collect();
                 if args.json {
@@ -79,6 +101,20 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Draws a bar on a terminal, and at 100 wipes it.
+/// A table also has players by stick, where a stick can aim. JSON has one line for each kind of
+/// player, so it has those only on request, or where the config has every cabinet aim by stick.
+fn players(game: &Game, config: &Config, args: &Args) -> Vec<Skill> {
+    let aims_with = |equipment| config.game(game).options.is_aimed_by_stick(equipment);
+    let by_stick = Skill::PLAYERS.map(|skill| Skill { by_stick: true, ..skill });
+    if game.needs_aim && (args.stick || (args.json && aims_with(Equipment::EVERYTHING))) {
+        by_stick.into()
+    } else if !args.json && aims_with(Equipment::default()) {
+        [Skill::PLAYERS, by_stick].concat()
+    } else {
+        Skill::PLAYERS.into()
+    }
+}
+
 fn show_progress(percent: usize) {
     if io::stderr().is_terminal() {
         let bar = format!("playing [{:<25}]", "#".repeat(percent / 4));
@@ -100,7 +136,7 @@ fn with_mode(mut line: Value, mode: &Mode) -> String {
 
 fn json_lines((game, mode): (&Game, &Mode), forecasts: &[(Skill, Forecast)]) -> String {
     let line = |(player, forecast): &(Skill, Forecast)| {
-        let line = json!({
+        let mut line = json!({
             "game": game.name,
             "player": player.name,
             "rounds": forecast.lengths.len(),
@@ -110,6 +146,9 @@ fn json_lines((game, mode): (&Game, &Mode), forecasts: &[(Skill, Forecast)]) -> 
             "median_score": forecast.median_score(),
             "mean_levels_cleared": forecast.mean_levels_cleared(),
         });
+        if player.by_stick {
+            line["stick"] = true.into();
+        }
         with_mode(line, mode)
     };
     forecasts.iter().map(line).collect()
@@ -127,6 +166,9 @@ fn table((game, mode): (&Game, &Mode), config: &Config, forecasts: &[(Skill, For
         seconds(span),
     );
     for (player, forecast) in forecasts {
+        if player.by_stick && player.name == Skill::PLAYERS[0].name {
+            table += "  by stick:\n";
+        }
         let [short, long] = [10, 90].map(|percent| seconds(percentile(&forecast.lengths, percent)));
         table += &format!(
             "  {:<7}{:>6} s  {:<12}{:>7}{:>8.1}  |{}|\n",
@@ -136,6 +178,50 @@ fn table((game, mode): (&Game, &Mode), config: &Config, forecasts: &[(Skill, For
             forecast.median_score(),
             forecast.mean_levels_cleared(),
             histogram(&forecast.lengths, span),
+        );
+    }
+    table + "\n"
+}
+
+fn match_lines((game, mode): (&Game, &Mode), forecasts: &[([Skill; 2], Forecast)]) -> String {
+    let line = |([player, rival], forecast): &([Skill; 2], Forecast)| {
+        let line = json!({
+            "game": game.name,
+            "player": player.name,
+            "rival": rival.name,
+            "rounds": forecast.lengths.len(),
+            "wins": forecast.wins,
+            "median_s": seconds(forecast.median_length()),
+            "p10_s": seconds(percentile(&forecast.lengths, 10)),
+            "p90_s": seconds(percentile(&forecast.lengths, 90)),
+        });
+        with_mode(line, mode)
+    };
+    forecasts.iter().map(line).collect()
+}
+
+fn match_table(
+    (game, mode): (&Game, &Mode),
+    config: &Config,
+    forecasts: &[([Skill; 2], Forecast)],
+) -> String {
+    let mut table = format!(
+        "{}, {}, on {}, {MATCHES} matches for each pair of modelled players\n  \
+         player 1  player 2  1 wins  2 wins   draws  length  10% to 90%\n",
+        game.name,
+        mode.name,
+        config.difficulty(game),
+    );
+    for ([first, second], forecast) in forecasts {
+        let [short, long] = [10, 90].map(|percent| seconds(percentile(&forecast.lengths, percent)));
+        let [won, lost] = forecast.wins;
+        let [won, lost, drawn] =
+            [won, lost, MATCHES - won - lost].map(|count| 100.0 * count as f64 / MATCHES as f64);
+        table += &format!(
+            "  {:<10}{:<8}{won:>7.1}%{lost:>7.1}%{drawn:>7.1}%{:>6} s  {short} to {long} s\n",
+            first.name,
+            second.name,
+            seconds(forecast.median_length()),
         );
     }
     table + "\n"

@@ -25,7 +25,12 @@ const BUSES: [(&str, &[i64]); 5] = [
 
 pub fn cross_check(reading: &mut Reading, games: &[ConfiguredGame]) {
     let mut found = Vec::new();
-    for ConfiguredGame { game, options } in games {
+    for ConfiguredGame { game, options, modes } in games {
+        if modes.modes().next().is_none() {
+            let cure = "list at least one, or take the game out of cabinet.games";
+            let problem = Problem::error("there are no modes").help(cure);
+            found.push(reading.locate(&join(game.name, "modes"), problem));
+        }
         for objection in options.objections() {
             let key = join(game.name, objection.key);
             found.push(reading.locate(&key, Problem::error(objection.message)));
@@ -57,7 +62,7 @@ pub fn misfits(reading: &Reading, games: &[ConfiguredGame], screen: &Screen) -> 
             .then(|| reading.locate(&key, problem))
     };
     let (on_menu, mut problems) = (reading.uses("cabinet.games"), Vec::new());
-    for ConfiguredGame { game, options } in games {
+    for ConfiguredGame { game, options, .. } in games {
         if on_menu.iter().any(|on| on.value == game.name) {
             let limits = options.limits(&View::unattended(screen)).into_iter();
             problems.extend(limits.filter_map(|limit| misfit(game.name, limit)));

@@ -92,8 +92,7 @@ pub fn plain_key(typed: &str) -> String {
 
 /// A value that is wrong has been replaced by its preset, so this holds for any file.
 fn configure(game: &'static Game, values: &Value) -> ConfiguredGame {
-    let options = (game.read_options)(&values[game.name]).expect("a game's options match its keys");
-    ConfiguredGame { game, options }
+    ConfiguredGame::read(game, &values[game.name]).expect("a game's options match its keys")
 }
 
 impl Config {

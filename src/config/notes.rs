@@ -30,8 +30,8 @@ impl Config {
         let mut notes = Vec::new();
         for game in GAMES {
             let own = join(game.name, "difficulty");
-            for key in game.settings {
-                let path = join(game.name, key.name);
+            let is_of_game = |(path, _): &(String, _)| lookup::is_within(path, game.name);
+            for (path, key) in lookup::keys().into_iter().filter(is_of_game) {
                 let beaten: &[&str] = match key.preset {
                     _ if !is_given(&path) => continue,
                     Preset::ByDifficulty(_) => &[&own, "cabinet.difficulty"],
@@ -40,7 +40,8 @@ impl Config {
                 };
                 let matters = |key: &&&str| about.map_or(is_given(key), |about| about == **key);
                 notes.extend(beaten.iter().find(matters).map(|beaten| {
-                    let value = spell(&key.kind, &self.json()[game.name][key.name]);
+                    let value = path.split('.').fold(self.json(), |table, name| &table[name]);
+                    let value = spell(&key.kind, value);
                     format!("{path} = {value} overrides {beaten}; `cabinet config unset {path}` ends that")
                 }));
             }

@@ -61,6 +61,11 @@ fn has_header(key: &Setting) -> bool {
     matches!(key.kind, Kind::Table(_) | Kind::Named { .. } | Kind::BySwitches(_))
 }
 
+/// Whether one explanation does for all these keys, as it does for a table of pins.
+fn are_alike(keys: &[Setting]) -> bool {
+    keys.iter().all(|key| key.help == keys[0].help)
+}
+
 fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     let is_value = text.starts_with("true");
@@ -83,6 +88,7 @@ fn comment(text: &str) -> String {
 fn explanation(key: &Setting) -> String {
     let mut text = comment(key.help);
     match key.kind {
+        Kind::Table(keys) if !are_alike(keys) => {}
         Kind::Table(keys) => text += &comment(&sentence(&describe(&keys[0].kind))),
         Kind::Rows { keys, .. } => {
             text.extend(
@@ -142,6 +148,9 @@ fn shipped_file() -> String {
             let path = join(section.name, key.name);
             file += &format!("\n[{path}]\n\n{}", explanation(key));
             match key.kind {
+                Kind::Table(keys) if !are_alike(keys) => file.extend(
+                    keys.iter().map(|key| format!("\n{}{}", explanation(key), assign(key))),
+                ),
                 Kind::Table(keys) => file.extend(keys.iter().map(assign)),
                 _ => file.extend(defaults.settings(&path).iter().map(|(entry, value)| {
                     format!("{mark}\"{}\" = {value}\n", &entry[path.len() + 1..])
@@ -170,6 +179,9 @@ fn reference_tables() -> String {
         for key in section.keys {
             let (path, help) = (join(section.name, key.name), key.help);
             match key.kind {
+                Kind::Table(keys) if !are_alike(keys) => {
+                    page += &format!("\n### `[{path}]`\n\n{help}\n\n{}", table(keys.iter()))
+                }
                 Kind::Table(keys) => {
                     page += &format!("\n### `[{path}]`\n\n{}", alike_keys(help, keys))
                 }
@@ -265,12 +277,12 @@ fn the_shipped_file_lets_one_difficulty_rule_every_game() {
 
 #[test]
 fn every_mode_has_its_games_keys_in_the_shipped_file_and_the_reference() {
+    use crate::games::RuleKeys;
     let (file, reference) = (shipped_file(), reference_tables());
     for (game, mode) in crate::games::modes() {
         assert!(file.contains(&format!("[{}]", game.name)));
         assert!(game.settings.iter().all(|key| reference.contains(key.help)));
-        assert!(
-            mode.not_rules.iter().all(|name| game.settings.iter().any(|key| key.name == *name))
-        );
+        let (RuleKeys::AllBut(names) | RuleKeys::Only(names)) = mode.rule_keys;
+        assert!(names.iter().all(|name| game.settings.iter().any(|key| key.name == *name)));
     }
 }

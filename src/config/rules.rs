@@ -35,7 +35,7 @@ impl Config {
 
 fn rules_in(config: &Value, game: &Game, mode: &Mode) -> TableRules {
     let mut rules = config[game.name].as_object().cloned().unwrap_or_default();
-    rules.retain(|key, _| !mode.not_rules.contains(&key.as_str()));
+    rules.retain(|key, _| mode.rule_keys.contains(key));
     rules
 }
 

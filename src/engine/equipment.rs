@@ -41,6 +41,19 @@ pub struct Equipment {
     /// GPIO buttons, a gamepad or an arcade encoder.
     pub buttons: bool,
     pub switches: bool,
+    /// A button for each hole.
+    #[serde(default)]
+    pub holes: bool,
+    #[serde(default)]
+    pub second_stick: bool,
+}
+
+/// A kind of control that a prompt can name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Device {
+    Touch,
+    Buttons,
+    Keyboard,
 }
 
 impl Equipment {
@@ -51,7 +64,21 @@ impl Equipment {
         keyboard: true,
         buttons: true,
         switches: true,
+        holes: false,
+        second_stick: false,
     };
+
+    pub fn has(self, device: Device) -> bool {
+        match device {
+            Device::Touch => self.touch,
+            Device::Buttons => self.buttons,
+            Device::Keyboard => self.keyboard,
+        }
+    }
+
+    pub fn has_controls_for_two(self) -> bool {
+        self.multitouch || self.second_stick || self.keyboard || (self.touch && self.buttons)
+    }
 }
 
 /// The most buttons that stand in a grid, each with a lamp, for a game that has holes.

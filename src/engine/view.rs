@@ -1,7 +1,9 @@
 //! What every screen knows of the cabinet that it is shown on.
 
+use std::fmt::Display;
+
 use super::Millis;
-use super::equipment::{Equipment, Switches};
+use super::equipment::{Device, Equipment, Switches};
 use super::geometry::{Rect, Size};
 use super::words::Words;
 
@@ -18,8 +20,12 @@ pub struct View {
     pub words: Words,
     pub equipment: Equipment,
     pub switches: Switches,
-    /// A game cannot start until more coins go in.
-    pub needs_coin: bool,
+    /// What a visitor in a browser or a terminal last used. They have every control, so the
+    /// equipment does not tell.
+    pub in_use: Option<Device>,
+    /// The coins that a game costs, and how many of those have yet to go in.
+    pub price: u32,
+    pub coins_short: u32,
 }
 
 /// The keys of one phrase for each way of playing.
@@ -42,22 +48,12 @@ macro_rules! prompt {
 }
 pub(crate) use prompt;
 
-impl Prompt {
-    /// The key for the most inviting control that the cabinet has.
-    pub fn key(self, equipment: Equipment) -> &'static str {
-        match equipment {
-            Equipment { touch: true, .. } => self.touch,
-            Equipment { buttons: false, keyboard: true, .. } => self.keyboard,
-            _ => self.buttons,
-        }
-    }
-}
-
 impl View {
     /// A cabinet in free play with every control and no words, for rounds that are never drawn.
     pub fn unattended(size: Size) -> Self {
         let (words, equipment) = (Words::default(), Equipment::EVERYTHING);
-        Self { size, now: 0, words, equipment, switches: Switches::default(), needs_coin: false }
+        let (now, switches, in_use, price, coins_short) = Default::default();
+        Self { size, now, words, equipment, switches, in_use, price, coins_short }
     }
 
     pub fn screen(&self) -> Rect {
@@ -77,8 +73,38 @@ impl View {
         self.words.get(key)
     }
 
-    /// These words for starting a game, unless a coin must come first.
-    pub fn start_words(&self, key: &'static str) -> &str {
-        self.word(if self.needs_coin { "cabinet.insert_coin" } else { key })
+    /// The control in use, or else the most inviting one that the cabinet has.
+    pub fn device(&self) -> Device {
+        match (self.in_use, self.equipment) {
+            (Some(device), equipment) if equipment.has(device) => device,
+            (_, Equipment { touch: true, .. }) => Device::Touch,
+            (_, Equipment { buttons: false, keyboard: true, .. }) => Device::Keyboard,
+            _ => Device::Buttons,
+        }
+    }
+
+    /// The key of the phrase for that control.
+    pub fn prompt(&self, prompt: Prompt) -> &'static str {
+        match self.device() {
+            Device::Touch => prompt.touch,
+            Device::Buttons => prompt.buttons,
+            Device::Keyboard => prompt.keyboard,
+        }
+    }
+
+    /// These words, unless coins must come first.
+    pub fn or_insert_coins(&self, key: &'static str) -> impl Display {
+        let key = match self.coins_short {
+            0 => key,
+            1 => "cabinet.insert_coin",
+            _ => "cabinet.insert_coins",
+        };
+        self.words.with(key, self.coins_short)
+    }
+
+    /// How to start a game. In paid play a touch starts one only on its button.
+    pub fn start_words(&self, prompt: Prompt) -> impl Display {
+        let needs_button = self.price > 0 && self.device() == Device::Touch;
+        self.or_insert_coins(if needs_button { "cabinet.touch_play" } else { self.prompt(prompt) })
     }
 }

@@ -25,7 +25,7 @@ pub struct Game {
     /// The first is [`super::CLASSIC`].
     pub modes: &'static [Mode],
     pub boards: Option<Boards>,
-    /// It cannot be played without a touchscreen or a button for each hole.
+    /// It is meant for a touchscreen or a button for each hole, and is harder by stick.
     pub needs_aim: bool,
     /// A bot's demo is joined this late, once the game has warmed up.
     pub demo_from: Millis,
@@ -43,7 +43,8 @@ pub struct Game {
     pub mascot: fn(&mut Scene, Rect, Millis),
     /// TOML, in the order of [`LANGUAGES`], with every key under the game's name.
     pub words: [&'static str; LANGUAGES.len()],
-    /// Tracks, written as `assets/sound/voices.txt` describes.
+    /// Tracks, written as `assets/sound/voices.txt` describes. The first has the game's name, and
+    /// the names of its modes' tracks begin with that and a hyphen.
     pub music: &'static str,
     pub effects: &'static str,
     /// The effect that the service menu's sound test plays for it.

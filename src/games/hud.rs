@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::{ScoresToBeat, versus};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -9,10 +10,13 @@ use crate::engine::motion::{arc, progress, scaled};
 use crate::engine::paint::{Canvas, Frame};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View};
-use crate::engine::widgets::panel;
+use crate::engine::widgets::{coloured_panel, panel};
+use crate::input::Player;
 
 /// The width of the frame around a board, in units.
 const RIM: i32 = 9;
+/// A clock with no more than this left is running out.
+pub const HURRY: Millis = 10_000;
 
 pub struct Hud {
     /// The room for the board's cells, inside its frame.
@@ -40,24 +44,81 @@ impl Hud {
         Self { field: field.inset(view.px(RIM)), gauges, corner }
     }
 
-    /// Draws gauge number `index` of `count`. Its value hops for a moment after it has changed.
+    /// The place of gauge number `index` of `count`.
+    pub fn place(&self, view: &View, (index, count): (usize, usize)) -> Rect {
+        let (columns, rows) = if view.size.is_portrait() { (count, 1) } else { (1, count) };
+        self.gauges.cell(columns, rows, view.px(5), index)
+    }
+
+    /// Its value hops for a moment after it has changed.
     pub fn gauge(
         &self,
         scene: &mut Scene,
         view: &View,
-        (index, count): (usize, usize),
+        place: (usize, usize),
         caption: &'static str,
         (value, colour, age): (impl Display, Colour, Millis),
     ) {
-        let (columns, rows) = if view.size.is_portrait() { (count, 1) } else { (1, count) };
-        let rect = self.gauges.cell(columns, rows, view.px(7), index);
+        let rect = self.place(view, place);
         panel(scene, view, rect);
-        let mut room = rect.inset(view.px(9)).at_most(view.px_size(400, 72));
-        let caption_style = Style::plain(view.px(15), Colour::LILAC);
-        scene.text(room.cut_top(view.px(20)), view.word(caption), caption_style);
-        let hop = scaled(view.px(6), arc(progress(age, 220)));
-        scene.text(room.moved(0, -hop), value, Style::sticker(view.px(34), colour));
+        let hop = scaled(view.px(5), arc(progress(age, 220)));
+        let room = draw_caption(scene, view, rect, (caption, Colour::LILAC));
+        scene.text(room.moved(0, -hop), value, Style::sticker(view.px(32), colour));
     }
+
+    pub fn best(
+        &self,
+        scene: &mut Scene,
+        view: &View,
+        place: (usize, usize),
+        to_beat: ScoresToBeat,
+    ) {
+        let rect = self.place(view, place);
+        if to_beat.is_celebrated(view.now) {
+            coloured_panel(scene, view, rect, Colour::CORAL);
+        } else {
+            panel(scene, view, rect);
+        }
+        let room = draw_caption(scene, view, rect, to_beat.caption(view.now));
+        to_beat.draw_score(scene, view, room, 26);
+    }
+
+    /// The seconds that are left. The last ones are red, and beat.
+    pub fn clock(&self, scene: &mut Scene, view: &View, place: (usize, usize), left: Millis) {
+        let (colour, age) = match left {
+            1..=HURRY => (Colour::CORAL, (HURRY - left) % 1000),
+            _ => (Colour::TEAL, Millis::MAX),
+        };
+        self.gauge(scene, view, place, "cabinet.time", (left.div_ceil(1000), colour, age));
+    }
+
+    /// A player's gauge in a match, with the rounds that they have won and must win.
+    pub fn wins(
+        &self,
+        scene: &mut Scene,
+        view: &View,
+        place: (usize, usize),
+        player: Player,
+        wins: (u32, u32),
+    ) {
+        let (rect, index) = (self.place(view, place), player as usize);
+        panel(scene, view, rect);
+        let caption = (versus::WORDS.players[index], versus::COLOURS[index]);
+        let room = draw_caption(scene, view, rect, caption);
+        versus::draw_wins(scene, room, player, wins);
+    }
+}
+
+/// Returns the room that is left for the reading.
+fn draw_caption(
+    scene: &mut Scene,
+    view: &View,
+    gauge: Rect,
+    (key, colour): (&'static str, Colour),
+) -> Rect {
+    let mut room = gauge.inset_xy(view.px(7), view.px(9)).at_most(view.px_size(400, 68));
+    scene.text(room.cut_top(view.px(20)), view.word(key), Style::plain(view.px(15), colour));
+    room
 }
 
 /// Square cells, as large as will fit, in the middle of a field.

@@ -1,5 +1,6 @@
 //! A game's screens before play, and what a player chooses on them.
 
+use super::Offer;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::input::chooser::{Chooser, Page};
@@ -16,11 +17,28 @@ pub struct Choices {
     /// An appearance, which the rules never see.
     pub look: Option<u8>,
     pub board: Option<u8>,
+    /// Brought up to date before each use.
+    pub offer: Offer,
+}
+
+impl Choices {
+    /// Takes the mode that a choice names, or else the first.
+    pub fn take_mode(&mut self, choice: &str) {
+        let mode = self.offer.find(choice).or(self.offer.modes().next());
+        self.mode = mode.map_or(CLASSIC, |mode| mode.name);
+    }
+
+    /// The button of the mode that was last chosen, so that a player who was short of a coin for
+    /// it does not start another.
+    pub fn mode_button_or(&self, forward: &'static str) -> &'static str {
+        let mut others = self.offer.modes().skip(1);
+        others.find(|mode| mode.name == self.mode).map_or(forward, |mode| mode.name)
+    }
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { screen: 0, mode: CLASSIC, look: None, board: None }
+        Self { screen: 0, mode: CLASSIC, look: None, board: None, offer: Offer::default() }
     }
 }
 
@@ -35,7 +53,6 @@ pub enum Next {
 
 /// Implemented by a game's options, so that its screens always show the config in force.
 pub trait Lobby {
-    /// A button that is named after a mode is left out where that mode cannot be played.
     fn page(&self, choices: &Choices, view: &View) -> Page;
 
     /// Whether this screen takes its forward choice by itself after a moment.
@@ -51,6 +68,11 @@ pub trait Lobby {
         Next::Play
     }
 
-    /// Draws all but the backdrop and the standard buttons.
+    /// Which of the game's boards a round would be played on, if it has several.
+    fn board(&self, _choices: &Choices, _view: &View) -> Option<u8> {
+        None
+    }
+
+    /// Draws all but the backdrop, the standard buttons and those of the modes.
     fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser);
 }

@@ -5,11 +5,13 @@
 //! inputs into actions and the rules into pictures; and a *bot*. [`Round`] does every job that they
 //! share. `docs/architecture.md` has the recipe for a new one.
 
+mod best;
 mod configured;
 mod game;
 mod hud;
 mod lobby;
 mod mode;
+mod offer;
 mod options;
 mod playback;
 mod playing;
@@ -17,16 +19,20 @@ mod replay;
 mod round;
 mod skill;
 pub mod sounds;
+pub mod versus;
 pub mod words;
 
+pub use self::best::{Best, ScoresToBeat};
 pub use self::configured::ConfiguredGame;
 pub use self::game::{Boards, Game, Tour, Trial};
 pub use self::lobby::{CLASSIC, Choices, Lobby, Next};
-pub use self::mode::Mode;
+pub use self::mode::{Mode, RuleKeys};
+pub use self::offer::Offer;
 pub use self::options::Limit;
 pub use self::replay::{Replay, ReplayReader};
 pub use self::round::{Ending, GameState, Quit, Round, Summary};
 pub use self::skill::Skill;
+pub use self::versus::Standing;
 
 /// Declares each game's module, and lists its `GAME`.
 macro_rules! games {

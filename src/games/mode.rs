@@ -4,8 +4,10 @@ use super::options::Options;
 use super::playing::Playing;
 use super::round::{Header, PlayScreen, Start};
 use super::{Replay, Round};
+use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::engine::geometry::Size;
+use crate::engine::geometry::{Rect, Size};
+use crate::engine::scene::Scene;
 use crate::engine::view::View;
 
 type PlayBack = fn(Header, &Replay) -> Result<Box<dyn Round>, String>;
@@ -16,11 +18,27 @@ pub struct Mode {
     pub title: &'static str,
     /// Only a mode for one player has tables of scores.
     pub players: usize,
-    /// The keys of the game's section that cannot affect its scores.
-    pub not_rules: &'static [&'static str],
+    pub rule_keys: RuleKeys,
+    /// Draws the picture on its button, in a square. Without one, that is the game's mascot.
+    pub picture: Option<fn(&mut Scene, Rect, Millis)>,
     pub(super) start: fn(&dyn Options, &Start) -> Box<dyn Round>,
     pub(super) replay: PlayBack,
     pub(super) board_size: fn(&dyn Options, &View) -> Option<Size>,
+}
+
+/// The keys of the game's section that can affect a mode's scores. Changing one starts a new table.
+pub enum RuleKeys {
+    AllBut(&'static [&'static str]),
+    Only(&'static [&'static str]),
+}
+
+impl RuleKeys {
+    pub fn contains(&self, key: &str) -> bool {
+        match self {
+            Self::AllBut(keys) => !keys.contains(&key) && !["difficulty", "modes"].contains(&key),
+            Self::Only(keys) => keys.contains(&key),
+        }
+    }
 }
 
 impl Mode {
@@ -28,21 +46,26 @@ impl Mode {
         name: &'static str,
         title: &'static str,
         players: usize,
-        not_rules: &'static [&'static str],
+        rule_keys: RuleKeys,
     ) -> Self {
         Self {
             name,
             title,
             players,
-            not_rules,
+            rule_keys,
+            picture: None,
             start: |options, start| Playing::<S>::start(own::<S>(options), start),
             replay: Playing::<S>::from_replay,
             board_size: |options, view| S::board_size(own::<S>(options), view),
         }
     }
 
+    pub(super) const fn pictured(self, picture: fn(&mut Scene, Rect, Millis)) -> Self {
+        Self { picture: Some(picture), ..self }
+    }
+
     pub fn can_be_played_with(&self, equipment: Equipment) -> bool {
-        self.players == 1 || equipment.multitouch
+        self.players == 1 || equipment.has_controls_for_two()
     }
 }
 

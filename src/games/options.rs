@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::Lobby;
+use crate::engine::equipment::Equipment;
 use crate::engine::view::View;
 use crate::schema::Setting;
 
@@ -20,6 +21,11 @@ pub trait Options: Lobby + AsAny + Send + Sync {
     /// The most cells that this screen can show, for each key that counts them.
     fn limits(&self, _view: &View) -> Vec<Limit> {
         Vec::new()
+    }
+
+    /// For a game that needs aim: whether a stick aims in it, on a cabinet with these controls.
+    fn is_aimed_by_stick(&self, _equipment: Equipment) -> bool {
+        false
     }
 
     /// Keys, with values that make a round of that mode about this percentage as long.

@@ -3,17 +3,17 @@
 use serde_json::Value;
 
 use super::round::{
-    Actions, Bot, Ending, GameState, Header, Plan, PlayScreen, Quit, Round, RoundStatus, Rules,
-    Start, Summary,
+    Actions, Bot, Ending, GameState, Header, Outcome, Plan, PlayScreen, Quit, Round, RoundStatus,
+    Rules, Start, Summary,
 };
-use super::{Replay, Skill};
+use super::{Replay, ScoresToBeat, Skill, Standing};
 use crate::engine::Millis;
 use crate::engine::equipment::HoleLamps;
-use crate::engine::geometry::Rect;
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::scene::Scene;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
-use crate::input::{Control, Input, Players};
+use crate::input::{Control, Input, Player, Players};
 
 type ActionOf<S> = <<S as PlayScreen>::Rules as Rules>::Action;
 type Autopilot<S> = (Box<dyn Bot<<S as PlayScreen>::Rules>>, Plan<ActionOf<S>>);
@@ -28,7 +28,11 @@ pub struct Playing<S: PlayScreen> {
     seed: u64,
     look: u8,
     now: Millis,
-    autopilot: Option<Autopilot<S>>,
+    /// For each player.
+    autopilots: [Option<Autopilot<S>>; 2],
+    to_beat: ScoresToBeat,
+    /// The winner of a match that the cabinet ended.
+    awarded: Option<Player>,
     /// When the player of a replay left.
     leaves_at: Option<Millis>,
     ended: Option<(Ending, Millis)>,
@@ -56,7 +60,9 @@ impl<S: PlayScreen> Playing<S> {
             seed,
             look,
             now: 0,
-            autopilot: None,
+            autopilots: [None, None],
+            to_beat: ScoresToBeat::default(),
+            awarded: None,
             leaves_at: None,
             ended: None,
             recording: Vec::with_capacity(1024),
@@ -65,9 +71,9 @@ impl<S: PlayScreen> Playing<S> {
         }
     }
 
-    fn engage(&mut self, mut bot: Box<dyn Bot<S::Rules>>) {
+    fn engage(&mut self, player: Player, mut bot: Box<dyn Bot<S::Rules>>) {
         let plan = bot.plan(&self.rules, self.now);
-        self.autopilot = Some((bot, plan));
+        self.autopilots[player as usize] = Some((bot, plan));
     }
 
     pub fn from_replay(header: Header, replay: &Replay) -> Result<Box<dyn Round>, String> {
@@ -82,18 +88,19 @@ impl<S: PlayScreen> Playing<S> {
         let plans = plans.collect::<Result<Vec<_>, String>>()?;
         let mut round = Self::new(header, settings, replay.seed, replay.look);
         round.leaves_at = Some(replay.length);
-        round.engage(Box::new(plans.into_iter()));
+        round.engage(Player::One, Box::new(plans.into_iter()));
         Ok(Box::new(round))
     }
 
     /// Does the one thing that is due now. The rules go first, as they do before a person's input.
-    fn expire(&mut self) {
+    fn expire(&mut self, cues: &mut Vec<Cue>) {
         let now = self.now;
         if self.rules.next_deadline() == Some(now) {
             self.rules.expire(now, &mut self.events);
         } else if self.screen.next_repeat() == Some(now) {
-            self.screen.repeat(&self.rules, now, &mut self.actions);
-        } else if let Some((bot, plan)) = self.autopilot.as_mut().filter(|(_, plan)| plan.0 == now)
+            cues.extend(self.screen.repeat(&self.rules, now, &mut self.actions).map(Cue::Effect));
+        } else if let Some((bot, plan)) =
+            self.autopilots.iter_mut().flatten().find(|(_, plan)| plan.0 == now)
         {
             match plan.1.take() {
                 // The plan is left without its action, so the bot looks again once that is done.
@@ -122,6 +129,9 @@ impl<S: PlayScreen> Playing<S> {
         }
         let sounds = self.events.drain(..).filter_map(|event| self.screen.react(now, event));
         cues.extend(sounds.map(Cue::Effect));
+        if self.to_beat.follow(self.rules.score(), now) {
+            cues.push(Cue::Effect("best-passed"));
+        }
         self.ended = self.ended.or(self.rules.ending().map(|ending| (ending, now)));
     }
 }
@@ -139,7 +149,7 @@ impl<S: PlayScreen> Round for Playing<S> {
     }
 
     fn next_deadline(&self) -> Option<Millis> {
-        let plan = self.autopilot.as_ref().map(|(_, (at, _))| *at);
+        let plan = self.autopilots.iter().flatten().map(|(_, (at, _))| *at).min();
         let deadlines =
             [self.rules.next_deadline(), self.screen.next_repeat(), plan, self.leaves_at];
         deadlines.into_iter().flatten().min().filter(|_| self.ended.is_none())
@@ -149,30 +159,60 @@ impl<S: PlayScreen> Round for Playing<S> {
         while let Some(deadline) = self.next_deadline().filter(|&deadline| deadline <= now) {
             debug_assert!(deadline >= self.now, "a deadline lies in the past");
             self.now = deadline;
-            self.expire();
+            self.expire(cues);
             self.settle(cues);
         }
         self.now = self.now.max(now);
     }
 
-    fn input(&mut self, view: &View, input: Input, cues: &mut Vec<Cue>) -> bool {
-        if self.ended.is_some() || self.autopilot.is_some() {
-            return false;
+    fn input(&mut self, view: &View, input: Input, cues: &mut Vec<Cue>) -> Option<Player> {
+        let player = self.players.owner_of(input, view.equipment, |at| S::side_at(view, at));
+        let is_replay = self.leaves_at.is_some();
+        if self.ended.is_some() || is_replay || self.autopilots[player as usize].is_some() {
+            return None;
         }
-        let player = self.players.owner_of(input, |at| S::side_at(view, at));
         self.screen.input(&self.rules, view, player, input, &mut self.actions);
         let has_acted = !self.actions.is_empty();
         self.settle(cues);
         self.advance_to(self.now, cues);
-        has_acted
+        has_acted.then_some(player)
     }
 
-    fn quit(&self, control: Control) -> Quit {
-        self.screen.quit(control, self.now)
+    fn quit(&self, control: Control, view: &View) -> Quit {
+        self.screen.quit(control, view)
     }
 
-    fn hand_over(&mut self, skill: Skill) {
-        self.engage(S::bot(skill, self.seed));
+    fn hand_over(&mut self, player: Player, skill: Skill) {
+        // Two bots of one skill must not make the same slips.
+        let seed = self.seed.rotate_left(17 * player as u32) ^ player as u64;
+        self.engage(player, self.screen.bot(player, skill, seed));
+    }
+
+    fn set_scores_to_beat(&mut self, scores: ScoresToBeat) {
+        self.to_beat = scores.at(self.rules.score());
+    }
+
+    fn scores_to_beat(&self) -> ScoresToBeat {
+        self.to_beat
+    }
+
+    fn award(&mut self, winner: Option<Player>) {
+        if self.ended.is_none() {
+            (self.ended, self.awarded) = (Some((Ending::Won, self.now)), winner);
+        }
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        let standing = self.rules.standing()?;
+        Some(Standing { winner: standing.winner.or(self.awarded), ..standing })
+    }
+
+    fn leader(&self) -> Option<Player> {
+        self.rules.leader()
+    }
+
+    fn music(&self) -> &'static str {
+        self.screen.music(&self.rules, self.now).unwrap_or(self.header.game)
     }
 
     fn leave(&mut self) {
@@ -200,11 +240,15 @@ impl<S: PlayScreen> Round for Playing<S> {
     }
 
     fn plays_itself(&self) -> bool {
-        self.autopilot.is_some()
+        self.autopilots.iter().any(Option::is_some)
     }
 
-    fn has_exit_button(&self) -> bool {
-        self.screen.has_exit_button()
+    fn has_exit_button(&self, view: &View) -> bool {
+        self.screen.has_exit_button(view)
+    }
+
+    fn point_of_interest(&self, view: &View) -> Option<Point> {
+        self.screen.point_of_interest(&self.rules, view)
     }
 
     fn corner(&self, view: &View) -> Rect {
@@ -212,16 +256,27 @@ impl<S: PlayScreen> Round for Playing<S> {
     }
 
     fn draw(&self, scene: &mut Scene, view: &View) {
-        let plan = self.autopilot.as_ref().map(|(_, plan)| *plan);
-        self.screen.draw(&self.rules, scene, view, RoundStatus { ended: self.ended, plan });
+        let plans = self.autopilots.each_ref().map(|it| it.as_ref().map(|(_, plan)| *plan));
+        let status = RoundStatus { ended: self.ended, plans, to_beat: self.to_beat };
+        self.screen.draw(&self.rules, scene, view, status);
     }
 
-    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect) {
-        self.screen.draw_result(&self.rules, scene, view, rect);
+    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect, is_record: bool) {
+        let winner = self.standing().and_then(|standing| standing.winner);
+        self.screen.draw_result(&self.rules, scene, view, rect, Outcome { is_record, winner });
     }
 
     fn summary(&self) -> Summary {
-        self.screen.summary(&self.rules)
+        let summary = self.screen.summary(&self.rules);
+        let headline = match (self.standing(), self.ended) {
+            (None, _) => summary.headline,
+            (_, Some((Ending::Left, _))) => "match.called_off",
+            (Some(Standing { winner: Some(player), .. }), _) => {
+                S::MATCH_WORDS.wins[player as usize]
+            }
+            (Some(_), _) => S::MATCH_WORDS.draw,
+        };
+        Summary { headline, ..summary }
     }
 
     fn state(&self, view: &View) -> GameState {

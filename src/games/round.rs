@@ -1,6 +1,5 @@
 //! What a game provides for one round, and what the cabinet sees of it.
 
-use std::cmp::Ordering;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -9,7 +8,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Choices, Replay, Skill};
+use super::versus::{self, MatchWords, Standing};
+use super::{Choices, Replay, ScoresToBeat, Skill};
 use crate::engine::Millis;
 use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -61,6 +61,16 @@ pub trait Rules: Clone + Send + 'static {
     fn ending(&self) -> Option<Ending>;
     /// The levels that the player has got past.
     fn levels_cleared(&self) -> u32;
+
+    /// For a match, which has a winner only once the rules have ended it.
+    fn standing(&self) -> Option<Standing> {
+        None
+    }
+
+    /// Who wins a match that the cabinet's clock cuts short.
+    fn leader(&self) -> Option<Player> {
+        versus::leader(self.standing()?.wins)
+    }
 }
 
 /// What is done next, and when. With no action, the player just looks again then.
@@ -79,8 +89,9 @@ clone_trait_object!(<R> Bot<R> where R: Rules);
 pub struct RoundStatus<A> {
     /// How and when it ended.
     pub ended: Option<(Ending, Millis)>,
-    /// The plan of the bot or the replay, unless a person is playing.
-    pub plan: Option<Plan<A>>,
+    /// For each player, the plan of their bot, unless they are a person. A replay is the first's.
+    pub plans: [Option<Plan<A>>; 2],
+    pub to_beat: ScoresToBeat,
 }
 
 /// Whether a control ends the round.
@@ -101,25 +112,20 @@ pub struct Summary {
     pub again: Option<Prompt>,
 }
 
-/// The keys of the words for a match's result. Each pair is in the order of the players.
-pub struct MatchWords {
-    pub players: [&'static str; 2],
-    pub wins: [&'static str; 2],
-    pub draw: &'static str,
-    /// What the scores count.
-    pub unit: &'static str,
+impl Summary {
+    /// Each player's count, the leader's first.
+    pub fn of_match(words: &MatchWords, counts: [u32; 2]) -> Self {
+        let mut figures: Vec<_> = words.players.into_iter().zip(counts).collect();
+        figures.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        Self { headline: words.draw, figures, again: None }
+    }
 }
 
-impl Summary {
-    pub fn of_match(words: &MatchWords, scores: [u32; 2]) -> Self {
-        let figure = |player: usize| (words.players[player], scores[player]);
-        let (headline, figures) = match scores[0].cmp(&scores[1]) {
-            Ordering::Greater => (words.wins[0], vec![figure(0), figure(1)]),
-            Ordering::Less => (words.wins[1], vec![figure(1), figure(0)]),
-            Ordering::Equal => (words.draw, vec![(words.unit, scores[0])]),
-        };
-        Self { headline, figures, again: None }
-    }
+/// What the picture on the game-over screen should celebrate.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub is_record: bool,
+    pub winner: Option<Player>,
 }
 
 /// A game's part of the cabinet's state. Outside the game it can only be written out.
@@ -143,6 +149,8 @@ pub trait PlayScreen: Clone + Send + 'static {
     /// Its part of the cabinet's state.
     type State: Serialize;
 
+    const MATCH_WORDS: &MatchWords = &versus::WORDS;
+
     fn settings(options: &Self::Options, start: &Start) -> <Self::Rules as Rules>::Settings;
 
     /// The appearance that the round is to have.
@@ -161,11 +169,11 @@ pub trait PlayScreen: Clone + Send + 'static {
     fn configure(&mut self, _options: &Self::Options) {}
 
     /// Whose side of the screen a point is on, in a mode for two.
-    fn side_at(_view: &View, _at: Point) -> Player {
-        Player::One
+    fn side_at(view: &View, at: Point) -> Player {
+        versus::side_of(view, view.screen().centre(), at)
     }
 
-    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Self::Rules>>;
+    fn bot(&self, player: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Self::Rules>>;
 
     fn input(
         &mut self,
@@ -176,21 +184,34 @@ pub trait PlayScreen: Clone + Send + 'static {
         actions: &mut Actions<Self>,
     );
 
-    /// When a held control next repeats.
+    /// When a held control next repeats, or the screen has something else of its own to do.
     fn next_repeat(&self) -> Option<Millis> {
         None
     }
 
-    fn repeat(&mut self, _rules: &Self::Rules, _now: Millis, _actions: &mut Actions<Self>) {}
+    /// May name a sound.
+    fn repeat(
+        &mut self,
+        _rules: &Self::Rules,
+        _now: Millis,
+        _actions: &mut Actions<Self>,
+    ) -> Option<&'static str> {
+        None
+    }
 
     /// Starts an event's animation, and names its sound.
     fn react(&mut self, now: Millis, event: <Self::Rules as Rules>::Event) -> Option<&'static str>;
 
-    fn quit(&self, control: Control, _now: Millis) -> Quit {
+    /// Its own music, in place of the game's. This is asked after each event.
+    fn music(&self, _rules: &Self::Rules, _now: Millis) -> Option<&'static str> {
+        None
+    }
+
+    fn quit(&self, control: Control, _view: &View) -> Quit {
         if control == Control::Back { Quit::IfHeld } else { Quit::No }
     }
 
-    fn has_exit_button(&self) -> bool {
+    fn has_exit_button(&self, _view: &View) -> bool {
         true
     }
 
@@ -205,9 +226,22 @@ pub trait PlayScreen: Clone + Send + 'static {
         status: RoundStatus<<Self::Rules as Rules>::Action>,
     );
 
-    /// Draws the picture beside the final score.
-    fn draw_result(&self, rules: &Self::Rules, scene: &mut Scene, view: &View, rect: Rect);
+    /// What ended the round, which the words "Game Over" must not hide.
+    fn point_of_interest(&self, _rules: &Self::Rules, _view: &View) -> Option<Point> {
+        None
+    }
 
+    /// Draws the picture beside the final score.
+    fn draw_result(
+        &self,
+        rules: &Self::Rules,
+        scene: &mut Scene,
+        view: &View,
+        rect: Rect,
+        outcome: Outcome,
+    );
+
+    /// A match's headline is replaced by one that names its winner.
     fn summary(&self, rules: &Self::Rules) -> Summary;
 
     fn state(&self, rules: &Self::Rules, view: &View) -> Self::State;
@@ -228,22 +262,30 @@ pub trait Round: DynClone + Send {
     fn header(&self) -> Header;
     fn next_deadline(&self) -> Option<Millis>;
     fn advance_to(&mut self, now: Millis, cues: &mut Vec<Cue>);
-    /// Returns whether the input did anything.
-    fn input(&mut self, view: &View, input: Input, cues: &mut Vec<Cue>) -> bool;
-    fn quit(&self, control: Control) -> Quit;
-    /// Lets a bot play from here on.
-    fn hand_over(&mut self, skill: Skill);
+    /// Returns whose input it was, if it did anything.
+    fn input(&mut self, view: &View, input: Input, cues: &mut Vec<Cue>) -> Option<Player>;
+    fn quit(&self, control: Control, view: &View) -> Quit;
+    /// Lets a bot take a player's place from here on.
+    fn hand_over(&mut self, player: Player, skill: Skill);
+    fn set_scores_to_beat(&mut self, scores: ScoresToBeat);
+    fn scores_to_beat(&self) -> ScoresToBeat;
     fn leave(&mut self);
+    /// Ends a match in this player's favour, or as a draw.
+    fn award(&mut self, winner: Option<Player>);
+    fn standing(&self) -> Option<Standing>;
+    fn leader(&self) -> Option<Player>;
+    fn music(&self) -> &'static str;
     fn ended(&self) -> Option<(Ending, Millis)>;
     fn score(&self) -> u32;
     fn levels_cleared(&self) -> u32;
     fn board(&self) -> Option<u8>;
     fn plays_itself(&self) -> bool;
     fn lamps(&self) -> HoleLamps;
-    fn has_exit_button(&self) -> bool;
+    fn has_exit_button(&self, view: &View) -> bool;
     fn corner(&self, view: &View) -> Rect;
+    fn point_of_interest(&self, view: &View) -> Option<Point>;
     fn draw(&self, scene: &mut Scene, view: &View);
-    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect);
+    fn draw_result(&self, scene: &mut Scene, view: &View, rect: Rect, is_record: bool);
     fn summary(&self) -> Summary;
     fn state(&self, view: &View) -> GameState;
     /// The finished round written down, unless it was too long to keep.

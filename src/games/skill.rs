@@ -18,6 +18,8 @@ pub struct Skill {
     pub lookahead: usize,
     /// Presses anything, without looking.
     pub mashes: bool,
+    /// Aims with a stick, in a game that is meant for a finger.
+    pub by_stick: bool,
 }
 
 impl Skill {
@@ -29,6 +31,7 @@ impl Skill {
         slips: 80,
         lookahead: 1,
         mashes: false,
+        by_stick: false,
     };
     pub const CASUAL: Self = Self {
         name: "casual",
@@ -38,6 +41,7 @@ impl Skill {
         slips: 30,
         lookahead: 4,
         mashes: false,
+        by_stick: false,
     };
     pub const EXPERT: Self = Self {
         name: "expert",
@@ -47,6 +51,7 @@ impl Skill {
         slips: 8,
         lookahead: 12,
         mashes: false,
+        by_stick: false,
     };
     pub const MASHER: Self = Self { name: "masher", pace: 140, mashes: true, ..Self::CHILD };
     /// A good player who is still worth watching: quick, but not above a wrong turn.

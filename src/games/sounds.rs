@@ -30,6 +30,11 @@ pub fn track_names() -> impl Iterator<Item = &'static str> {
     LIBRARY.names()
 }
 
+/// The effect for this step of a streak, counted from 1.
+pub fn streak(step: u32) -> &'static str {
+    ["streak-1", "streak-2", "streak-3", "streak-4", "streak-5"][step.clamp(1, 5) as usize - 1]
+}
+
 pub fn has_track(name: &str) -> bool {
     track_names().any(|known| known == name)
 }
@@ -65,6 +70,9 @@ mod tests {
             let (lengths, loudnesses, stretch) = match name {
                 _ if music_names().any(|music| music == name) => {
                     (30.0..60.0, -24.0..-18.0, samples.len())
+                }
+                _ if music_files().any(|file| file.contains(&format!("\ntrack {name}\n"))) => {
+                    (5.0..60.0, -24.0..-17.0, samples.len())
                 }
                 _ if FREQUENT.contains(&name) => (0.04..0.1, -31.0..-22.0, 4800),
                 _ => (0.05..3.0, -24.0..-10.0, 4800),

@@ -1,8 +1,10 @@
 //! Choosing one of a screen's buttons, by finger, by directions and `start`, or by its key.
 
+use super::gestures::{Gesture, Gestures};
 use super::{Control, Input, Key, Phase};
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
+use crate::engine::equipment::Device;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
@@ -15,7 +17,9 @@ pub struct Button {
     pub rect: Rect,
     key: Option<char>,
     /// Without one, the screen draws the button itself.
-    face: Option<Face>,
+    pub face: Option<Face>,
+    /// Choosing it spends coins. [`Page::priced`] sets this.
+    buys: bool,
 }
 
 impl Button {
@@ -23,7 +27,7 @@ impl Button {
     pub const BACK: &str = "back";
 
     pub fn new(name: &'static str, rect: Rect) -> Self {
-        Self { name, rect, key: None, face: None }
+        Self { name, rect, key: None, face: None, buys: false }
     }
 
     pub fn forward(name: &'static str, rect: Rect, words: &'static str) -> Self {
@@ -52,6 +56,28 @@ pub struct Page {
     pub forward: &'static str,
     /// A tap that lands on no button takes the forward choice.
     pub tap_anywhere: bool,
+    /// So does a swipe of this many pixels, before the finger lifts.
+    pub swipe_reach: Option<i32>,
+}
+
+impl Page {
+    pub fn new(buttons: Vec<Button>, forward: &'static str) -> Self {
+        Self { buttons, forward, ..Self::default() }
+    }
+
+    pub fn with_tap_anywhere(self) -> Self {
+        Self { tap_anywhere: true, ..self }
+    }
+
+    /// In paid play, marks the choices that start a game. Only their own buttons then make them.
+    pub fn priced(mut self, view: &View, starts_game: impl Fn(&'static str) -> bool) -> Self {
+        let buys = |choice| view.price > 0 && starts_game(choice);
+        self.buttons.iter_mut().for_each(|button| button.buys = buys(button.name));
+        if buys(self.forward) {
+            (self.tap_anywhere, self.swipe_reach) = (false, None);
+        }
+        self
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +86,8 @@ pub enum Response {
     /// The selection moved, or a finger pressed a button.
     Moved,
     Chosen(&'static str),
+    /// The forward choice was taken by a swipe that began here.
+    Swiped(Point),
 }
 
 #[derive(Clone, Default)]
@@ -68,11 +96,13 @@ pub struct Chooser {
     focus: &'static str,
     /// The latest finger to land, with the choice under it.
     pressed: Option<(u8, &'static str)>,
+    landed_at: Point,
+    gestures: Gestures,
 }
 
 impl Chooser {
     pub fn new(page: Page) -> Self {
-        Self { focus: page.forward, page, pressed: None }
+        Self { focus: page.forward, page, ..Self::default() }
     }
 
     /// Takes a new layout of the same screen, and keeps the selection if it is still there.
@@ -129,12 +159,21 @@ impl Chooser {
     /// A choice is made when the finger lifts, so sliding off a button takes it back, and a finger
     /// that landed on an earlier screen chooses nothing.
     fn touch(&mut self, finger: u8, phase: Phase, at: Point) -> Response {
-        let under = self.buttons().iter().find(|button| button.rect.contains(at));
-        let under = under.map(|b| b.name).or(self.page.tap_anywhere.then_some(self.page.forward));
+        let under = self.button_at(at).map(|button| button.name);
+        let under = under.or(self.page.tap_anywhere.then_some(self.page.forward));
+        let gesture =
+            self.page.swipe_reach.and_then(|reach| self.gestures.touch(finger, phase, at, reach));
         match (phase, self.pressed, under) {
             (Phase::Down, _, Some(name)) => {
-                (self.pressed, self.focus) = (Some((finger, name)), name);
+                (self.pressed, self.focus, self.landed_at) = (Some((finger, name)), name, at);
                 Response::Moved
+            }
+            (_, pressed, _)
+                if pressed == Some((finger, self.page.forward))
+                    && matches!(gesture, Some(Gesture::Swipe(_))) =>
+            {
+                self.pressed = None;
+                Response::Swiped(self.landed_at)
             }
             (Phase::Up, Some((owner, name)), _) if owner == finger => {
                 self.pressed = None;
@@ -150,6 +189,25 @@ impl Chooser {
             }
             _ => Response::Nothing,
         }
+    }
+
+    /// The edge of a button that buys is dead where a finger that missed another would land.
+    fn button_at(&self, at: Point) -> Option<&Button> {
+        let is_missed = |free: &Button| {
+            !free.buys && free.rect.inset(-free.rect.size().short_side() * 35 / 100).contains(at)
+        };
+        let button = self.buttons().iter().find(|button| button.rect.contains(at));
+        button.filter(|button| !button.buys || !self.buttons().iter().any(is_missed))
+    }
+
+    /// Whether this press is on a button that spends coins.
+    pub fn would_buy(&self, input: Input) -> bool {
+        let button = match input {
+            Input::Touch { at, .. } => self.button_at(at),
+            Input::Button { control: Control::Start, .. } => self.find(self.focus),
+            _ => None,
+        };
+        button.is_some_and(|button| button.buys)
     }
 
     fn find(&self, name: &str) -> Option<&Button> {
@@ -178,10 +236,12 @@ impl Chooser {
 
     pub fn look(&self, name: &str, view: &View) -> Look {
         let can_focus = view.equipment.keyboard || view.equipment.buttons;
+        let can_focus = can_focus && view.in_use != Some(Device::Touch);
         Look {
             can_focus,
             focused: can_focus && name == self.focus,
             pressed: self.pressed.is_some_and(|(_, pressed)| pressed == name),
+            buys: self.find(name).is_some_and(|button| button.buys),
         }
     }
 
@@ -193,6 +253,7 @@ impl Chooser {
             }
             match button.key {
                 _ if !view.equipment.keyboard => {}
+                _ if view.in_use.is_some_and(|device| device != Device::Keyboard) => {}
                 Some(key) => keycap(scene, view, button.rect, key.to_ascii_uppercase(), false),
                 None if button.name == Button::BACK => {
                     keycap(scene, view, button.rect, view.word("keys.esc"), true);

@@ -2,6 +2,7 @@
 
 pub mod chooser;
 pub mod devices;
+pub mod gestures;
 mod players;
 
 use std::str::FromStr;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::players::{Player, Players};
 use crate::engine::direction::Direction;
-use crate::engine::equipment::Switches;
+use crate::engine::equipment::{Device, Switches};
 use crate::engine::geometry::Point;
 
 /// One thing that a player did. Positions are pixels of the upright picture.
@@ -34,6 +35,17 @@ impl Input {
     /// One of the first player's buttons.
     pub const fn button(control: Control, pressed: bool) -> Self {
         Self::Button { player: Player::One, control, pressed }
+    }
+
+    /// The kind of control on which a player has pressed something.
+    pub fn device(self) -> Option<Device> {
+        match self {
+            Self::Button { control: Control::Coin | Control::Service, .. } => None,
+            _ if !self.is_press() => None,
+            Self::Key { .. } => Some(Device::Keyboard),
+            Self::Touch { .. } => Some(Device::Touch),
+            _ => Some(Device::Buttons),
+        }
     }
 
     /// Whether something went down, as opposed to moving or coming up.

@@ -1,12 +1,26 @@
 //! Whose input it is.
 
-use super::{Input, Phase};
+use super::{Input, Key, Phase};
+use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Point;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Player {
     One,
     Two,
+}
+
+impl Player {
+    pub const BOTH: [Self; 2] = [Self::One, Self::Two];
+
+    pub const fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
+
+    /// Whose a key is on a keyboard that two share.
+    pub const fn of_key(key: Key) -> Self {
+        if matches!(key, Key::Arrow(_) | Key::Enter) { Self::Two } else { Self::One }
+    }
 }
 
 /// Shares a round's inputs out. Alone, a player has them all.
@@ -22,11 +36,18 @@ impl Players {
         Self { count, second_fingers: [0; 4] }
     }
 
-    /// A button is its device's player's. A finger stays with the player on whose side it landed.
-    pub fn owner_of(&mut self, input: Input, side_at: impl FnOnce(Point) -> Player) -> Player {
+    /// A button is its device's player's. A finger stays with the player on whose side it landed,
+    /// and a screen that follows only one finger is all the second player's.
+    pub fn owner_of(
+        &mut self,
+        input: Input,
+        equipment: Equipment,
+        side_at: impl FnOnce(Point) -> Player,
+    ) -> Player {
         match input {
             _ if self.count == 1 => Player::One,
             Input::Button { player, .. } => player,
+            Input::Touch { .. } if !equipment.multitouch => Player::Two,
             Input::Touch { finger, phase, at } => {
                 let (word, bit) =
                     (&mut self.second_fingers[usize::from(finger / 64)], 1 << (finger % 64));
@@ -62,7 +83,10 @@ mod tests {
         for (count, owners) in [(2, [Two, One, Two, One, One, Two]), (1, [One; 6])] {
             let mut players = Players::new(count);
             let side_at = |at: Point| if at.x < 5 { One } else { Two };
-            assert_eq!(inputs.map(|input| players.owner_of(input, side_at)), owners);
+            assert_eq!(
+                inputs.map(|input| players.owner_of(input, Equipment::EVERYTHING, side_at)),
+                owners
+            );
         }
     }
 }

@@ -24,7 +24,7 @@ use crate::daemon::backend::{Backend, BackendEvent};
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Rect, Size};
-use crate::games::{self, GAMES};
+use crate::games::Game;
 use crate::input::Input;
 use crate::input::devices::Settings;
 
@@ -91,20 +91,19 @@ impl Devices {
         }
     }
 
-    /// With neither a touchscreen nor hole buttons, a game that is aimed cannot be played.
+    /// A game that is aimed cannot be played with no touchscreen, no hole buttons and no stick.
     fn cure_for_no_touchscreen(&self) -> Option<String> {
-        let on_menu = self.config.cabinet.games.iter().filter_map(|name| games::find(name));
-        let aimed: Vec<_> =
-            on_menu.filter(|game| game.needs_aim).map(|game| game.english_title()).collect();
-        let others: Vec<_> =
-            GAMES.iter().filter(|game| !game.needs_aim).map(|game| game.name).collect();
-        (!aimed.is_empty() && self.config.gpio.holes.iter().all(Option::is_none)).then(|| {
-            format!(
-                "connect one for {}, wire gpio.holes, or run: sudo cabinet config set \
-                 cabinet.games '{others:?}'",
-                aimed.join(" and ")
-            )
-        })
+        let is_unplayable = |game: &&Game| {
+            game.needs_aim
+                && !self.config.game(game).options.is_aimed_by_stick(Equipment::default())
+        };
+        let aimed: Vec<_> = self.config.menu().filter(is_unplayable).collect();
+        let game = aimed.first().filter(|_| self.config.gpio.holes.iter().all(Option::is_none))?;
+        Some(format!(
+            "connect one for {}, wire gpio.holes, or run: sudo cabinet config unset {}.stick",
+            game.english_title(),
+            game.name
+        ))
     }
 
     pub fn findings(&self) -> Vec<Finding> {

@@ -104,7 +104,7 @@ impl Inputs {
             resistive: any(|device| device.resistive),
             keyboard: any(|device| device.keyboard),
             buttons: any(|device| device.buttons),
-            switches: false,
+            ..Equipment::default()
         }
     }
 

@@ -8,7 +8,7 @@ mod rules;
 mod screen;
 mod settings;
 
-use super::{CLASSIC, Game, Mode, Tour, options};
+use super::{CLASSIC, Game, Mode, RuleKeys, Tour, options};
 use crate::engine::colour::Colour;
 
 pub static GAME: Game = Game {
@@ -18,8 +18,13 @@ pub static GAME: Game = Game {
     play_screen: "toy.play",
     over_screen: "toy.over",
     modes: &[
-        Mode::new::<screen::ToyScreen>(CLASSIC, "toy.name", 1, &["difficulty", "sprint_length"]),
-        Mode::new::<screen::ToyScreen>(settings::SPRINT, "toy.sprint", 1, &["difficulty", "stars"]),
+        Mode::new::<screen::ToyScreen>(CLASSIC, "toy.name", 1, RuleKeys::Only(&["stars"])),
+        Mode::new::<screen::ToyScreen>(
+            settings::SPRINT,
+            "toy.sprint",
+            1,
+            RuleKeys::Only(&["sprint_length"]),
+        ),
     ],
     boards: None,
     needs_aim: false,

@@ -12,7 +12,7 @@ use crate::engine::view::View;
 use crate::engine::widgets::{panel, sparks};
 use crate::games::Skill;
 use crate::games::hud::Hud;
-use crate::games::round::{Bot, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::games::round::{Bot, Outcome, PlayScreen, RoundStatus, Rules, Start, Summary};
 use crate::input::{Input, Phase, Player};
 
 pub fn draw_star(scene: &mut Scene, rect: Rect) {
@@ -43,7 +43,7 @@ impl PlayScreen for ToyScreen {
         Self
     }
 
-    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Stars>> {
+    fn bot(&self, _: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Stars>> {
         Box::new(Catcher(skill, Random::new(seed)))
     }
 
@@ -66,17 +66,18 @@ impl PlayScreen for ToyScreen {
         Hud::new(view).corner
     }
 
-    fn draw(&self, stars: &Stars, scene: &mut Scene, view: &View, _: RoundStatus<Catch>) {
+    fn draw(&self, stars: &Stars, scene: &mut Scene, view: &View, status: RoundStatus<Catch>) {
         let hud = Hud::new(view);
         let score = (stars.score(), Colour::YELLOW, Millis::MAX);
-        hud.gauge(scene, view, (0, 1), "cabinet.score", score);
+        hud.gauge(scene, view, (0, 2), "cabinet.score", score);
+        hud.best(scene, view, (1, 2), status.to_beat);
         panel(scene, view, hud.field);
         let side = hud.field.size().short_side() / 3;
         let centre = hud.field.centre() + stars.side.step().times(side);
         draw_star(scene, Rect::around(centre, Size::square(side)));
     }
 
-    fn draw_result(&self, _: &Stars, scene: &mut Scene, _: &View, rect: Rect) {
+    fn draw_result(&self, _: &Stars, scene: &mut Scene, _: &View, rect: Rect, _: Outcome) {
         draw_star(scene, rect);
     }
 

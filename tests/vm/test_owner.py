@@ -95,7 +95,8 @@ def test_the_doctor_names_each_fault_and_its_cure(cabinet, machine, afterwards, 
     healthy()
 
     machine.unplug("touchscreen")
-    assert "connect one" in fault(machine, "no touchscreen")
+    machine.sh("cabinet config set moles.stick off")
+    assert "unset moles.stick" in fault(machine, "no touchscreen")
     cabinet.write_config({"display.device": "fb_ili9341"})
     assert "Virtual FB" in fault(machine, "fb_ili9341")
     assert fault(machine, "absent")

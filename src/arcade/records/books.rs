@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::ledger::Finish;
 use super::{Adjustments, InForce, Ledger, Placing, Saved, ScoreEdit, Table, TableKey};
 use crate::engine::Millis;
-use crate::games::Replay;
+use crate::games::{Replay, ScoresToBeat};
 use crate::input::Input;
 
 /// Who has the data. A script may be a guest in a cabinet's folder.
@@ -83,10 +83,26 @@ impl Books {
         }
     }
 
-    /// The game's table to show on this lap of attract mode. Its modes and boards take turns.
-    pub fn featured_table(&self, game: &str, lap: u64) -> Option<&Table> {
-        let tables: Vec<_> = self.saved.scores.tables_of(game, &self.in_force).collect();
-        tables.get(lap as usize % tables.len().max(1)).copied().filter(|_| self.in_force.keep > 0)
+    /// A mode's table to show on this turn of attract mode. Its boards take turns.
+    pub fn featured_table(&self, game: &str, mode: &str, turn: u64) -> Option<&Table> {
+        let tables: Vec<_> = self.tables_of(game).filter(|table| table.key.mode == mode).collect();
+        tables.get(turn as usize % tables.len().max(1)).copied()
+    }
+
+    /// The game's tables that players can see.
+    pub fn tables_of<'a>(&'a self, game: &str) -> impl Iterator<Item = &'a Table> {
+        self.saved.scores.tables_of(game, &self.in_force).filter(|_| self.in_force.keep > 0)
+    }
+
+    pub fn table(&self, game: &str, mode: &str, board: Option<u8>) -> Option<&Table> {
+        self.tables_of(game).find(|table| table.key.mode == mode && table.key.board == board)
+    }
+
+    pub fn scores_to_beat(&self, key: Option<&TableKey>) -> ScoresToBeat {
+        let table = key.and_then(|key| self.table(&key.game, &key.mode, key.board));
+        let today = table.and_then(|table| table.on(&self.today).next());
+        let record = table.and_then(|table| table.all_time.first());
+        ScoresToBeat::new(today.map(|entry| entry.score), record.map(|entry| entry.score))
     }
 
     /// The ledger, open at today's page for an entry that is to be saved.

@@ -1,21 +1,26 @@
 //! Attract mode's demos, and what it remembers from lap to lap.
 
+use std::fmt::Display;
+
 use super::invitation::invite;
 use crate::arcade::context::Context;
 use crate::config::{AttractSound, Config};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::geometry::Rect;
 use crate::engine::motion::{ease_out, progress, scaled};
 use crate::engine::random::Random;
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::panel;
-use crate::games::{Choices, Game, Replay, Round, Skill};
+use crate::engine::widgets::{panel, pill};
+use crate::games::{CLASSIC, Choices, Game, Mode, Replay, Round, Skill};
 
 /// With attract sound on "sometimes", one lap in this many is heard.
 const SOMETIMES: u64 = 5;
 /// How long a finished demo stays up before another starts.
 const RESTART_AFTER: Millis = 1800;
+/// How long each of the words over a demo stays.
+const CAPTION: Millis = 3000;
 /// Long enough for a round that is left alone to run into its end.
 const AFTER_LAST_ACTION: Millis = 4000;
 
@@ -77,6 +82,7 @@ impl Demo {
         let Some((initials, replay, mut round)) = champion(context, game, attract.lap) else {
             return Self::by_bot(context, attract, game, index);
         };
+        show_scores_to_beat(context, &mut *round);
         // A long run is joined late, so that it is the finish that is seen.
         let skipped =
             (replay.length + RESTART_AFTER).saturating_sub(context.config.timings.attract_demo);
@@ -86,18 +92,17 @@ impl Demo {
 
     fn by_bot(context: &Context, attract: &mut Attract, game: &'static Game, index: usize) -> Self {
         let seed = attract.seeds.seed();
-        // The modes for one player take turns.
-        let modes: Vec<_> = game.modes.iter().filter(|mode| mode.players == 1).collect();
-        let mode = modes[attract.lap as usize % modes.len()];
+        let (mode, _) = featured_mode(context, game, attract.lap);
         let (choices, view) =
             (Choices { mode: mode.name, ..Choices::default() }, context.view(context.now));
         let new_round =
-            || context.config.game(game).round(&choices, &view, seed, Some(Skill::DEMO));
+            || context.config.game(game).round(&choices, &view, seed, &[Skill::DEMO; 2]);
         let (mut round, mut skipped) = (new_round(), game.demo_from);
         round.advance_to(skipped, &mut Vec::new());
         if round.ended().is_some() {
             (round, skipped) = (new_round(), 0);
         }
+        show_scores_to_beat(context, &mut *round);
         Self { game, index, round, began: context.now, skipped, champion: None }
     }
 
@@ -142,26 +147,69 @@ impl Demo {
             Style::sticker(view.px(22), Colour::CORAL).dancing(view.now),
         );
 
-        // The invitation comes and goes, so that it never hides the game for long.
-        let cycle = age % 6500;
-        let shown = ease_out(progress(cycle.saturating_sub(3000), 300))
-            - progress(cycle.saturating_sub(6200), 300);
-        if shown > 0.0 {
-            // It comes from whichever edge does not hold the score.
-            let (mut screen, depth) = (view.screen(), view.px(70));
-            let (strip, outward) = if corner.y < depth {
-                (screen.cut_bottom(depth), 1)
-            } else {
-                (screen.cut_top(depth), -1)
-            };
-            let rect = strip.at_most(view.px_size(340, 54));
-            invite(scene, &view, rect.moved(0, scaled(outward * depth, 1.0 - shown)), true);
+        // The name and the invitation take turns, at whichever edge does not hold the score.
+        let (mut screen, depth) = (view.screen(), view.px(62));
+        let (strip, outward) = if corner.y < depth {
+            (screen.cut_bottom(depth), 1)
+        } else {
+            (screen.cut_top(depth), -1)
+        };
+        let (turn, time) = (age / CAPTION, age % CAPTION);
+        let shown =
+            ease_out(progress(time, 250)) - progress(time.saturating_sub(CAPTION - 250), 250);
+        let rect =
+            strip.at_most(view.px_size(340, 50)).moved(0, scaled(outward * depth, 1.0 - shown));
+        let offer = context.config.game(self.game).offer(view.equipment);
+        match turn % 3 {
+            1 if offer.modes().any(|mode| mode.players > 1) => {
+                let words = view.word("match.two_can_play");
+                draw_caption(scene, &view, rect, (format_args!("⚇ {words}"), Colour::VIOLET), shown)
+            }
+            0 | 1 => self.draw_name(scene, &view, rect, shown),
+            _ => invite(scene, &view, rect, true),
+        }
+    }
+
+    fn draw_name(&self, scene: &mut Scene, view: &View, rect: Rect, shown: f32) {
+        let (name, colour) = (view.word(self.game.title), self.game.colour.darker(25));
+        match self.game.mode(self.round.header().mode).ok().filter(|mode| mode.name != CLASSIC) {
+            Some(mode) => {
+                let mode = view.word(mode.title);
+                draw_caption(scene, view, rect, (format_args!("{name} · {mode}"), colour), shown)
+            }
+            None => draw_caption(scene, view, rect, (name, colour), shown),
         }
     }
 }
 
+fn draw_caption(
+    scene: &mut Scene,
+    view: &View,
+    rect: Rect,
+    (words, colour): (impl Display, Colour),
+    shown: f32,
+) {
+    pill(scene, view, rect, colour);
+    let style = Style::sticker(view.px(25), Colour::CREAM);
+    let style = if shown < 1.0 { style.ornament(u8::MAX) } else { style };
+    scene.text(rect.inset_xy(view.px(22), 0).moved(0, -view.px(2)), words, style);
+}
+
+/// The modes on offer take turns. Also gives the number of turns that this one has had.
+fn featured_mode(context: &Context, game: &Game, lap: u64) -> (&'static Mode, u64) {
+    let modes: Vec<_> = context.config.game(game).offer(context.equipment).modes().collect();
+    (modes[lap as usize % modes.len()], lap / modes.len() as u64)
+}
+
+fn show_scores_to_beat(context: &Context, round: &mut dyn Round) {
+    let (header, books) = (round.header(), &context.books);
+    let table = books.in_force().key(header.game, header.mode, round.board());
+    round.set_scores_to_beat(books.scores_to_beat(table.as_ref()));
+}
+
 fn champion(context: &Context, game: &Game, lap: u64) -> Option<(String, Replay, Box<dyn Round>)> {
-    let entry = context.books.featured_table(game.name, lap)?.all_time.first()?;
+    let (mode, turn) = featured_mode(context, game, lap);
+    let entry = context.books.featured_table(game.name, mode.name, turn)?.all_time.first()?;
     let script = context.books.saved().replays.get(entry.replay.as_ref()?)?;
     let replay = Replay::parse(script)
         .ok()

@@ -1,22 +1,28 @@
 //! The high scores in attract mode.
 
+use std::ops::Range;
+
 use super::cards::cards;
 use crate::arcade::context::Context;
-use crate::arcade::records::Entry;
+use crate::arcade::records::{Entry, Table};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::motion::{ease_out, progress, scaled};
+use crate::engine::motion::{ease_out, progress, scaled, scatter};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{Form, panel};
-use crate::games::Game;
+use crate::games::{CLASSIC, Game};
 
-/// As many as can be read in passing.
-const ROWS: usize = 5;
+/// The ranks on one page. Half as many are shown, larger, while no table has more.
+const ROWS: usize = 10;
 
 #[derive(Clone)]
-pub struct HighScores(Vec<Column>);
+pub struct HighScores {
+    columns: Vec<Column>,
+    /// They share the screen's time. Each is whether it is today's, and the ranks above it.
+    pages: Vec<(bool, usize)>,
+}
 
 #[derive(Clone)]
 struct Column {
@@ -24,58 +30,78 @@ struct Column {
     /// The key of its mode's name, unless that is the classic one.
     mode: Option<&'static str>,
     board: Option<u8>,
-    all_time: Vec<Entry>,
-    today: Vec<Entry>,
+    /// Of all time, and of today.
+    entries: [Vec<Entry>; 2],
 }
 
 impl HighScores {
     pub fn new(context: &Context, lap: u64) -> Self {
-        let top = |entries: &mut dyn Iterator<Item = &Entry>| {
-            entries.take(ROWS.min(context.config.scores.keep)).cloned().collect()
-        };
+        let (books, keep) = (&context.books, context.config.scores.keep);
         let column = |game: &'static Game| {
-            let table = context.books.featured_table(game.name, lap);
-            Column {
-                game,
-                mode: table
-                    .and_then(|table| game.modes[1..].iter().find(|it| it.name == table.key.mode))
-                    .map(|it| it.title),
-                board: table.and_then(|table| table.key.board),
-                all_time: table.map_or_else(Vec::new, |table| top(&mut table.all_time.iter())),
-                today: table
-                    .map_or_else(Vec::new, |table| top(&mut table.on(context.books.today()))),
-            }
+            // A game's modes and boards take turns.
+            let offer = context.config.game(game).offer(context.equipment);
+            let is_offered = |table: &&Table| offer.find(&table.key.mode).is_some();
+            let tables: Vec<_> = books.tables_of(game.name).filter(is_offered).collect();
+            let Some(table) = tables.get(lap as usize % tables.len().max(1)) else {
+                return Column { game, mode: None, board: None, entries: Default::default() };
+            };
+            let mode = offer.find(&table.key.mode).filter(|mode| mode.name != CLASSIC);
+            let all_time = table.all_time.iter().take(keep).cloned().collect();
+            let today = table.on(books.today()).take(keep).cloned().collect();
+            let (mode, board) = (mode.map(|mode| mode.title), table.key.board);
+            Column { game, mode, board, entries: [all_time, today] }
         };
-        Self(context.config.menu().map(column).collect())
+        let mut scores =
+            Self { columns: context.config.menu().map(column).collect(), pages: vec![(false, 0)] };
+        // Ranks below the first page get one page a lap between them.
+        let lower = [false, true].into_iter().flat_map(|is_today| {
+            (ROWS..scores.longest(is_today)).step_by(ROWS).map(move |above| (is_today, above))
+        });
+        let lower: Vec<_> = lower.collect();
+        scores.pages.extend(lower.get((scatter(0, lap) * lower.len() as f32) as usize));
+        scores.pages.extend((scores.longest(true) > 0).then_some((true, 0)));
+        scores
     }
 
-    /// Today's tables, if anyone has played today, take the second half of `length`.
-    pub fn draw(&self, scene: &mut Scene, view: &View, length: Millis, invitation: Rect) {
-        let form = Form::new(view);
-        let is_today =
-            view.now >= length / 2 && self.0.iter().any(|column| !column.today.is_empty());
-        form.draw_heading(
-            scene,
-            view,
-            view.word(if is_today { "scores.today" } else { "scores.heading" }),
-        );
-        let age = if is_today { view.now - length / 2 } else { view.now };
+    fn longest(&self, is_today: bool) -> usize {
+        let lengths = self.columns.iter().map(|column| column.entries[usize::from(is_today)].len());
+        lengths.max().unwrap_or(0)
+    }
 
+    pub fn draw(&self, scene: &mut Scene, view: &View, length: Millis, invitation: Rect) {
+        let (form, each) = (Form::new(view), (length / self.pages.len() as Millis).max(1));
+        let page = ((view.now / each) as usize).min(self.pages.len() - 1);
+        let ((is_today, above), age) = (self.pages[page], view.now - page as Millis * each);
+        let heading = if is_today { "scores.today" } else { "scores.heading" };
+        form.draw_heading(scene, view, view.word(heading));
+
+        let ranks = above..above + if self.longest(is_today) > ROWS / 2 { ROWS } else { ROWS / 2 };
         let bottom = invitation.y.min(form.buttons.bottom()) - view.px(10);
         let room = Rect { height: bottom - form.body.y, ..form.body };
-        for (column, rect) in self.0.iter().zip(cards(view, room, self.0.len(), (300, 400), 10)) {
-            let entries = if is_today { &column.today } else { &column.all_time };
-            column.draw(scene, view, rect, entries, age);
+        let places = cards(view, room, self.columns.len(), (300, 400), 10);
+        for (column, rect) in self.columns.iter().zip(places) {
+            let room = column.draw_heading(scene, view, rect, ranks.len() == ROWS);
+            draw_entries(
+                scene,
+                view,
+                room,
+                (&column.entries[usize::from(is_today)], ranks.clone()),
+                age,
+            );
         }
     }
 }
 
 impl Column {
-    fn draw(&self, scene: &mut Scene, view: &View, rect: Rect, entries: &[Entry], age: Millis) {
+    /// Returns the room for the entries, which need more of it if the table `is_long`.
+    fn draw_heading(&self, scene: &mut Scene, view: &View, rect: Rect, is_long: bool) -> Rect {
         panel(scene, view, rect);
         let mut room = rect.inset(view.px(12));
         let (picture, mut name);
-        if room.width > room.height * 3 / 2 {
+        if is_long {
+            name = room.cut_top(view.px(48));
+            picture = name.cut_left(name.height);
+        } else if room.width > room.height * 3 / 2 {
             let mut side = room.cut_left(room.width * 42 / 100);
             room.cut_left(view.px(10));
             name = side.cut_bottom(view.px(46));
@@ -99,15 +125,24 @@ impl Column {
             (None, Some(board)) => _ = scene.text(name, board, style),
             (None, None) => {}
         }
+        room
+    }
+}
 
-        for index in 0..ROWS {
-            let entry = entries.get(index);
-            let arrived = ease_out(progress(age.saturating_sub(50 * index as Millis), 260));
-            let slide = Point::new(scaled(view.px(8), 1.0 - arrived), 0);
-            scene.shifted(slide, |scene| {
-                draw_entry(scene, view, room.cell(1, ROWS, 0, index), index + 1, entry)
-            });
-        }
+fn draw_entries(
+    scene: &mut Scene,
+    view: &View,
+    room: Rect,
+    (entries, ranks): (&[Entry], Range<usize>),
+    age: Millis,
+) {
+    let columns = if ranks.len() == ROWS && room.width > room.height * 3 / 2 { 2 } else { 1 };
+    let rows = ranks.len() / columns;
+    for (place, index) in ranks.enumerate() {
+        let row = room.cell(columns, 1, view.px(12), place / rows).cell(1, rows, 0, place % rows);
+        let arrived = ease_out(progress(age.saturating_sub(40 * place as Millis), 260));
+        let slide = Point::new(scaled(view.px(8), 1.0 - arrived), 0);
+        scene.shifted(slide, |scene| draw_entry(scene, view, row, index + 1, entries.get(index)));
     }
 }
 
@@ -115,7 +150,7 @@ fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry:
     if rank % 2 == 1 {
         scene.fill(row, Colour::LILAC.with_alpha(22));
     }
-    row = row.inset_xy(view.px(6), view.px(2));
+    row = row.inset_xy(view.px(6), row.height / 7);
     let colour = if rank == 1 { Colour::YELLOW } else { Colour::CREAM };
     let (place, style) = (row.cut_left(row.width / 7), Style::plain(view.px(20), colour));
     if rank == 1 {

@@ -18,7 +18,7 @@ pub fn invite(scene: &mut Scene, view: &View, rect: Rect, is_passing: bool) {
     let rect = rect.moved(0, -scaled(view.px(4), arc(phase(view.now, 900))));
     pill(scene, view, rect, Colour::CORAL);
     let style = Style::sticker(view.px(27), Colour::CREAM);
-    let words = view.start_words(prompt!("invite").key(view.equipment));
+    let words = view.or_insert_coins(view.prompt(prompt!("invite")));
     let room = rect.inset_xy(view.px(24), 0).moved(0, -view.px(2));
     scene.text(room, words, if is_passing { style.ornament(u8::MAX) } else { style });
 }

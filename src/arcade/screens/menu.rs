@@ -26,12 +26,14 @@ struct Card {
 }
 
 impl Menu {
-    pub fn new(context: &Context, lap: u64, last_played: Option<&'static Game>) -> Self {
+    pub fn new(context: &Context, last_played: Option<&'static Game>) -> Self {
         let card = |game: &'static Game| {
-            let best = context
-                .books
-                .featured_table(game.name, lap)
-                .and_then(|table| table.all_time.first());
+            // The table of the game that the main button would start.
+            let (configured, view) = (context.config.game(game), context.view(context.now));
+            let choices = configured.first_choices(view.equipment);
+            let board = configured.options.board(&choices, &view);
+            let table = context.books.table(game.name, choices.mode, board);
+            let best = table.and_then(|table| table.all_time.first());
             Card { game, best: best.map(|entry| (entry.initials.clone(), entry.score)) }
         };
         let cards: Vec<_> = context.config.menu().map(card).collect();
@@ -46,7 +48,7 @@ impl Menu {
         let room = form.body.union(form.buttons).inset(view.px(8));
         let places = self.cards.iter().zip(cards(view, room, count, (290, 340), 16));
         let buttons = places.map(|(card, rect)| Button::new(card.game.name, rect));
-        Page { buttons: buttons.collect(), forward: self.selected, tap_anywhere: false }
+        Page::new(buttons.collect(), self.selected)
     }
 
     pub fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {

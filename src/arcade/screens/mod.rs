@@ -17,15 +17,16 @@ use self::demo::Demo;
 use self::high_scores::HighScores;
 use self::initials::Initials;
 use self::menu::Menu;
-use self::over::Over;
+use self::over::{AGAIN, Over};
 use self::play::Play;
 use self::service::Service;
+use super::context::Context;
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::sound::Cue;
 use crate::engine::view::View;
-use crate::games::{Choices, Game, Lobby};
+use crate::games::{Choices, Game, Lobby, Next};
 use crate::input::chooser::Page;
 
 const SERVICE_TINT: Colour = Colour::rgb(0x4a5578);
@@ -41,6 +42,17 @@ pub struct Visit {
 impl Visit {
     pub fn lobby(self, config: &Config) -> &(impl Lobby + ?Sized) {
         &*config.game(self.game).options
+    }
+
+    /// Where "again" leads. It never starts another mode than the one just played.
+    pub fn again(&mut self, context: &Context) -> Next {
+        let (game, played) = (context.config.game(self.game), self.choices.mode);
+        game.update(&mut self.choices, context.equipment);
+        if self.choices.mode == played {
+            game.options.again(&mut self.choices)
+        } else {
+            Next::Lobby
+        }
     }
 }
 
@@ -106,12 +118,18 @@ impl Screen {
     }
 
     /// Its buttons.
-    pub fn page(&self, config: &Config, view: &View) -> Page {
+    pub fn page(&self, context: &Context, view: &View) -> Page {
+        let starts_game =
+            |mut visit: Visit, choice| choice == AGAIN && visit.again(context) == Next::Play;
         match self {
             Self::Menu(menu) => menu.page(view),
-            Self::Lobby(visit) => config.game(visit.game).page(&visit.choices, view),
-            Self::Over(_, over) => over.page(view),
-            Self::Initials(..) => Initials::page(view),
+            Self::Lobby(visit) => context.config.game(visit.game).page(&visit.choices, view),
+            Self::Over(visit, over) => {
+                over.page(view).priced(view, |choice| starts_game(*visit, choice))
+            }
+            Self::Initials(visit, initials, next) => initials
+                .page(view)
+                .priced(view, |choice| Initials::finishes(choice) && starts_game(*visit, next)),
             Self::Service(service) => service.page(view),
             Self::Title | Self::Demo(_) | Self::HighScores(_) | Self::Play(..) | Self::Sleep => {
                 Page::default()
@@ -123,7 +141,8 @@ impl Screen {
         match self {
             Self::Menu(_) | Self::Initials(..) => Cue::Music("menu"),
             Self::Service(service) if service.is_testing_sound() => Cue::Music("menu"),
-            Self::Lobby(visit) | Self::Play(visit, _) => Cue::Music(visit.game.name),
+            Self::Lobby(visit) => Cue::Music(visit.game.name),
+            Self::Play(_, play) => Cue::Music(play.round.music()),
             screen if screen.is_attract() && is_attract_heard => Cue::Music("attract"),
             _ => Cue::Quiet,
         }

@@ -4,7 +4,7 @@ use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::{Point, Size};
 use crate::games::Skill;
-use crate::input::{Control, Key, Phase};
+use crate::input::{Control, Key, Phase, Player};
 use crate::schema::parse_duration;
 
 #[derive(Debug)]
@@ -19,9 +19,9 @@ pub enum Line<'a> {
     Wait(Millis),
     Jump(Millis),
     Until(&'a str),
-    Press(Control),
-    Hold(Control),
-    Release(Control),
+    Press(Player, Control),
+    Hold(Player, Control),
+    Release(Player, Control),
     Key(Key),
     Tap(Point),
     TapTarget(&'a str),
@@ -34,7 +34,7 @@ pub enum Line<'a> {
     },
     Hole(u8),
     Switches(Switches),
-    Bot(Skill),
+    Bots(Vec<Skill>),
     Expect {
         path: &'a str,
         value: &'a str,
@@ -45,7 +45,7 @@ pub enum Line<'a> {
 }
 
 /// How each kind of line is written.
-const FORMS: [&str; 21] = [
+const FORMS: [&str; 22] = [
     "seed 42",
     "size 800x480",
     "controls touch buttons keyboard switches",
@@ -56,13 +56,14 @@ const FORMS: [&str; 21] = [
     "press start",
     "hold left",
     "release left",
+    "p2 press left`, `p2 hold up` or `p2 release up",
     "key enter",
     "tap 400 240` or `tap start",
     "swipe 100 200 300 200",
     "touch 1 down 400 240`, `touch 1 move 410 240` or `touch 1 up",
     "hole 5",
     "switches 0110",
-    "bot casual",
+    "bot casual` or, for two players, `bot casual child",
     "expect screen menu",
     "state",
     "screenshot out.png",
@@ -102,9 +103,12 @@ impl<'a> Line<'a> {
             ["wait", _, ..] => Self::Wait(parse_duration(after(1))?),
             ["jump", _, ..] => Self::Jump(parse_duration(after(1))?),
             ["until", screen] => Self::Until(screen),
-            ["press", control] => Self::Press(control.parse()?),
-            ["hold", control] => Self::Hold(control.parse()?),
-            ["release", control] => Self::Release(control.parse()?),
+            ["press", control] => Self::Press(Player::One, control.parse()?),
+            ["hold", control] => Self::Hold(Player::One, control.parse()?),
+            ["release", control] => Self::Release(Player::One, control.parse()?),
+            ["p2", "press", control] => Self::Press(Player::Two, control.parse()?),
+            ["p2", "hold", control] => Self::Hold(Player::Two, control.parse()?),
+            ["p2", "release", control] => Self::Release(Player::Two, control.parse()?),
             ["key", key] => Self::Key(key.to_ascii_lowercase().parse()?),
             ["tap", x, y] => Self::Tap(point(x, y)?),
             ["tap", name] if name.parse::<i64>().is_err() => Self::TapTarget(name),
@@ -118,7 +122,8 @@ impl<'a> Line<'a> {
                 _ => return Err(format!("{hole:?} is not a hole; use 1 to 9, in reading order")),
             },
             ["switches", position] => Self::Switches(position.parse()?),
-            ["bot", name] => Self::Bot(Skill::named(name)?),
+            ["bot", name] => Self::Bots(vec![Skill::named(name)?]),
+            ["bot", first, second] => Self::Bots(vec![Skill::named(first)?, Skill::named(second)?]),
             ["expect", path, _, ..] => Self::Expect { path, value: after(2) },
             ["state"] => Self::State,
             ["screenshot", _, ..] => Self::Screenshot(after(1).trim_matches('"')),
@@ -168,12 +173,14 @@ fn equipment(names: &str) -> Result<Equipment, String> {
             "single-touch" => equipment.touch = true,
             "resistive" => (equipment.touch, equipment.resistive) = (true, true),
             "buttons" => equipment.buttons = true,
+            "second-stick" => (equipment.buttons, equipment.second_stick) = (true, true),
+            "holes" => equipment.holes = true,
             "keyboard" => equipment.keyboard = true,
             "switches" => equipment.switches = true,
             _ => {
                 return Err(format!(
                     "{name:?} is not a kind of control; use touch, single-touch, resistive, buttons, \
-                     keyboard or switches"
+                     second-stick, holes, keyboard or switches"
                 ));
             }
         }

@@ -171,17 +171,28 @@ impl Script {
                 self.arcade.jump(time);
             }
             Line::Until(screen) => self.wait_for(screen, effects)?,
-            Line::Press(control) => self.press(|pressed| Input::button(control, pressed)),
-            Line::Hold(control) => self.arcade.panel_input(Input::button(control, true)),
-            Line::Release(control) => self.arcade.panel_input(Input::button(control, false)),
+            Line::Press(player, control) => {
+                self.press(|pressed| Input::Button { player, control, pressed })
+            }
+            Line::Hold(player, control) => {
+                self.arcade.panel_input(Input::Button { player, control, pressed: true })
+            }
+            Line::Release(player, control) => {
+                self.arcade.panel_input(Input::Button { player, control, pressed: false })
+            }
             Line::Key(key) => self.press(|pressed| Input::Key { key, pressed }),
             Line::Tap(at) => self.tap(self.on_screen(at)?),
-            Line::TapTarget(name) => self.tap(self.target(name)?),
+            Line::TapTarget(name) => {
+                let at = self.target(name)?;
+                self.arcade.slips.is_deliberate = true;
+                self.tap(at);
+                self.arcade.slips.is_deliberate = false;
+            }
             Line::Swipe(from, to) => self.swipe(self.on_screen(from)?, self.on_screen(to)?),
             Line::Touch { finger, phase, at } => self.touch(finger, phase, at)?,
             Line::Hole(hole) => self.arcade.panel_input(Input::Hole(hole)),
             Line::Switches(switches) => self.arcade.panel_input(Input::Switches(switches)),
-            Line::Bot(skill) => self.arcade.next_bot = Some(skill),
+            Line::Bots(skills) => self.arcade.next_bots = skills,
             Line::Expect { path, value } => self.expect(path, value)?,
             Line::State => return Ok(Some(Request::PrintState)),
             Line::Screenshot(file) => return Ok(Some(Request::Screenshot(file))),

@@ -177,7 +177,7 @@ impl World {
     fn walk_up(&mut self) {
         for _ in 0..8 {
             if self.model.playing.is_none() && !matches!(self.arcade.screen, Screen::Service(_)) {
-                self.arcade.next_bot = Some(self.pick(&Skill::PLAYERS));
+                self.arcade.next_bots = vec![self.pick(&Skill::PLAYERS)];
                 self.press(Control::Start);
             }
         }

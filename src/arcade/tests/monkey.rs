@@ -96,9 +96,9 @@ fn any_size(random: &mut Random) -> Size {
 }
 
 fn any_equipment(random: &mut Random) -> Equipment {
-    let [touch, multitouch, resistive, keyboard, buttons, switches] =
-        [800, 600, 100, 600, 600, 600].map(|per_mille| random.chance(per_mille));
-    Equipment { touch, multitouch, resistive, keyboard, buttons, switches }
+    let [touch, multitouch, resistive, keyboard, buttons, switches, holes, second_stick] =
+        [800, 600, 100, 600, 600, 600, 200, 300].map(|per_mille| random.chance(per_mille));
+    Equipment { touch, multitouch, resistive, keyboard, buttons, switches, holes, second_stick }
 }
 
 pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {
@@ -158,7 +158,7 @@ fn meddle(random: &mut Random, arcade: &mut Arcade) {
             let mut frames = 0..random.below(40);
             arcade.clone().look_ahead(|_| frames.next().is_some());
         }
-        _ => arcade.next_bot = Some(pick(random, &Skill::PLAYERS)),
+        _ => arcade.next_bots = vec![pick(random, &Skill::PLAYERS)],
     }
 }
 

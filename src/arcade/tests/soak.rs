@@ -78,7 +78,8 @@ impl Soak {
             _ => false,
         };
         if !is_watching && random.chance(400) {
-            arcade.next_bot = random.chance(400).then(|| Skill::PLAYERS[random.index(4)]);
+            arcade.next_bots =
+                Vec::from_iter(random.chance(400).then(|| Skill::PLAYERS[random.index(4)]));
             arcade.input(any_input(random, arcade));
         }
     }

@@ -91,7 +91,7 @@ impl Audio {
     pub fn cue(&mut self, cue: Cue) {
         match cue {
             Cue::Effect(name) => _ = self.effects.try_send(name),
-            Cue::Music(name) => self.set_music(Some(name)),
+            Cue::Music(name) => self.set_music(Some(self.player.music_for(name))),
             Cue::Quiet => self.set_music(None),
         }
     }

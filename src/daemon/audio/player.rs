@@ -115,9 +115,18 @@ impl Player {
         if reads_files { stream::read_ahead(samples) } else { samples }
     }
 
-    /// The playlist of "attract", "menu" or a game.
+    /// A mode's own track gives way to whatever the owner has chosen for its game.
+    pub(super) fn music_for(&self, track: &'static str) -> &'static str {
+        let Some((game, _)) = track.split_once('-') else { return track };
+        let is_built_in =
+            self.playlist_for(game).0 == [game] && !self.settings.tracks.contains_key(game);
+        if is_built_in { track } else { game }
+    }
+
+    /// The playlist of "attract", "menu" or a game, or a mode's one track.
     pub(super) fn music(&self, screen: &'static str) -> Samples {
         match self.playlist_for(screen) {
+            _ if screen.contains('-') => self.live_playlist(&[screen.into()], None, Some(screen)),
             ([], _) => Box::new(iter::empty()),
             (names, loops) => self.live_playlist(names, loops, Some(screen)),
         }

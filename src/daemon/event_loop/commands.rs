@@ -29,7 +29,7 @@ impl<B: Backend> EventLoop<B> {
                     if self.backend.has_panel() {
                         self.arcade.remote_input(input);
                     } else {
-                        self.arcade.input(input);
+                        self.arcade.visitor_input(input);
                     }
                 }
                 Change::EditScores(edit, reply) => match self.arcade.edit_scores(&edit) {

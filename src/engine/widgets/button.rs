@@ -1,6 +1,6 @@
 //! How buttons look: fat slabs that sink when pressed.
 
-use super::disc;
+use super::{disc, price_tag};
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -27,6 +27,8 @@ pub struct Look {
     pub can_focus: bool,
     pub focused: bool,
     pub pressed: bool,
+    /// Choosing it spends coins, so it shows the price.
+    pub buys: bool,
 }
 
 /// Draws a button with nothing on it, and returns the room on its face.
@@ -72,8 +74,11 @@ impl Face {
         let mut room = slab(scene, view, rect, self.colour, look);
         let white = |height| Style::sticker(view.px(height), Colour::CREAM);
         let words = view.word(self.words);
-        // The words go beneath the icon by the button's width alone, so that neighbours agree.
-        if room.width < view.px(224) {
+        if look.buys {
+            price_tag(scene, view, &mut room);
+            scene.text(room.inset(view.px(6)), words, white(26));
+        } else if room.width < view.px(224) {
+            // The words go beneath the icon by the button's width alone, so that neighbours agree.
             let mut room = room.at_most(view.px_size(400, 78)).inset_xy(view.px(2), view.px(4));
             let caption = room.cut_bottom(view.px(24));
             scene.text(room.moved(0, -view.px(3)), self.icon, white(32).ornament(u8::MAX));
@@ -97,18 +102,25 @@ pub fn keycap(
     key: impl std::fmt::Display,
     wide: bool,
 ) {
-    fn paint(canvas: &mut Canvas, _: [u32; 4]) {
+    let size = view.px_size(if wide { 54 } else { 30 }, 29);
+    let corner = Point::new(button.right() - size.width + view.px(3), button.y - view.px(7));
+    self::key(scene, Rect::at(corner, size), "", Colour::CREAM);
+    let room = Rect::at(corner, size).inset(view.px(5)).moved(0, -view.px(1));
+    scene.text(room, key, Style::plain(view.px(14), Colour::INK));
+}
+
+/// One key of a keyboard.
+pub fn key(scene: &mut Scene, rect: Rect, legend: impl std::fmt::Display, colour: Colour) {
+    fn paint(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
         let frame = canvas.frame();
         let unit = frame.height / 12.0;
         canvas.round_rect(frame, unit * 3.6, Colour::INK);
         canvas.round_rect(frame.inset(unit), unit * 2.6, Colour::LILAC);
-        canvas.round_rect(frame.inset(unit).shortened(unit * 1.2), unit * 2.6, Colour::CREAM);
+        canvas.round_rect(frame.inset(unit).shortened(unit * 1.2), unit * 2.6, Colour(colour));
     }
-    let size = view.px_size(if wide { 54 } else { 30 }, 29);
-    let corner = Point::new(button.right() - size.width + view.px(3), button.y - view.px(7));
-    scene.sprite(Art::new(paint, size, []), corner);
-    let room = Rect::at(corner, size).inset(view.px(5)).moved(0, -view.px(1));
-    scene.text(room, key, Style::plain(view.px(14), Colour::INK));
+    scene.sprite(Art::new(paint, rect.size(), [colour.0]), rect.corner());
+    let room = rect.inset(rect.height / 6).moved(0, -rect.height / 24);
+    scene.text(room, legend, Style::plain((rect.height / 2).max(5), Colour::INK).ornament(u8::MAX));
 }
 
 /// A picture of the four direction buttons, with one of them pressed.

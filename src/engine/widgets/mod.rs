@@ -2,9 +2,15 @@
 
 mod backdrop;
 mod button;
+mod coin;
+mod controls;
 mod panel;
 pub mod sparks;
 
 pub use backdrop::{backdrop, drifting_stars};
-pub use button::{Face, Look, direction_pad, hold_button, keycap, slab};
-pub use panel::{Form, announce, disc, panel, pill, pointing_hand, shadow};
+pub use button::{Face, Look, direction_pad, hold_button, key, keycap, slab};
+pub use coin::{coin, price_tag};
+pub use controls::{Keys, start_button, steering};
+pub use panel::{
+    Form, announce, banner, coloured_panel, disc, meter, panel, pill, pointing_hand, shadow,
+};

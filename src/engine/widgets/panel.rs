@@ -63,12 +63,24 @@ impl Form {
 
 /// A dark, inked plate to set words and pictures on.
 pub fn panel(scene: &mut Scene, view: &View, rect: Rect) {
-    plate(scene, view, rect, view.px(20), Colour::NIGHT);
+    coloured_panel(scene, view, rect, Colour::NIGHT);
+}
+
+pub fn coloured_panel(scene: &mut Scene, view: &View, rect: Rect, colour: Colour) {
+    plate(scene, view, rect, view.px(20), colour);
 }
 
 /// A panel with round ends.
 pub fn pill(scene: &mut Scene, view: &View, rect: Rect, colour: Colour) {
     plate(scene, view, rect, rect.size().short_side() / 2, colour);
+}
+
+/// Words on a pill in the middle of `room`. They may lie over other words.
+pub fn banner(scene: &mut Scene, view: &View, room: Rect, text: impl Display, colour: Colour) {
+    let rect = room.at_most(view.px_size(400, 54));
+    pill(scene, view, rect, colour);
+    let style = Style::sticker(view.px(25), Colour::CREAM).ornament(u8::MAX);
+    scene.text(rect.inset_xy(view.px(22), 0).moved(0, -view.px(2)), text, style);
 }
 
 fn plate(scene: &mut Scene, view: &View, rect: Rect, radius: i32, colour: Colour) {
@@ -134,4 +146,10 @@ pub fn announce(
         let opacity = fade_after(0.8, progress(age, length));
         scene.text(rect.moved(0, drop), text, style.ornament(opacity));
     }
+}
+
+/// A thin bar that is `share` full.
+pub fn meter(scene: &mut Scene, mut rect: Rect, share: f32, colour: Colour) {
+    scene.fill(rect, Colour::INK);
+    scene.fill(rect.cut_left(scaled(rect.width, share.clamp(0.0, 1.0))), colour);
 }

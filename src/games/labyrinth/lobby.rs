@@ -71,7 +71,7 @@ impl Lobby for Options {
     fn page(&self, _: &Choices, view: &View) -> Page {
         let (back, forward) = Form::new(view).back_and_forward(view);
         let buttons = vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
-        Page { buttons, forward: "start", tap_anywhere: true }
+        Page::new(buttons, "start").with_tap_anywhere()
     }
 
     fn choose(&self, _: &mut Choices, choice: &'static str) -> Next {
@@ -92,7 +92,7 @@ impl Lobby for Options {
             view.word("labyrinth.goal"),
             Style::sticker(view.px(36), Colour::CREAM),
         );
-        let how = view.start_words(prompt!("labyrinth.steer").key(view.equipment));
+        let how = view.or_insert_coins(view.prompt(prompt!("labyrinth.steer")));
         scene.text(
             words.cut_top(view.px(48)),
             how,

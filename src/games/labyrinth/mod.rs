@@ -11,7 +11,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-use super::{CLASSIC, Game, Mode, Tour, Trial, options};
+use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
 use crate::engine::colour::Colour;
 
 const ONE_MAZE: &str = "set labyrinth.levels 1 \n press start \n tap labyrinth";
@@ -22,7 +22,12 @@ pub static GAME: Game = Game {
     lobby_screens: &["labyrinth.start"],
     play_screen: "labyrinth.play",
     over_screen: "labyrinth.over",
-    modes: &[Mode::new::<screen::LabyrinthScreen>(CLASSIC, "labyrinth.name", 1, &["difficulty"])],
+    modes: &[Mode::new::<screen::LabyrinthScreen>(
+        CLASSIC,
+        "labyrinth.name",
+        1,
+        RuleKeys::AllBut(&[]),
+    )],
     boards: None,
     needs_aim: false,
     demo_from: 0,

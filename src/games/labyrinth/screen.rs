@@ -18,7 +18,7 @@ use crate::engine::view::View;
 use crate::engine::widgets::{announce, disc, shadow, sparks};
 use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Bot, Ending, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::games::round::{Bot, Ending, Outcome, PlayScreen, RoundStatus, Rules, Start, Summary};
 use crate::input::{Input, Player};
 
 /// A held direction repeats after the first time, and then at the second.
@@ -67,7 +67,7 @@ impl LabyrinthScreen {
         hud.gauge(
             scene,
             view,
-            (0, 3),
+            (0, 4),
             "cabinet.score",
             (labyrinth.score(), Colour::YELLOW, since_prize),
         );
@@ -75,12 +75,12 @@ impl LabyrinthScreen {
         hud.gauge(
             scene,
             view,
-            (1, 3),
+            (2, 4),
             "labyrinth.maze",
             (format_args!("{level}/{levels}"), Colour::CREAM, Millis::MAX),
         );
         let mut time = |reading: (&dyn std::fmt::Display, Colour, Millis)| {
-            hud.gauge(scene, view, (2, 3), "labyrinth.time", reading);
+            hud.gauge(scene, view, (3, 4), "labyrinth.time", reading);
         };
         match labyrinth.time_left(clock) {
             None => time((&'∞', Colour::TEAL, Millis::MAX)),
@@ -167,7 +167,7 @@ impl PlayScreen for LabyrinthScreen {
         Self::default()
     }
 
-    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Labyrinth>> {
+    fn bot(&self, _: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Labyrinth>> {
         Box::new(LabyrinthBot::new(skill, seed))
     }
 
@@ -203,12 +203,18 @@ impl PlayScreen for LabyrinthScreen {
     }
 
     /// Holding two directions takes whichever is open, so a stick held on the diagonal corners.
-    fn repeat(&mut self, labyrinth: &Labyrinth, now: Millis, steps: &mut Vec<Step>) {
+    fn repeat(
+        &mut self,
+        labyrinth: &Labyrinth,
+        now: Millis,
+        steps: &mut Vec<Step>,
+    ) -> Option<&'static str> {
         self.next_repeat = now + REPEAT.1;
         let is_open = |&way: &Direction| labyrinth.maze().is_open(labyrinth.player(), way);
         let is_opposed = |way: &Direction| self.held.contains(&way.opposite());
         let way = self.held.iter().rev().copied().find(|way| is_open(way) && !is_opposed(way));
         steps.extend(way.filter(|_| labyrinth.phase() == Phase::Walking).map(Step));
+        None
     }
 
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
@@ -249,6 +255,7 @@ impl PlayScreen for LabyrinthScreen {
         let (grid, now) = (grid(labyrinth, view), view.now);
         let ended_at = status.ended.map(|(_, at)| at);
         self.draw_gauges(labyrinth, scene, view, ended_at.unwrap_or(now));
+        Hud::new(view).best(scene, view, (1, 4), status.to_beat);
         let guide = match ended_at {
             Some(at) => {
                 let length = labyrinth.maze().distance_to_exit(labyrinth.player());
@@ -281,8 +288,15 @@ impl PlayScreen for LabyrinthScreen {
         }
     }
 
-    fn draw_result(&self, labyrinth: &Labyrinth, scene: &mut Scene, view: &View, rect: Rect) {
-        if labyrinth.ending() == Some(Ending::Won) {
+    fn draw_result(
+        &self,
+        labyrinth: &Labyrinth,
+        scene: &mut Scene,
+        view: &View,
+        rect: Rect,
+        outcome: Outcome,
+    ) {
+        if labyrinth.ending() == Some(Ending::Won) || outcome.is_record {
             return art::mascot(scene, rect, view.now);
         }
         let grid = Grid::new(view, rect.inset(view.px(9)), labyrinth.maze().size());

@@ -1,12 +1,16 @@
 //! Whack-a-Mole's pictures.
 
+use super::layout::Layout;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{ease_out, is_blinking, overshoot, progress, scaled, scatter};
-use crate::engine::paint::{Art, Canvas, Frame, Sheet};
+use crate::engine::paint::{Art, Canvas, Sheet, Transform};
 use crate::engine::scene::Scene;
+use crate::engine::view::View;
 use crate::engine::widgets::sparks;
+use crate::games::versus;
+use crate::input::Player;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Face {
@@ -26,21 +30,39 @@ pub struct Mole {
     pub face: Face,
 }
 
+/// How long a mole that has been hit stays in sight.
+pub const DAZED: Millis = 580;
+
 impl Mole {
+    pub const fn showing(face: Face) -> Self {
+        Self { height: 1.0, face }
+    }
+
     pub fn rising(age: Millis, now: Millis) -> Self {
         // It can be hit from its first moment, so it is in sight from its first frame.
         let height = 0.25 + 0.75 * overshoot(progress(age, 170));
-        Self { height, face: if is_blinking(now) { Face::Blinking } else { Face::Cheery } }
+        Self {
+            height,
+            ..Self::showing(if is_blinking(now) { Face::Blinking } else { Face::Cheery })
+        }
+    }
+
+    /// Its last moments are a taunt, which warns that it is about to go.
+    pub fn up((since, until): (Millis, Millis), now: Millis, hole: usize, is_over: bool) -> Self {
+        let mole = Self::rising(now - since, now + 700 * hole as Millis);
+        let is_leaving = is_over || now + (until - since) / 5 >= until;
+        if is_leaving { Self { face: Face::Teasing, ..mole } } else { mole }
     }
 
     pub fn escaping(age: Millis) -> Option<Self> {
-        (age < 160).then(|| Self { height: 0.9 * (1.0 - progress(age, 160)), face: Face::Teasing })
+        let height = 0.9 * (1.0 - progress(age, 160));
+        (age < 160).then_some(Self { height, ..Self::showing(Face::Teasing) })
     }
 
     pub fn struck(age: Millis) -> Option<Self> {
         let face = if age < 110 { Face::Squashed } else { Face::Dazed };
-        let sunk = progress(age.saturating_sub(400), 180);
-        (sunk < 1.0).then_some(Self { height: 0.9 * (1.0 - sunk * sunk), face })
+        let sunk = progress(age.saturating_sub(400), DAZED - 400);
+        (sunk < 1.0).then_some(Self { height: 0.9 * (1.0 - sunk * sunk), ..Self::showing(face) })
     }
 }
 
@@ -110,6 +132,17 @@ pub fn mascot(scene: &mut Scene, rect: Rect, now: Millis) {
     portrait(scene, rect, peeping(now + 400, 4300, 4000), now);
 }
 
+/// Two moles that come up in turn, under the players' signs.
+pub fn rivals(scene: &mut Scene, rect: Rect, now: Millis) {
+    for player in Player::BOTH {
+        let (half, index) =
+            (rect.inset(-rect.width / 12).cell(2, 1, 0, player as usize), player as Millis);
+        portrait(scene, half.moved(0, half.width / 4), peeping(now + 900 * index, 1800, 1500), now);
+        let above = half.centre() - Point::new(0, half.width * 6 / 10);
+        scene.centred(versus::emblem(half.width / 2, player, true), above);
+    }
+}
+
 /// How long a blow takes, from landing to being raised again.
 pub const SWING: Millis = 240;
 
@@ -130,34 +163,61 @@ pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis,
     scene.faded(Art::new(paint, Size::square(side), [raised]), corner, opacity);
 }
 
-/// A mown meadow that fills the screen.
-pub fn meadow(scene: &mut Scene, size: Size) {
-    static SHEET: Sheet = Sheet::new(include_str!("assets/meadow.svg"));
-    fn paint(canvas: &mut Canvas, _: [u32; 4]) {
-        let frame = canvas.frame();
-        let (centre, radius) =
-            ((frame.width / 2.0, frame.height * 0.4), frame.width.max(frame.height) * 0.72);
-        let (inner, outer) = (Colour::rgb(0x76d34f), Colour::rgb(0x2f9c45));
-        canvas.flood(centre, radius, inner, outer);
+/// The stars of a hit. They go behind the mole, so that its face is not lost among them.
+pub fn stars(scene: &mut Scene, hole: Point, radius: i32, (age, seed): (Millis, u64)) {
+    sparks::burst(scene, hole - Point::new(0, radius / 3), radius * 7 / 4, age + 40, seed);
+}
 
-        let patch = frame.width.min(frame.height) / 7.0;
-        let patches =
-            Size::new((frame.width / patch) as i32 + 1, (frame.height / patch) as i32 + 1);
-        for row in (0..patches.height).step_by(2) {
-            canvas.rect(
-                Frame { y: row as f32 * patch, height: patch, ..frame },
-                Colour::WHITE.with_alpha(13),
-            );
-        }
-        for index in 0..patches.area() {
-            let (cell, chance) = (patches.cell_at(index), |seed| scatter(seed, index as u64));
-            let plants = ["tuft", "pale-tuft", "tuft", "daisy", "pale-tuft", "clover"];
-            let Some(plant) = plants.get((chance(1) * 9.0) as usize) else { continue };
-            let (x, y) = (cell.x as f32 + 0.6 * chance(2), cell.y as f32 + 0.6 * chance(3));
-            canvas.measure_as(frame.width / patch, frame.height / patch);
-            canvas.transform = canvas.transform.pre_translate(x, y).pre_scale(0.011, 0.011);
-            SHEET.paint(canvas, &[plant]);
+/// A bright ring on the grass round the hole that a stick aims at.
+pub fn spotlight(scene: &mut Scene, hole: Point, radius: i32, colour: Colour) {
+    fn paint(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
+        let (frame, colour) = (canvas.frame(), Colour(colour));
+        for (inset, colour) in [(0.0, Colour::INK), (0.025, Colour::WHITE), (0.055, colour)] {
+            canvas.oval(frame.inset(frame.height * inset), colour);
         }
     }
-    scene.sprite(Art::new(paint, size, []), Point::default());
+    let size = Size::new(radius * 276 / 100, radius * 168 / 100);
+    scene.centred(Art::new(paint, size, [colour.0]), hole + Point::new(0, radius * 30 / 100));
+}
+
+/// A mown meadow that fills the screen. No plant is cut by its edge, nor by anything in `layout`.
+pub fn meadow(scene: &mut Scene, view: &View, layout: Option<Layout>) {
+    static SHEET: Sheet = Sheet::new(include_str!("assets/meadow.svg"));
+    fn paint(canvas: &mut Canvas, [holes, players, ..]: [u32; 4]) {
+        let (frame, view) = (canvas.frame(), View::unattended(canvas.size()));
+        let (centre, radius) =
+            ((frame.width / 2.0, frame.height * 0.4), frame.width.max(frame.height) * 0.72);
+        canvas.flood(centre, radius, Colour::rgb(0x76d34f), Colour::rgb(0x2f9c45));
+        let (patch, side) = (view.px(54), view.px(30));
+        for top in (0..view.size.height).step_by(2 * view.px(68) as usize) {
+            let stripe = Rect::new(0, top, view.size.width, view.px(68));
+            canvas.rect(stripe.into(), Colour::WHITE.with_alpha(13));
+        }
+        if players == 0 {
+            return;
+        }
+
+        let layout = Layout { holes: holes as usize, players: players as usize };
+        let (rope, _, bars) = layout.bands(&view);
+        let fields = Player::BOTH[..layout.players].iter().map(|&it| layout.field(&view, it));
+        let mounds = fields.flat_map(|field| (0..field.holes()).map(move |hole| field.mound(hole)));
+        let taken: Vec<_> = mounds.chain([rope, bars, layout.exit(&view)]).collect();
+        let patches = Size::new(view.size.width / patch + 1, view.size.height / patch + 1);
+        for index in 0..patches.area() {
+            let chance = |seed| scatter(seed, index as u64);
+            let plants = ["tuft", "pale-tuft", "tuft", "daisy", "pale-tuft", "clover"];
+            let Some(plant) = plants.get((chance(1) * 8.0) as usize) else { continue };
+            let offset =
+                Point::new(scaled(patch - side, chance(2)), scaled(patch - side, chance(3)));
+            let place = Rect::at(patches.cell_at(index).times(patch) + offset, Size::square(side));
+            if view.screen().covers(place) && !taken.iter().any(|rect| rect.overlaps(place)) {
+                let scale = side as f32 / 40.0;
+                canvas.transform =
+                    Transform::from_row(scale, 0.0, 0.0, scale, place.x as f32, place.y as f32);
+                SHEET.paint(canvas, &[plant]);
+            }
+        }
+    }
+    let arguments = layout.map_or([0; 2], |layout| [layout.holes as u32, layout.players as u32]);
+    scene.sprite(Art::new(paint, view.size, arguments), Point::default());
 }

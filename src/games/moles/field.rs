@@ -1,9 +1,11 @@
 //! Where the holes are.
 
+use crate::engine::equipment::Device;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::keycap;
+use crate::input::Player;
 
 /// One player's holes, in rows within a rectangle.
 #[derive(Clone, Copy)]
@@ -26,12 +28,41 @@ impl Field {
         Self { rect, columns, rows, radius }
     }
 
+    /// For a picture of the board: each row stands before the one behind it, so the moles are larger.
+    pub fn crowded(room: Rect, holes: usize) -> Self {
+        let (columns, rows) = shape(holes);
+        let radius = (room.width * 100 / (238 * columns as i32))
+            .min(room.height * 100 / (128 * rows as i32 + 96))
+            .max(1);
+        let size = Size::new(
+            room.width.min(columns as i32 * radius * 3),
+            rows as i32 * radius * 128 / 100,
+        );
+        Self {
+            rect: Rect::around(room.centre() + Point::new(0, radius / 8), size),
+            columns,
+            rows,
+            radius,
+        }
+    }
+
     pub fn holes(self) -> usize {
         self.columns * self.rows
     }
 
     pub fn centre(self, hole: usize) -> Point {
         self.rect.cell(self.columns, self.rows, 0, hole).centre() + Point::new(0, self.radius / 16)
+    }
+
+    /// The ground that a hole and its heap of earth cover.
+    pub fn mound(self, hole: usize) -> Rect {
+        let size = Size::new(self.radius * 236 / 100, self.radius * 13 / 10);
+        Rect::around(self.centre(hole) + Point::new(0, self.radius * 3 / 10), size)
+    }
+
+    /// Where a hit's points appear, clear of the mole and the mallet.
+    pub fn beside(self, hole: usize) -> Point {
+        self.centre(hole) - Point::new(self.radius * 11 / 10, self.radius / 4)
     }
 
     /// The hole that a finger is on. Fingers are blunt, so a little outside still counts.
@@ -47,8 +78,9 @@ impl Field {
     }
 
     /// On a cabinet that is played by keyboard, shows the keypad's key for each hole.
-    pub fn draw_keys(self, scene: &mut Scene, view: &View) {
-        for digit in (1..=9).filter(|_| view.equipment.keyboard && !view.equipment.touch) {
+    pub fn draw_keys(self, scene: &mut Scene, view: &View, player: Player) {
+        let is_keyed = view.device() == Device::Keyboard && player == Player::One;
+        for digit in (1..=9).filter(|_| is_keyed) {
             if let Some(hole) = self.hole_for_keypad(digit) {
                 let rim = self.centre(hole) + Point::new(self.radius * 6 / 5, self.radius / 2);
                 keycap(scene, view, Rect::at(rim, Size::default()), digit, false);

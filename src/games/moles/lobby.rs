@@ -1,19 +1,19 @@
 //! Whack-a-Mole's start screen, which previews the board.
 
-use super::art;
+use super::art::{self, Mole};
 use super::field::{Field, shape};
 use super::settings::Options;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Rect, Size};
-use crate::engine::motion::{scaled, wave};
+use crate::engine::geometry::{Point, Rect, Size};
+use crate::engine::motion::{fade_after, progress, scaled, wave};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View, prompt};
-use crate::engine::widgets::{Form, disc, slab};
-use crate::games::{CLASSIC, Choices, Lobby, Next};
+use crate::engine::widgets::{Form, Keys, disc, pointing_hand, slab, start_button, steering};
+use crate::games::options::Options as _;
+use crate::games::{Choices, Lobby, Next};
 use crate::input::chooser::{Button, Chooser, Page};
 
-pub const DUEL: &str = "duel";
 /// The boards that a cabinet without switches offers on the screen.
 const BOARDS: [(&str, usize); 3] = [("holes-4", 4), ("holes-6", 6), ("holes-9", 9)];
 
@@ -51,22 +51,60 @@ fn draw_board_button(
     }
 }
 
-impl Lobby for Options {
-    fn page(&self, _: &Choices, view: &View) -> Page {
-        let mut form = Form::new(view);
-        let (back, middle, forward) = form.three_buttons(view);
-        let mut buttons = vec![
-            Button::exit(back),
-            Button::new(DUEL, middle).showing('⚇', "moles.duel", Colour::VIOLET),
-            Button::new("start", forward).showing('▶', "cabinet.play", Colour::ORANGE),
-        ];
-        if !view.equipment.switches {
-            let rects = cut_board_buttons(view, &mut form);
-            buttons.extend(
-                BOARDS.into_iter().zip(rects).map(|((name, _), rect)| Button::new(name, rect)),
-            );
+/// One mole after another comes up and is whacked, by a finger or by a stick and its button.
+fn draw_preview(scene: &mut Scene, view: &View, mut room: Rect, holes: usize, is_by_stick: bool) {
+    const TURN: Millis = 1300;
+    const BLOW_AT: Millis = 700;
+    let controls = is_by_stick.then(|| room.cut_left((room.width / 4).min(view.px(130))));
+    let field = Field::crowded(room, holes);
+    // Stepping by five visits every hole of every board in a jumbled order.
+    let hole_at = |turn: Millis| (turn as usize * 5 + 1) % holes;
+    let (target, next, age) =
+        (hole_at(view.now / TURN), hole_at(view.now / TURN + 2), view.now % TURN);
+    let (is_aimed, since_blow) = (age >= BLOW_AT / 3, age.checked_sub(BLOW_AT));
+    if is_by_stick && is_aimed {
+        art::spotlight(scene, field.centre(target), field.radius, Colour::YELLOW);
+    }
+    for hole in 0..holes {
+        let mole = match since_blow {
+            Some(age) if hole == target => Mole::struck(age),
+            None if hole == target => Some(Mole::rising(age, view.now)),
+            _ if hole == next => art::peeping(age, TURN, TURN - 200),
+            _ => None,
+        };
+        art::hole(scene, field.centre(hole), field.radius, mole, view.now);
+    }
+    let Some(controls) = controls else {
+        if view.equipment.touch {
+            let lift = since_blow
+                .map_or(1.0 - progress(age, BLOW_AT), |age| progress(age, TURN - BLOW_AT));
+            let tip = field.centre(target) + Point::new(1, 1).times(scaled(field.radius, lift));
+            pointing_hand(scene, tip, field.radius * 3 / 2, fade_after(0.7, lift));
         }
-        Page { buttons, forward: "start", tap_anywhere: true }
+        return;
+    };
+    let aim = if is_aimed { field.centre(target) } else { field.rect.centre() };
+    art::mallet(scene, aim, field.radius, since_blow.unwrap_or(Millis::MAX), u8::MAX);
+    let ((columns, rows), mut controls) = (shape(holes), controls.at_most(view.px_size(130, 200)));
+    let lean =
+        |at: usize, count: usize| (2 * at as i32 + 1 - count as i32).signum() * i32::from(is_aimed);
+    let lean = Point::new(lean(target % columns, columns), lean(target / columns, rows));
+    let is_down = since_blow.is_some_and(|age| age < 250);
+    start_button(scene, view, controls.cut_bottom(view.px(56)), is_down);
+    steering(scene, view, controls.square(), (Keys::Arrows, lean), view.device());
+}
+
+impl Lobby for Options {
+    fn page(&self, choices: &Choices, view: &View) -> Page {
+        let mut form = Form::new(view);
+        let boards = (!view.equipment.switches).then(|| cut_board_buttons(view, &mut form));
+        let (back, middle, forward) = form.three_buttons(view);
+        let modes = choices.offer.buttons(view, &mut form.body, Some(middle));
+        let start = Button::new("start", forward).showing('▶', "cabinet.play", Colour::ORANGE);
+        let boards = BOARDS.into_iter().zip(boards.into_iter().flatten());
+        let boards = boards.map(|((name, _), rect)| Button::new(name, rect));
+        let buttons = [Button::exit(back), start].into_iter().chain(modes).chain(boards);
+        Page::new(buttons.collect(), choices.mode_button_or("start")).with_tap_anywhere()
     }
 
     fn choose(&self, choices: &mut Choices, choice: &'static str) -> Next {
@@ -74,36 +112,38 @@ impl Lobby for Options {
             choices.board = Some(holes as u8);
             return Next::Lobby;
         }
-        choices.mode = if choice == DUEL { DUEL } else { CLASSIC };
+        choices.take_mode(choice);
         if choice == Button::BACK { Next::Menu } else { Next::Play }
+    }
+
+    fn board(&self, choices: &Choices, view: &View) -> Option<u8> {
+        Some(self.holes(choices, view) as u8)
     }
 
     fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser) {
         let mut form = Form::new(view);
-        art::meadow(scene, view.size);
+        art::meadow(scene, view, None);
         if !view.equipment.switches {
             cut_board_buttons(view, &mut form);
         }
         let title = Style::sticker(view.px(52), Colour::YELLOW).candy().dancing(view.now);
         scene.text(form.heading, view.word("moles.title"), title);
 
-        let words = form.body.cut_bottom(view.px(44)).inset(view.px(4));
-        let bob = scaled(view.px(2), wave(view.now, 1000));
-        let invitation = view.start_words(prompt!("moles.start").key(view.equipment));
-        scene.text(words.moved(0, bob), invitation, Style::sticker(view.px(28), Colour::CREAM));
-
-        let field = Field::new(form.body.inset_xy(0, view.px(5)), self.holes(choices, view));
-        for hole in 0..field.holes() {
-            // Stepping by five visits every hole of every board in a jumbled order.
-            let turn = (hole * 5 + 1) % field.holes();
-            let period = 700 * field.holes() as Millis;
-            let mole = art::peeping(view.now + 700 * turn as Millis, period, period / 3);
-            art::hole(scene, field.centre(hole), field.radius, mole, view.now);
+        let (_, middle, _) = form.three_buttons(view);
+        let mut body = choices.offer.room_left(view, form.body, Some(middle));
+        let (holes, is_by_stick) =
+            (self.holes(choices, view), self.is_aimed_by_stick(view.equipment));
+        let words = body.cut_bottom(view.px(32)).moved(0, scaled(view.px(2), wave(view.now, 1000)));
+        draw_preview(scene, view, body, holes, is_by_stick);
+        let style = Style::sticker(view.px(26), Colour::CREAM);
+        if is_by_stick && !view.equipment.touch && view.coins_short == 0 {
+            scene.text(words, view.word(view.prompt(prompt!("moles.aim"))), style);
+        } else {
+            scene.text(words, view.start_words(prompt!("moles.start")), style);
         }
-        field.draw_keys(scene, view);
         for button in chooser.buttons() {
-            if let Some((_, holes)) = BOARDS.into_iter().find(|(name, _)| *name == button.name) {
-                draw_board_button(scene, view, chooser, button, holes, holes == field.holes());
+            if let Some((_, count)) = BOARDS.into_iter().find(|(name, _)| *name == button.name) {
+                draw_board_button(scene, view, chooser, button, count, count == holes);
             }
         }
     }

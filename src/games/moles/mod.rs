@@ -1,19 +1,23 @@
 //! Whack-a-Mole, for one player or as a duel.
 
 mod art;
+mod bar;
 mod bot;
 mod field;
+mod layout;
 mod lobby;
+mod mallets;
 mod rules;
 mod screen;
 mod settings;
+mod stick;
 #[cfg(test)]
 mod tests;
 
-use super::{Boards, CLASSIC, Game, Mode, Tour, options};
+use super::{Boards, CLASSIC, Game, Mode, RuleKeys, Tour, options};
 use crate::engine::colour::Colour;
 
-const NOT_RULES: &[&str] = &["difficulty", "quit_buttons", "boards"];
+const RULES: RuleKeys = RuleKeys::AllBut(&["quit_buttons", "boards", "stick", "rush"]);
 
 pub static GAME: Game = Game {
     name: "moles",
@@ -22,8 +26,8 @@ pub static GAME: Game = Game {
     play_screen: "moles.play",
     over_screen: "moles.over",
     modes: &[
-        Mode::new::<screen::MolesScreen>(CLASSIC, "moles.name", 1, NOT_RULES),
-        Mode::new::<screen::MolesScreen>(lobby::DUEL, "moles.duel", 2, NOT_RULES),
+        Mode::new::<screen::MolesScreen>(CLASSIC, "moles.name", 1, RULES),
+        Mode::new::<screen::MolesScreen>("duel", "moles.duel", 2, RULES).pictured(art::rivals),
     ],
     boards: Some(Boards { numbers: &[9, 6, 4], words: "moles.holes" }),
     needs_aim: true,

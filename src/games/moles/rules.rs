@@ -12,6 +12,8 @@ use crate::engine::Millis;
 use crate::engine::random::Random;
 use crate::games::options::require;
 use crate::games::round::{Ending, Rules};
+use crate::games::{Standing, versus};
+use crate::input;
 
 /// Each level keeps this percentage of the last one's time up.
 const QUICKENING: Millis = 96;
@@ -269,6 +271,16 @@ impl Rules for Moles {
 
     fn ending(&self) -> Option<Ending> {
         self.ending
+    }
+
+    fn standing(&self) -> Option<Standing> {
+        let winner = self.leader().filter(|_| self.ending.is_some());
+        let wins = input::Player::BOTH.map(|player| u32::from(winner == Some(player)));
+        (self.players.len() > 1).then_some(Standing { wins, winner })
+    }
+
+    fn leader(&self) -> Option<input::Player> {
+        versus::leader([self.players[0].hits, self.players.get(1)?.hits])
     }
 
     fn levels_cleared(&self) -> u32 {

@@ -1,51 +1,49 @@
-//! Whack-a-Mole's play screen.
+//! The play screen of Classic and the duel.
 
 use serde::Serialize;
 
-use super::art::{self, Face, Mole, SWING};
+use super::art::{self, DAZED, Face, Mole};
+use super::bar::{Bar, draw_rope};
 use super::bot::MolesBot;
-use super::field::Field;
+use super::layout::Layout;
+use super::mallets::Mallets;
 use super::rules::{Event, Moles, Whack};
 use super::settings::{Options, Settings};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::equipment::HoleLamps;
-use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{arc, between, ease_out, fade_after, progress, scaled, wave};
-use crate::engine::scene::{Scene, Style};
-use crate::engine::view::{TARGET, View, prompt};
-use crate::engine::widgets::{announce, panel, pill, sparks};
+use crate::engine::geometry::{Point, Rect};
+use crate::engine::motion::{ease_out, progress, wave};
+use crate::engine::scene::Scene;
+use crate::engine::view::{View, prompt};
+use crate::engine::widgets::{pill, sparks};
 use crate::games::Skill;
-use crate::games::round::{
-    Bot, MatchWords, Plan, PlayScreen, Quit, RoundStatus, Rules, Start, Summary,
-};
-use crate::input::{Control, Input, Key, Phase, Player};
+use crate::games::hud::HURRY;
+use crate::games::round::{Bot, Outcome, PlayScreen, Quit, RoundStatus, Rules, Start, Summary};
+use crate::games::versus::{self, MatchWords};
+use crate::input::{Control, Input, Player};
 
-/// A button pressed this early is still the one that started the game.
-const QUIT_GUARD: Millis = 500;
-const PLAYER_COLOURS: [Colour; 2] = [Colour::YELLOW, Colour::SKY];
-const DUEL_WORDS: MatchWords = MatchWords {
-    players: ["moles.first", "moles.second"],
-    wins: ["moles.first_wins", "moles.second_wins"],
-    draw: "moles.draw",
-    unit: "moles.hits",
-};
+/// How long each bar of a duel says whose it is, and how they play.
+const INTRODUCTION: Millis = 2500;
+const LEVEL_CHEER: Millis = 1200;
 
 /// The latest of each thing that happened to one player.
 #[derive(Clone, Default)]
 struct Marks {
     /// For each hole, the hit or the escape that last emptied it.
     holes: Vec<Option<(Event, Millis)>>,
-    blow: Option<(Event, usize, Millis)>,
     hit_at: Option<Millis>,
     missed_at: Option<Millis>,
 }
 
 #[derive(Clone)]
 pub struct MolesScreen {
-    quit_buttons: Vec<Control>,
+    layout: Layout,
+    mallets: Mallets,
     marks: Vec<Marks>,
     levelled_at: Option<Millis>,
+    /// The next of a duel's last seconds to be heard, and its end.
+    ticks: Option<(Millis, Millis)>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +54,10 @@ pub struct State {
     active: usize,
     up_ms: Millis,
     stunned: bool,
+    time_left_ms: Option<Millis>,
     holes: Vec<HoleState>,
+    /// The hole that the stick aims at.
+    aim: Option<usize>,
     /// The second player's.
     #[serde(skip_serializing_if = "Option::is_none")]
     rival: Option<Box<State>>,
@@ -71,134 +72,41 @@ struct HoleState {
     up: bool,
 }
 
-/// One player's share of the screen.
-struct Side {
-    field: Field,
-    bar: Rect,
-}
-
-fn exit_corner(moles: &Moles, view: &View) -> Rect {
-    let mut strip = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
-    let is_between_bars = moles.players().len() > 1 && !view.size.is_portrait();
-    if is_between_bars { strip.square() } else { strip.cut_right(view.px(TARGET)) }
-}
-
-/// The room that a duel's two fields share.
-fn above_bars(view: &View) -> Rect {
-    let bars = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
-    Rect::new(0, 0, view.size.width, bars.y).inset(view.px(6))
-}
-
-fn side(moles: &Moles, view: &View, player: usize) -> Side {
-    let (gap, corner, players) = (view.px(6), exit_corner(moles, view), moles.players().len());
-    let mut room = view.screen().inset(gap);
-    // One player's holes can come lower than the exit, where there is room for them beside it.
-    let is_exit_aside = players == 1 && view.size.width >= view.px(700);
-    let mut bar = room.cut_bottom(view.px(if is_exit_aside { 58 } else { TARGET }));
-    if is_exit_aside {
-        room = room.inset_xy(view.px(TARGET), 0);
-    }
-    // The bars lie as the fields do: side by side, or one above the other.
-    let bar = match player {
-        _ if view.size.is_portrait() => {
-            bar.cut_left(corner.x - bar.x - gap).cell(1, players, gap / 2, player)
-        }
-        0 => bar.cut_left(corner.x - bar.x - gap),
-        _ => bar.cut_right(bar.right() - corner.right() - gap),
-    };
-    let (columns, rows) = if view.size.is_portrait() { (1, players) } else { (players, 1) };
-    Side {
-        field: Field::new(room.cell(columns, rows, 2 * gap, player), moles.settings().holes),
-        bar,
-    }
-}
-
 fn age(now: Millis, moment: Option<Millis>) -> Millis {
     moment.map_or(Millis::MAX, |at| now - at)
 }
 
+fn time_left(moles: &Moles, now: Millis) -> Option<Millis> {
+    moles.settings().time_limit.map(|limit| limit.saturating_sub(now))
+}
+
 impl MolesScreen {
+    fn players(&self) -> impl Iterator<Item = Player> + use<> {
+        Player::BOTH.into_iter().take(self.layout.players)
+    }
+
     fn draw_holes(
         &self,
         moles: &Moles,
         scene: &mut Scene,
         view: &View,
-        player: usize,
+        player: Player,
         is_over: bool,
     ) {
-        let (field, now) = (side(moles, view, player).field, view.now);
-        for (hole, mark) in self.marks[player].holes.iter().enumerate() {
-            let mole = match (moles.showing(Whack { player, hole }), *mark) {
-                (Some((since, until)), _) => {
-                    let mole = Mole::rising(now - since, now + 700 * hole as Millis);
-                    // Its last moments are a taunt, which warns that it is about to go.
-                    let is_leaving = is_over || now + (until - since) / 5 >= until;
-                    Some(if is_leaving { Mole { face: Face::Teasing, ..mole } } else { mole })
-                }
+        let (field, now) = (self.layout.field(view, player), view.now);
+        for (hole, mark) in self.marks[player as usize].holes.iter().enumerate() {
+            let mole = match (moles.showing(Whack { player: player as usize, hole }), *mark) {
+                (Some(stay), _) => Some(Mole::up(stay, now, hole, is_over)),
                 (None, Some((Event::Hit(_), at))) => Mole::struck(now - at),
                 (None, Some((_, at))) => Mole::escaping(now - at),
                 (None, None) => None,
             };
             if let Some((Event::Hit(_), at)) = *mark {
-                // From behind the mole, so that its face is not lost among them.
-                let head = field.centre(hole) - Point::new(0, field.radius / 3);
-                sparks::burst(scene, head, field.radius * 7 / 4, now - at + 40, at);
+                art::stars(scene, field.centre(hole), field.radius, (now - at, at));
             }
             art::hole(scene, field.centre(hole), field.radius, mole, now);
         }
-        field.draw_keys(scene, view);
-    }
-
-    fn draw_blows(
-        &self,
-        moles: &Moles,
-        scene: &mut Scene,
-        view: &View,
-        player: usize,
-        plan: Option<Plan<Whack>>,
-    ) {
-        let (field, marks, now) = (side(moles, view, player).field, &self.marks[player], view.now);
-        let since_blow = age(now, marks.blow.map(|(.., at)| at));
-        let struck = field.centre(marks.blow.map_or(field.holes() / 2, |(_, hole, _)| hole));
-        match plan {
-            // A demo's hand stays in sight, and travels to the next hole in time for its blow.
-            Some((at, next)) => {
-                let next = next.filter(|whack| whack.hole < field.holes());
-                let travel = since_blow.saturating_add(at.saturating_sub(now)).clamp(1, 260);
-                let arrived = ease_out(1.0 - progress(at.saturating_sub(now), travel));
-                let hand =
-                    between(struck, next.map_or(struck, |whack| field.centre(whack.hole)), arrived);
-                art::mallet(scene, hand, field.radius, since_blow, u8::MAX);
-            }
-            None if since_blow < SWING => {
-                art::mallet(
-                    scene,
-                    struck,
-                    field.radius,
-                    since_blow,
-                    fade_after(0.6, progress(since_blow, SWING)),
-                );
-            }
-            None => {}
-        }
-        if let Some((Event::Strayed(_), ..)) = marks.blow.filter(|_| since_blow < 300) {
-            let style = Style::sticker(field.radius * 2 / 3, Colour::CORAL);
-            let rect = Rect::around(
-                struck + Point::new(0, field.radius / 5),
-                Size::square(2 * field.radius),
-            );
-            scene.text(rect, '✕', style.ornament(fade_after(0.7, progress(since_blow, 300))));
-        }
-        if now < moles.players()[player].stunned_until {
-            sparks::dizzy(scene, struck - Point::new(0, field.radius), field.radius * 2 / 3, now);
-        }
-        for (hole, mark) in marks.holes.iter().enumerate() {
-            if let Some((Event::Hit(_), at)) = *mark {
-                let beside =
-                    field.centre(hole) - Point::new(field.radius * 11 / 10, field.radius / 4);
-                sparks::pop_up(scene, view, beside, "+1", now - at);
-            }
-        }
+        field.draw_keys(scene, view, player);
     }
 
     fn draw_bar(
@@ -206,40 +114,63 @@ impl MolesScreen {
         moles: &Moles,
         scene: &mut Scene,
         view: &View,
-        player: usize,
-        clock: Millis,
+        player: Player,
+        status: RoundStatus<Whack>,
     ) {
-        let (bar, marks, tally) =
-            (side(moles, view, player).bar, &self.marks[player], &moles.players()[player]);
-        panel(scene, view, bar);
-        let mut room = bar.inset_xy(view.px(14), view.px(7));
-
-        // The game ends when this strip has drained, by misses or by time.
-        let settings = moles.settings();
-        let by_time = settings.time_limit.map_or(0.0, |limit| progress(clock, limit));
-        let spent = progress(tally.misses.into(), settings.max_misses.into()).max(by_time);
-        let mut strip = room.cut_bottom(view.px(6)).moved(0, -view.px(1)).inset_xy(view.px(4), 0);
-        scene.fill(strip, Colour::INK);
-        let left = strip.cut_left(scaled(strip.width, 1.0 - spent));
-        scene.fill(left, if spent < 0.75 { Colour::TEAL } else { Colour::CORAL });
-
-        let readings = [
-            ("moles.hits", tally.hits, PLAYER_COLOURS[player], marks.hit_at),
-            ("moles.misses", tally.misses, Colour::CORAL, marks.missed_at),
-            ("cabinet.level", moles.level(), Colour::TEAL, self.levelled_at),
-        ];
-        for (index, (caption, value, colour, changed_at)) in readings.into_iter().enumerate() {
-            let mut cell = room.cell(3, 1, view.px(4), index);
-            let words = if cell.height > view.px(60) {
-                cell.cut_top(view.px(30))
-            } else {
-                cell = cell.at_most(view.px_size(170, 60));
-                cell.cut_left(cell.width * 58 / 100)
-            };
-            scene.text(words, view.word(caption), Style::plain(view.px(20), Colour::LILAC));
-            let hop = scaled(view.px(4), arc(progress(age(view.now, changed_at), 200)));
-            scene.text(cell.moved(0, -hop), value, Style::sticker(view.px(26), colour));
+        let (marks, tally) = (&self.marks[player as usize], &moles.players()[player as usize]);
+        let (settings, clock) = (moles.settings(), status.ended.map_or(view.now, |(_, at)| at));
+        let (rect, is_duel) = (self.layout.bar(view, player), self.layout.players > 1);
+        if is_duel && clock < INTRODUCTION {
+            return versus::draw_introduction(scene, view, rect, player);
         }
+        let by_time = settings.time_limit.map_or(0.0, |limit| progress(clock, limit));
+        let by_misses = progress(tally.misses.into(), settings.max_misses.into());
+        let bar =
+            Bar::draw(scene, view, rect, if is_duel { 3 } else { 4 }, 1.0 - by_misses.max(by_time));
+
+        let hits = (tally.hits, versus::COLOURS[player as usize], age(view.now, marks.hit_at));
+        bar.reading(scene, view, (0, "moles.hits"), hits);
+        let is_near_end = by_misses >= 0.8;
+        if is_near_end {
+            bar.highlight(scene, view, 1, Colour::CORAL);
+        }
+        let (colour, since_miss) = (
+            if is_near_end { Colour::CREAM } else { Colour::CORAL },
+            age(view.now, marks.missed_at),
+        );
+        let (misses, most) = (tally.misses, settings.max_misses);
+        bar.reading(
+            scene,
+            view,
+            (1, "moles.misses"),
+            (format_args!("{misses}/{most}"), colour, since_miss),
+        );
+
+        // A new level is cheered here, where that hides no hole.
+        let since_level = age(view.now, self.levelled_at);
+        if since_level < LEVEL_CHEER {
+            bar.highlight(scene, view, 2, Colour::TEAL);
+            sparks::burst(scene, bar.cell(view, 2).centre(), view.px(80), since_level, 0);
+        }
+        let colour = if since_level < LEVEL_CHEER { Colour::YELLOW } else { Colour::TEAL };
+        let hop = if since_level < LEVEL_CHEER { since_level % 400 } else { since_level };
+        bar.reading(scene, view, (2, "cabinet.level"), (moles.level(), colour, hop));
+        if !is_duel {
+            bar.best(scene, view, 3, status.to_beat);
+        }
+    }
+
+    fn draw_duel(&self, moles: &Moles, scene: &mut Scene, view: &View, clock: Millis) {
+        let (rope, fields, _) = self.layout.bands(view);
+        let fence =
+            if view.size.is_portrait() { view.px_size(2000, 10) } else { view.px_size(10, 2000) };
+        pill(scene, view, fields.inset(view.px(4)).at_most(fence), Colour::CREAM);
+        // The latest hit of each is still pulling the knot over.
+        let [first, second] = [0, 1].map(|player| {
+            let pulled = ease_out(progress(age(view.now, self.marks[player].hit_at), 200));
+            moles.players()[player].hits as f32 - 1.0 + pulled
+        });
+        draw_rope(scene, view, rope, second - first, time_left(moles, clock).unwrap_or(0));
     }
 }
 
@@ -248,31 +179,39 @@ impl PlayScreen for MolesScreen {
     type Options = Options;
     type State = State;
 
+    const MATCH_WORDS: &MatchWords = &MatchWords {
+        players: ["moles.first", "moles.second"],
+        wins: ["moles.first_wins", "moles.second_wins"],
+        draw: "moles.draw",
+    };
+
     fn settings(options: &Options, start: &Start) -> Settings {
         options.settings(options.holes(start.choices, start.view), start.header.players)
     }
 
     fn configure(&mut self, options: &Options) {
-        self.quit_buttons.clone_from(&options.quit_buttons);
+        self.mallets.configure(options);
     }
 
     fn side_at(view: &View, at: Point) -> Player {
-        let fence = above_bars(view).centre();
-        let is_second = if view.size.is_portrait() { at.y >= fence.y } else { at.x >= fence.x };
-        if is_second { Player::Two } else { Player::One }
+        let (_, fields, _) = Layout { holes: 9, players: 2 }.bands(view);
+        versus::side_of(view, fields.centre(), at)
     }
 
     fn new(moles: &Moles, _look: u8) -> Self {
-        let marks = Marks { holes: vec![None; moles.settings().holes], ..Marks::default() };
+        let Settings { holes, players, time_limit, .. } = *moles.settings();
+        let end = time_limit.filter(|_| players > 1);
         Self {
-            quit_buttons: Vec::new(),
-            marks: vec![marks; moles.players().len()],
+            layout: Layout { holes, players },
+            mallets: Mallets::new(holes, players),
+            marks: vec![Marks { holes: vec![None; holes], ..Marks::default() }; players],
             levelled_at: None,
+            ticks: end.map(|end| (end.saturating_sub(HURRY), end)),
         }
     }
 
-    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Moles>> {
-        Box::new(MolesBot::new(skill, seed))
+    fn bot(&self, player: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Moles>> {
+        Box::new(MolesBot::new(player, skill, self.mallets.bots_aiming(), seed))
     }
 
     fn input(
@@ -283,20 +222,29 @@ impl PlayScreen for MolesScreen {
         input: Input,
         whacks: &mut Vec<Whack>,
     ) {
-        let player = player as usize;
-        let field = side(moles, view, player).field;
-        let hole = match input {
-            Input::Touch { phase: Phase::Down, at, .. } => field.hole_at(at),
-            Input::Key { key: Key::Keypad(digit), pressed: true } => field.hole_for_keypad(digit),
-            Input::Hole(hole) => Some(hole.into()).filter(|&hole| hole < field.holes()),
-            _ => None,
+        let hole = self.mallets.input(view, self.layout.field(view, player), player, input);
+        let whack = hole.map(|hole| Whack { player: player as usize, hole });
+        // To the rules its hole is already empty, but the player can still see the mole.
+        let is_on_dazed = |whack: &Whack| {
+            let mark = self.marks[whack.player].holes[whack.hole];
+            matches!(mark, Some((Event::Hit(_), at)) if view.now < at + DAZED)
+                && moles.showing(*whack).is_none()
         };
-        whacks.extend(hole.map(|hole| Whack { player, hole }));
+        whacks.extend(whack.filter(|whack| !is_on_dazed(whack)));
+    }
+
+    fn next_repeat(&self) -> Option<Millis> {
+        self.ticks.map(|(next, _)| next)
+    }
+
+    fn repeat(&mut self, _: &Moles, now: Millis, _: &mut Vec<Whack>) -> Option<&'static str> {
+        self.ticks = self.ticks.map(|(_, end)| (now + 1000, end)).filter(|(next, end)| next < end);
+        Some("tick")
     }
 
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
         if let Event::Hit(whack) | Event::Strayed(whack) | Event::Whiffed(whack) = event {
-            self.marks[whack.player].blow = Some((event, whack.hole, now));
+            self.mallets.note_blow(whack, now, matches!(event, Event::Strayed(_)));
         }
         Some(match event {
             Event::Rose { .. } => "mole-up",
@@ -318,66 +266,61 @@ impl PlayScreen for MolesScreen {
         })
     }
 
-    fn quit(&self, control: Control, now: Millis) -> Quit {
-        if now >= QUIT_GUARD && self.quit_buttons.contains(&control) {
-            Quit::AtOnce
-        } else {
-            Quit::No
-        }
+    fn music(&self, moles: &Moles, now: Millis) -> Option<&'static str> {
+        let is_climax = time_left(moles, now).is_some_and(|left| left <= HURRY);
+        (self.layout.players > 1 && is_climax).then_some("moles-hurry")
     }
 
-    fn has_exit_button(&self) -> bool {
-        self.quit_buttons.contains(&Control::Back)
+    fn quit(&self, control: Control, view: &View) -> Quit {
+        self.mallets.quit(control, view)
     }
 
-    fn corner(&self, moles: &Moles, view: &View) -> Rect {
-        exit_corner(moles, view)
+    fn has_exit_button(&self, view: &View) -> bool {
+        self.mallets.has_exit_button(view)
+    }
+
+    fn corner(&self, _: &Moles, view: &View) -> Rect {
+        self.layout.exit(view)
     }
 
     fn draw(&self, moles: &Moles, scene: &mut Scene, view: &View, status: RoundStatus<Whack>) {
-        let players = moles.players().len();
-        art::meadow(scene, view.size);
-        if players > 1 {
-            let fence = if view.size.is_portrait() {
-                view.px_size(2000, 10)
-            } else {
-                view.px_size(10, 2000)
-            };
-            pill(scene, view, above_bars(view).at_most(fence), Colour::CREAM);
+        art::meadow(scene, view, Some(self.layout));
+        if self.layout.players > 1 {
+            self.draw_duel(moles, scene, view, status.ended.map_or(view.now, |(_, at)| at));
         }
-        for player in 0..players {
-            self.draw_bar(moles, scene, view, player, status.ended.map_or(view.now, |(_, at)| at));
+        for player in self.players() {
+            if status.plans[player as usize].is_none() {
+                self.mallets.draw_aim(scene, view, self.layout.field(view, player), player);
+            }
             self.draw_holes(moles, scene, view, player, status.ended.is_some());
+            self.draw_bar(moles, scene, view, player, status);
         }
-        for player in 0..players {
-            self.draw_blows(moles, scene, view, player, status.plan);
-            if players > 1 {
-                let words = view.word(DUEL_WORDS.players[player]);
-                announce(
-                    scene,
-                    view,
-                    side(moles, view, player).field.rect.inset(view.px(40)),
-                    words,
-                    (view.now, 1200),
-                );
+        for player in self.players() {
+            let (field, index) = (self.layout.field(view, player), player as usize);
+            let is_stunned = view.now < moles.players()[index].stunned_until;
+            self.mallets.draw(scene, view, (field, player), status.plans[index], is_stunned);
+            for (hole, mark) in self.marks[index].holes.iter().enumerate() {
+                if let Some((Event::Hit(_), at)) = *mark {
+                    sparks::pop_up(scene, view, field.beside(hole), "+1", view.now - at);
+                }
             }
         }
-        // Along the very top, where it hides the least of the moles.
-        let top = view.screen().inset(view.px(12)).cut_top(view.px(44));
-        let words = view.words.with("moles.level_up", moles.level());
-        announce(scene, view, top, words, (age(view.now, self.levelled_at), 1100));
     }
 
-    fn draw_result(&self, moles: &Moles, scene: &mut Scene, view: &View, rect: Rect) {
-        let tally = &moles.players()[0];
-        let face = if tally.hits > tally.misses { Face::Dazed } else { Face::Teasing };
-        let height = 0.97 + 0.03 * wave(view.now, 800);
-        art::portrait(scene, rect, Some(Mole { height, face }), view.now);
+    fn draw_result(&self, _: &Moles, scene: &mut Scene, view: &View, rect: Rect, outcome: Outcome) {
+        let face = if outcome.is_record || outcome.winner.is_some() {
+            Face::Cheery
+        } else {
+            Face::Teasing
+        };
+        let mole = Mole { height: 0.97 + 0.03 * wave(view.now, 800), ..Mole::showing(face) };
+        art::portrait(scene, rect, Some(mole), view.now);
+        versus::draw_trophy(scene, view, rect, outcome);
     }
 
     fn summary(&self, moles: &Moles) -> Summary {
         match moles.players() {
-            [first, second] => Summary::of_match(&DUEL_WORDS, [first.hits, second.hits]),
+            [first, second] => Summary::of_match(Self::MATCH_WORDS, [first.hits, second.hits]),
             players => Summary {
                 headline: "over.game_over",
                 figures: vec![
@@ -391,12 +334,17 @@ impl PlayScreen for MolesScreen {
     }
 
     fn state(&self, moles: &Moles, view: &View) -> State {
-        let of_player = |player: usize| {
-            let (field, tally) = (side(moles, view, player).field, &moles.players()[player]);
+        let of_player = |player: Player| {
+            let (field, tally) =
+                (self.layout.field(view, player), &moles.players()[player as usize]);
             let holes = (0..field.holes()).map(|hole| {
-                let (centre, up) =
-                    (field.centre(hole), moles.would_hit(Whack { player, hole }, view.now));
-                HoleState { x: centre.x, y: centre.y, radius: field.radius, up }
+                let (centre, whack) = (field.centre(hole), Whack { player: player as usize, hole });
+                HoleState {
+                    x: centre.x,
+                    y: centre.y,
+                    radius: field.radius,
+                    up: moles.would_hit(whack, view.now),
+                }
             });
             State {
                 hits: tally.hits,
@@ -405,11 +353,14 @@ impl PlayScreen for MolesScreen {
                 active: moles.active(),
                 up_ms: moles.up_time(),
                 stunned: view.now < tally.stunned_until,
+                time_left_ms: time_left(moles, view.now),
                 holes: holes.collect(),
+                aim: self.mallets.aim(view, player),
                 rival: None,
             }
         };
-        State { rival: (moles.players().len() > 1).then(|| of_player(1).into()), ..of_player(0) }
+        let rival = (self.layout.players > 1).then(|| of_player(Player::Two).into());
+        State { rival, ..of_player(Player::One) }
     }
 
     fn board(&self, moles: &Moles) -> Option<u8> {

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::stick::Aiming;
 use crate::engine::Millis;
-use crate::engine::equipment::Switches;
+use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::view::View;
 use crate::games::Choices;
+use crate::games::offer::modes_setting;
 use crate::games::options::{self, percent_of};
 use crate::input::Control;
 use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
@@ -16,6 +18,7 @@ const UP_TIME: Kind = Kind::Duration { least: 20, most: 3_600_000 };
 
 pub static SETTINGS: &[Setting] = &[
     GAME_DIFFICULTY,
+    modes_setting!("duel"),
     Setting {
         name: "up_time",
         kind: UP_TIME,
@@ -78,7 +81,16 @@ pub static SETTINGS: &[Setting] = &[
             longest: 6,
         },
         preset: Preset::Always(r#"["up", "down", "left", "right", "start", "back"]"#),
-        help: "The controls that end a game, from any device. Empty for none.",
+        help: "The controls that end a game, from any device. Empty for none. Where a stick aims, \
+               only holding back does.",
+    },
+    Setting {
+        name: "stick",
+        kind: Kind::WordOr("auto", &Kind::Word(&["position", "steps", "off"])),
+        preset: Preset::Always("\"auto\""),
+        help: "Aiming with the directions and whacking with start. In \"position\" the mallet \
+               follows the stick; in \"steps\", for a four-way stick, each press moves it one \
+               hole. \"auto\" is \"position\" where there is no touchscreen and no hole button.",
     },
     Setting {
         name: "boards",
@@ -104,6 +116,7 @@ pub struct Options {
     stun: Millis,
     stray_tap_is_miss: bool,
     pub quit_buttons: Vec<Control>,
+    pub stick: Option<Aiming>,
     boards: BTreeMap<String, usize>,
 }
 
@@ -123,6 +136,15 @@ pub struct Settings {
 }
 
 impl Options {
+    /// What the `stick` key comes to with these controls.
+    pub fn aiming(stick: Option<Aiming>, equipment: Equipment) -> Aiming {
+        stick.unwrap_or(if equipment.touch || equipment.holes {
+            Aiming::Off
+        } else {
+            Aiming::Position
+        })
+    }
+
     /// The holes on the board that the switches select, or without switches the player.
     pub fn holes(&self, choices: &Choices, view: &View) -> usize {
         if view.equipment.switches {
@@ -156,6 +178,10 @@ impl Options {
 }
 
 impl options::Options for Options {
+    fn is_aimed_by_stick(&self, equipment: Equipment) -> bool {
+        Self::aiming(self.stick, equipment) != Aiming::Off
+    }
+
     fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
         let counts = [("hits_per_level", self.hits_per_level), ("max_misses", self.max_misses)];
         let counts = counts.map(|(key, count)| (key, percent_of(count.into(), percent)));

@@ -91,11 +91,10 @@ impl Options {
     fn draw_ready(skin: Skin, scene: &mut Scene, view: &View, form: &Form) {
         let mut body = form.body;
         let prompt = prompt!("snake.start");
-        let key =
-            if view.equipment.keyboard { prompt.keyboard } else { prompt.key(view.equipment) };
+        let key = if view.equipment.keyboard { prompt.keyboard } else { view.prompt(prompt) };
         let words = body.cut_bottom(view.px(if view.size.is_portrait() { 96 } else { 52 }));
         let style = Style::sticker(view.px(30), Colour::CREAM);
-        scene.paragraph(words.inset(view.px(6)), view.start_words(key), style);
+        scene.paragraph(words.inset(view.px(6)), view.or_insert_coins(key), style);
         art::portrait(scene, body.at_most(view.px_size(340, 340)), skin, Mood::Happy, view.now);
     }
 }
@@ -125,32 +124,24 @@ impl Lobby for Options {
         let (back, forward) = form.back_and_forward(view);
         let onward = |rect| Button::forward("continue", rect, "snake.continue").on_key('c');
         match Screen::of(choices) {
-            Screen::Title => Page { buttons: Vec::new(), forward: "continue", tap_anywhere: true },
+            Screen::Title => Page::new(Vec::new(), "continue").with_tap_anywhere(),
             Screen::Menu => {
                 let (back, middle, forward) = form.three_buttons(view);
                 let tutorial =
                     Button::new("tutorial", middle).showing('?', "snake.tutorial", Colour::VIOLET);
                 let buttons = vec![Button::exit(back), tutorial.on_key('t'), onward(forward)];
-                Page { buttons, forward: "continue", tap_anywhere: false }
+                Page::new(buttons, "continue")
             }
             Screen::Tutorial => {
                 let back =
                     Button::new(Button::BACK, back).showing('←', "cabinet.back", Colour::VIOLET);
-                Page {
-                    buttons: vec![back, onward(forward)],
-                    forward: "continue",
-                    tap_anywhere: false,
-                }
+                Page::new(vec![back, onward(forward)], "continue")
             }
-            Screen::Colour => Page {
-                buttons: colour_buttons(view, &form),
-                forward: skin(choices).name(),
-                tap_anywhere: false,
-            },
+            Screen::Colour => Page::new(colour_buttons(view, &form), skin(choices).name()),
             Screen::Ready => {
                 let buttons =
                     vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
-                Page { buttons, forward: "start", tap_anywhere: true }
+                Page::new(buttons, "start").with_tap_anywhere()
             }
         }
     }

@@ -8,12 +8,11 @@ mod lobby;
 mod rules;
 mod screen;
 mod settings;
-mod steering;
 #[cfg(test)]
 mod tests;
 mod tutorial;
 
-use super::{CLASSIC, Game, Mode, Tour, Trial, options};
+use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
 use crate::engine::colour::Colour;
 
 const FAST_GROWTH: &str = "set snake.food [{ kind = 'egg', points = 10, growth = 5, chance = 1 }]
@@ -25,7 +24,7 @@ pub static GAME: Game = Game {
     lobby_screens: &lobby::SCREENS,
     play_screen: "snake.play",
     over_screen: "snake.over",
-    modes: &[Mode::new::<screen::SnakeScreen>(CLASSIC, "snake.name", 1, &["difficulty"])],
+    modes: &[Mode::new::<screen::SnakeScreen>(CLASSIC, "snake.name", 1, RuleKeys::AllBut(&[]))],
     boards: None,
     needs_aim: false,
     demo_from: 15_000,

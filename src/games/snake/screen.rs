@@ -8,7 +8,6 @@ use super::bot::SnakeBot;
 use super::food::{Class, Food, FoodKind};
 use super::rules::{Event, OPENING, Snake, Turn};
 use super::settings::{Options, Settings};
-use super::steering::{Gesture, Steering};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -19,13 +18,14 @@ use crate::engine::view::View;
 use crate::engine::widgets::{announce, shadow, sparks};
 use crate::games::Skill;
 use crate::games::hud::{Grid, Hud};
-use crate::games::round::{Bot, Ending, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::games::round::{Bot, Ending, Outcome, PlayScreen, RoundStatus, Rules, Start, Summary};
+use crate::input::gestures::{Gesture, Gestures};
 use crate::input::{Input, Player};
 
 #[derive(Clone)]
 pub struct SnakeScreen {
     skin: Skin,
-    steering: Steering,
+    steering: Gestures,
     /// The latest step: when, the heading before it, and the cell that the tail left.
     moved_at: Millis,
     heading_was: Direction,
@@ -181,7 +181,7 @@ impl PlayScreen for SnakeScreen {
     fn new(snake: &Snake, look: u8) -> Self {
         Self {
             skin: Skin::new(look),
-            steering: Steering::default(),
+            steering: Gestures::default(),
             moved_at: 0,
             heading_was: snake.heading(),
             vacated: None,
@@ -189,7 +189,7 @@ impl PlayScreen for SnakeScreen {
         }
     }
 
-    fn bot(skill: Skill, seed: u64) -> Box<dyn Bot<Snake>> {
+    fn bot(&self, _: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Snake>> {
         Box::new(SnakeBot::new(skill, seed))
     }
 
@@ -276,13 +276,13 @@ impl PlayScreen for SnakeScreen {
             let above = centre - Point::new(0, grid.cell);
             sparks::pop_up(scene, view, above, format_args!("+{}", food.points), since_meal);
         }
-        if !snake.has_set_off() && status.plan.is_none() && status.ended.is_none() {
+        if !snake.has_set_off() && status.plans[0].is_none() && status.ended.is_none() {
             let above = { grid.rect }.cut_top(grid.rect.height / 2).inset(view.px(12));
             announce(scene, view, above, view.word("cabinet.get_ready"), (now, OPENING));
         }
     }
 
-    fn draw_result(&self, snake: &Snake, scene: &mut Scene, view: &View, rect: Rect) {
+    fn draw_result(&self, snake: &Snake, scene: &mut Scene, view: &View, rect: Rect, _: Outcome) {
         let mood = if snake.ending() == Some(Ending::Lost) { Mood::Dazed } else { Mood::Happy };
         art::portrait(scene, rect.inset(view.px(8)), self.skin, mood, view.now);
     }

@@ -1,12 +1,10 @@
 use super::food::FoodKind::{self, *};
 use super::rules::{Snake, Turn};
 use super::settings::{Options, Settings};
-use super::steering::{Gesture, Steering};
 use crate::engine::direction::Direction::{self, *};
 use crate::engine::geometry::{Point, Size};
 use crate::games::configured::options_from;
 use crate::games::round::{Ending, Rules};
-use crate::input::Phase;
 
 fn settings(toml: &str) -> Settings {
     options_from::<Options>(&super::GAME, toml).settings(Size::new(657, 448))
@@ -154,19 +152,4 @@ fn over_20000_foods_each_chance_is_within_a_point_and_every_free_cell_is_as_like
         let is_taken = snake.body().contains(&snake.board().cell_at(index));
         assert!(if is_taken { count == 0 } else { (880..1120).contains(&count) }, "{cells:?}");
     }
-}
-
-#[test]
-fn one_finger_chains_swipes_before_it_lifts_and_a_still_one_taps() {
-    let mut steering = Steering::default();
-    let mut touch = |phase, x, y| steering.touch(1, phase, Point::new(x, y), 20);
-    assert_eq!(touch(Phase::Down, 100, 100), None);
-    assert_eq!(touch(Phase::Move, 102, 90), None);
-    assert_eq!(touch(Phase::Move, 103, 78), Some(Gesture::Swipe(Up)));
-    assert_eq!(touch(Phase::Move, 103, 40), None);
-    assert_eq!(touch(Phase::Move, 78, 42), Some(Gesture::Swipe(Left)));
-    assert_eq!(touch(Phase::Up, 78, 42), None);
-
-    touch(Phase::Down, 10, 10);
-    assert_eq!(touch(Phase::Up, 14, 12), Some(Gesture::Tap(Point::new(10, 10))));
 }

@@ -37,7 +37,7 @@ fn draw_steering(scene: &mut Scene, view: &View, rect: Rect) {
     let mut room = rect.inset(view.px(14));
     let rules = room.cut_top(view.px(52));
     scene.paragraph(rules, view.word("snake.rules"), Style::plain(view.px(17), Colour::CREAM));
-    let how = view.word(prompt!("snake.steer").key(view.equipment));
+    let how = view.word(view.prompt(prompt!("snake.steer")));
     scene.text(room.cut_bottom(view.px(26)), how, Style::plain(view.px(17), Colour::YELLOW));
 
     let control = room.cut_right(room.width * 36 / 100).square();

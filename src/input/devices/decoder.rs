@@ -45,7 +45,7 @@ impl Decoder {
                 resistive: touch && device.is_resistive(),
                 keyboard: device.is_keyboard(),
                 buttons: device.is_gamepad() || device.is_encoder(),
-                switches: false,
+                ..Equipment::default()
             },
             touchscreen: touch.then(|| Touchscreen::new(device, first_finger)),
             mouse: (device.is_mouse() && !touch).then(|| Mouse::new(first_finger)),

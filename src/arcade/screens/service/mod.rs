@@ -139,7 +139,7 @@ impl Service {
             }
             _ => match chooser.input(input) {
                 Response::Chosen(choice) => Some(choice),
-                Response::Moved | Response::Nothing => None,
+                Response::Moved | Response::Swiped(_) | Response::Nothing => None,
             },
         };
         choice.map_or(Step::Stay, |choice| self.choose(context, choice))
@@ -198,10 +198,10 @@ impl Service {
         let form = Form::new(view);
         let (back, forward) = form.back_and_forward(view);
         let back = Button::new(Button::BACK, back).showing('←', "cabinet.back", Colour::VIOLET);
-        let page = |buttons, forward| Page { buttons, forward, tap_anywhere: false };
+        let page = |buttons, forward| Page::new(buttons, forward);
         match self.screen {
             Screen::Menu => page(self.menu_buttons(view, &form), self.opened.unwrap_or_default()),
-            Screen::Display(_) => Page { buttons: Vec::new(), forward: "next", tap_anywhere: true },
+            Screen::Display(_) => Page::new(Vec::new(), "next").with_tap_anywhere(),
             Screen::Calibrate(_) | Screen::ShuttingDown => Page::default(),
             Screen::Inputs(_) | Screen::Audits | Screen::Network(_) => {
                 page(vec![back], Button::BACK)

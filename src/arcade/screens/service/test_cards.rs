@@ -8,7 +8,7 @@ use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::games::{Boards, Choices, ConfiguredGame, GAMES, Round, Skill};
+use crate::games::{Boards, CLASSIC, Choices, ConfiguredGame, GAMES, Round, Skill};
 use crate::input::chooser::Chooser;
 
 /// How far into a bot's round its board is pictured.
@@ -36,11 +36,13 @@ impl TestCards {
         for &game in GAMES {
             let Some(Boards { numbers, .. }) = game.boards else { continue };
             let game = context.config.game(game);
-            let choices =
-                |board: Option<&u8>| Choices { board: board.copied(), ..Choices::default() };
+            let choices = |board: Option<&u8>| Choices {
+                board: board.copied(),
+                mode: CLASSIC,
+                ..game.first_choices(view.equipment)
+            };
             let pose = |board| {
-                let mut round =
-                    game.round(&choices(Some(board)), &unswitched, 0, Some(Skill::DEMO));
+                let mut round = game.round(&choices(Some(board)), &unswitched, 0, &[Skill::DEMO]);
                 round.advance_to(POSE_AT, &mut Vec::new());
                 round
             };
@@ -68,10 +70,12 @@ impl TestCards {
             Some(Card::Bars) | None => draw_bars(scene, view.screen()),
             Some(Card::Board(round)) => round.draw(scene, &View { now: POSE_AT, ..view.clone() }),
             Some(Card::Start(game, choices, buttons)) => {
-                game.options.draw(choices, scene, view, buttons);
+                game.draw_lobby(choices, scene, view, buttons)
+            }
+            Some(Card::Over(over, buttons)) => {
+                over.draw(scene, view);
                 buttons.draw(scene, view);
             }
-            Some(Card::Over(over, buttons)) => over.draw(scene, view, buttons),
         }
     }
 }

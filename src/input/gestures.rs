@@ -1,11 +1,17 @@
-//! Fingers into turns.
+//! Fingers into swipes and taps.
 
 use crate::engine::direction::Direction;
 use crate::engine::geometry::Point;
+use crate::engine::view::View;
 use crate::input::Phase;
 
 /// Fingers followed at once. A lift that never came cannot use them up: the oldest gives way.
 const MOST_FINGERS: usize = 4;
+
+/// How far a finger must travel to have swiped.
+pub fn swipe_reach(view: &View) -> i32 {
+    view.px(22)
+}
 
 #[derive(Debug, PartialEq)]
 pub enum Gesture {
@@ -22,10 +28,9 @@ struct Finger {
 }
 
 #[derive(Clone, Default)]
-pub struct Steering(Vec<Finger>);
+pub struct Gestures(Vec<Finger>);
 
-impl Steering {
-    /// `reach` is how far a finger must travel to have swiped.
+impl Gestures {
     pub fn touch(&mut self, id: u8, phase: Phase, at: Point, reach: i32) -> Option<Gesture> {
         if phase == Phase::Down {
             self.0.retain(|finger| finger.id != id);
@@ -55,5 +60,26 @@ impl Finger {
         self.anchor = at;
         let direction = Direction::nearest(offset);
         (self.last_swipe.replace(direction) != Some(direction)).then_some(direction)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Direction::{Left, Up};
+    use super::*;
+
+    #[test]
+    fn one_finger_chains_swipes_before_it_lifts_and_a_still_one_taps() {
+        let mut gestures = Gestures::default();
+        let mut touch = |phase, x, y| gestures.touch(1, phase, Point::new(x, y), 20);
+        assert_eq!(touch(Phase::Down, 100, 100), None);
+        assert_eq!(touch(Phase::Move, 102, 90), None);
+        assert_eq!(touch(Phase::Move, 103, 78), Some(Gesture::Swipe(Up)));
+        assert_eq!(touch(Phase::Move, 103, 40), None);
+        assert_eq!(touch(Phase::Move, 78, 42), Some(Gesture::Swipe(Left)));
+        assert_eq!(touch(Phase::Up, 78, 42), None);
+
+        touch(Phase::Down, 10, 10);
+        assert_eq!(touch(Phase::Up, 14, 12), Some(Gesture::Tap(Point::new(10, 10))));
     }
 }
