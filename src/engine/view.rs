@@ -48,6 +48,16 @@ macro_rules! prompt {
 }
 pub(crate) use prompt;
 
+impl Prompt {
+    pub fn key(self, device: Device) -> &'static str {
+        match device {
+            Device::Touch => self.touch,
+            Device::Buttons => self.buttons,
+            Device::Keyboard => self.keyboard,
+        }
+    }
+}
+
 impl View {
     /// A cabinet in free play with every control and no words, for rounds that are never drawn.
     pub fn unattended(size: Size) -> Self {
@@ -85,11 +95,7 @@ impl View {
 
     /// The key of the phrase for that control.
     pub fn prompt(&self, prompt: Prompt) -> &'static str {
-        match self.device() {
-            Device::Touch => prompt.touch,
-            Device::Buttons => prompt.buttons,
-            Device::Keyboard => prompt.keyboard,
-        }
+        prompt.key(self.device())
     }
 
     /// These words, unless coins must come first.

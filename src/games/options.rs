@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -80,4 +81,13 @@ pub fn require(
         (Some(range), Ok(value)) if range.contains(&value) => Ok(()),
         _ => Err(format!("its {name} is {value}, which no config allows")),
     }
+}
+
+/// The same for each of these keys that is a number in `values`, a struct.
+pub fn require_all(settings: &[Setting], values: &impl Serialize) -> Result<(), String> {
+    let values = serde_json::to_value(values).map_err(|error| error.to_string())?;
+    let mut numbers = settings.iter().filter(|key| values[key.name].is_number());
+    numbers.try_for_each(|key| {
+        require(settings, key.name, values[key.name].as_i64().unwrap_or(i64::MAX))
+    })
 }

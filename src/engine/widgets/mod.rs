@@ -10,7 +10,7 @@ pub mod sparks;
 pub use backdrop::{backdrop, drifting_stars};
 pub use button::{Face, Look, direction_pad, hold_button, key, keycap, slab};
 pub use coin::{coin, price_tag};
-pub use controls::{Keys, start_button, steering};
+pub use controls::{Keys, SWIPE, start_button, steering};
 pub use panel::{
-    Form, announce, banner, coloured_panel, disc, meter, panel, pill, pointing_hand, shadow,
+    Form, announce, banner, coloured_panel, disc, meter, panel, pill, pointing_hand, ring, shadow,
 };

@@ -5,8 +5,8 @@ use std::fmt::Display;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{fade_after, overshoot, progress, scaled};
-use crate::engine::paint::{Art, Brush, Canvas, Sheet};
+use crate::engine::motion::{cosine, fade_after, overshoot, progress, scaled, sine};
+use crate::engine::paint::{Art, Brush, Canvas, PathBuilder, Sheet};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::{TARGET, View};
 
@@ -152,4 +152,22 @@ pub fn announce(
 pub fn meter(scene: &mut Scene, mut rect: Rect, share: f32, colour: Colour) {
     scene.fill(rect, Colour::INK);
     scene.fill(rect.cut_left(scaled(rect.width, share.clamp(0.0, 1.0))), colour);
+}
+
+/// A ring that is `share` whole, clockwise from the top.
+pub fn ring(side: i32, share: f32, colour: Colour) -> Art {
+    const PARTS: u32 = 16;
+    fn paint(canvas: &mut Canvas, [parts, colour, ..]: [u32; 4]) {
+        canvas.measure_as(100.0, 100.0);
+        let mut path = PathBuilder::new();
+        path.move_to(50.0, 7.0);
+        for turns in (1..=3 * parts).map(|point| point as f32 / (3 * PARTS) as f32) {
+            path.line_to(50.0 + 43.0 * sine(turns), 50.0 - 43.0 * cosine(turns));
+        }
+        if let Some(path) = path.finish() {
+            canvas.stroke(&path, 13.0, Colour::INK);
+            canvas.stroke(&path, 7.5, Colour(colour));
+        }
+    }
+    Art::new(paint, Size::square(side), [libm::ceilf(share * PARTS as f32) as u32, colour.0])
 }

@@ -1,10 +1,15 @@
 //! Whack-a-Mole's pictures.
 
+use std::sync::LazyLock;
+
 use super::layout::Layout;
+use super::rush::Kind;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{ease_out, is_blinking, overshoot, progress, scaled, scatter};
+use crate::engine::motion::{
+    arc, ease_out, fade_after, is_blinking, overshoot, progress, scaled, scatter,
+};
 use crate::engine::paint::{Art, Canvas, Sheet, Transform};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
@@ -28,6 +33,7 @@ pub struct Mole {
     /// 0 is out of sight, and 1 is fully up.
     pub height: f32,
     pub face: Face,
+    pub kind: Kind,
 }
 
 /// How long a mole that has been hit stays in sight.
@@ -35,7 +41,7 @@ pub const DAZED: Millis = 580;
 
 impl Mole {
     pub const fn showing(face: Face) -> Self {
-        Self { height: 1.0, face }
+        Self { height: 1.0, face, kind: Kind::Plain }
     }
 
     pub fn rising(age: Millis, now: Millis) -> Self {
@@ -67,7 +73,7 @@ impl Mole {
 }
 
 static MOLE: Sheet = Sheet::new(include_str!("assets/mole.svg"));
-const PARTS: [&[&str]; 8] = [
+const PARTS: [&[&str]; 9] = [
     &["body", "cheery"],
     &["body", "blinking"],
     &["body", "teasing"],
@@ -76,18 +82,44 @@ const PARTS: [&[&str]; 8] = [
     &["hole"],
     &["rim"],
     &["paws"],
+    &["helmet"],
 ];
 const HOLE: u32 = 5;
 const RIM: u32 = 6;
 const PAWS: u32 = 7;
+const HELMET: u32 = 8;
 
-fn paint_part(canvas: &mut Canvas, [part, ..]: [u32; 4]) {
+fn paint_part(canvas: &mut Canvas, [part, kind, ..]: [u32; 4]) {
+    static GOLDEN: LazyLock<Sheet> = LazyLock::new(|| {
+        let furs = [
+            ("#c98a55", 0xfff3a8),
+            ("#a3643a", 0xffd23f),
+            ("#74412c", 0xf09a1c),
+            ("#8a5233", 0xf5ae28),
+            ("#e8b981", 0xfffbe0),
+        ];
+        Sheet::recoloured(
+            include_str!("assets/mole.svg"),
+            &furs.map(|(old, new)| (old, Colour::rgb(new))),
+        )
+    });
     MOLE.fit(canvas);
+    if kind == Kind::Hedgehog as u32 {
+        let is_cross = part == Face::Dazed as u32 || part == Face::Squashed as u32;
+        return MOLE.paint(canvas, &["hedgehog", if is_cross { "furious" } else { "wary" }]);
+    }
     if part == Face::Squashed as u32 {
         let about_base = canvas.transform.pre_translate(120.0, 224.0);
         canvas.transform = about_base.pre_scale(1.2, 0.76).pre_translate(-120.0, -224.0);
     }
+    if kind == Kind::Gold as u32 {
+        GOLDEN.paint(canvas, PARTS[part as usize]);
+        return MOLE.paint(canvas, &["crown"]);
+    }
     MOLE.paint(canvas, PARTS[part as usize]);
+    if kind == Kind::Helmet as u32 {
+        MOLE.paint(canvas, PARTS[HELMET as usize]);
+    }
 }
 
 /// A hole, with the mole that is in it, if any.
@@ -98,20 +130,38 @@ pub fn hole(scene: &mut Scene, centre: Point, radius: i32, mole: Option<Mole>, n
     let corner = centre - Point::new(units(120), units(150));
     let part = |part| Art::new(paint_part, size, [part]);
     scene.sprite(part(HOLE), corner);
-    let Some(Mole { height, face }) = mole else { return };
+    let Some(Mole { height, face, kind }) = mole else { return };
 
     let sunk = scaled(units(200), 1.0 - height);
     let above_ground = Rect::at(corner, size).moved(0, units(224) - size.height);
     scene.clipped(above_ground, |scene| {
-        scene.sprite(part(face as u32), corner + Point::new(0, sunk))
+        scene.sprite(
+            Art::new(paint_part, size, [face as u32, kind as u32]),
+            corner + Point::new(0, sunk),
+        )
     });
     scene.sprite(part(RIM), corner);
     if height > 0.6 {
         scene.sprite(part(PAWS), corner);
     }
-    if face == Face::Dazed && height > 0.6 {
+    if face == Face::Dazed && height > 0.6 && kind != Kind::Hedgehog {
         sparks::dizzy(scene, centre + Point::new(0, sunk - units(102)), units(56), now);
     }
+}
+
+/// A helmet on its way off the head of the mole in this hole.
+pub fn flying_helmet(scene: &mut Scene, hole: Point, radius: i32, age: Millis) {
+    let flown = progress(age, 420);
+    let art = Art::new(paint_part, Size::new(radius * 240 / 100, radius * 260 / 100), [HELMET]);
+    let offset =
+        Point::new(scaled(-radius, 1.4 * flown), scaled(radius, flown - 0.6 * arc(flown) - 0.2));
+    scene.faded_centred(art, hole + offset, fade_after(0.7, flown));
+}
+
+/// Rush's three special kinds, one after another.
+pub fn parade(scene: &mut Scene, rect: Rect, now: Millis) {
+    let kind = [Kind::Gold, Kind::Helmet, Kind::Hedgehog][(now / 1600 % 3) as usize];
+    portrait(scene, rect, peeping(now, 1600, 1440).map(|mole| Mole { kind, ..mole }), now);
 }
 
 /// A mole that pops up, looks about and ducks, over and over.

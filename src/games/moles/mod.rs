@@ -8,6 +8,7 @@ mod layout;
 mod lobby;
 mod mallets;
 mod rules;
+mod rush;
 mod screen;
 mod settings;
 mod stick;
@@ -27,6 +28,8 @@ pub static GAME: Game = Game {
     over_screen: "moles.over",
     modes: &[
         Mode::new::<screen::MolesScreen>(CLASSIC, "moles.name", 1, RULES),
+        Mode::new::<rush::RushScreen>(rush::NAME, "moles.rush", 1, RuleKeys::Only(&["rush"]))
+            .pictured(art::parade),
         Mode::new::<screen::MolesScreen>("duel", "moles.duel", 2, RULES).pictured(art::rivals),
     ],
     boards: Some(Boards { numbers: &[9, 6, 4], words: "moles.holes" }),

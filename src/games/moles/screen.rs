@@ -8,6 +8,7 @@ use super::bot::MolesBot;
 use super::layout::Layout;
 use super::mallets::Mallets;
 use super::rules::{Event, Moles, Whack};
+use super::rush::Kind;
 use super::settings::{Options, Settings};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -70,6 +71,7 @@ struct HoleState {
     radius: i32,
     /// A tap now would hit.
     up: bool,
+    kind: Option<Kind>,
 }
 
 fn age(now: Millis, moment: Option<Millis>) -> Millis {
@@ -344,6 +346,7 @@ impl PlayScreen for MolesScreen {
                     y: centre.y,
                     radius: field.radius,
                     up: moles.would_hit(whack, view.now),
+                    kind: moles.showing(whack).map(|_| Kind::Plain),
                 }
             });
             State {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::rush;
 use super::stick::Aiming;
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
@@ -18,7 +19,7 @@ const UP_TIME: Kind = Kind::Duration { least: 20, most: 3_600_000 };
 
 pub static SETTINGS: &[Setting] = &[
     GAME_DIFFICULTY,
-    modes_setting!("duel"),
+    modes_setting!("rush", "duel"),
     Setting {
         name: "up_time",
         kind: UP_TIME,
@@ -98,6 +99,12 @@ pub static SETTINGS: &[Setting] = &[
         preset: Preset::Always(r#"{ "1001" = 9, "0110" = 6, "0100" = 4 }"#),
         help: "The holes for each position of the slide switches. Any other gives 9.",
     },
+    Setting {
+        name: "rush",
+        kind: Kind::Table(rush::SETTINGS),
+        preset: Preset::Always("{}"),
+        help: "Rush: a short game with four kinds of mole, and a streak that multiplies.",
+    },
 ];
 
 /// A duel is short, so that the next pair soon get their turn.
@@ -118,6 +125,7 @@ pub struct Options {
     pub quit_buttons: Vec<Control>,
     pub stick: Option<Aiming>,
     boards: BTreeMap<String, usize>,
+    pub rush: rush::Options,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -182,7 +190,16 @@ impl options::Options for Options {
         Self::aiming(self.stick, equipment) != Aiming::Off
     }
 
-    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+    fn stretched(&self, mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        if mode == rush::NAME {
+            let Self { rush, .. } = self;
+            let keys = [
+                ("rush.length", rush.length),
+                ("rush.bonus_time", rush.bonus_time),
+                ("rush.bonus_hits", rush.bonus_hits.into()),
+            ];
+            return keys.map(|(key, value)| (key, percent_of(value, percent))).into();
+        }
         let counts = [("hits_per_level", self.hits_per_level), ("max_misses", self.max_misses)];
         let counts = counts.map(|(key, count)| (key, percent_of(count.into(), percent)));
         let limit = self.time_limit.filter(|_| percent > 100);

@@ -7,12 +7,12 @@ use twemoji_assets::svg::codes as emoji;
 use super::food::FoodKind;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{is_blinking, scaled, scatter, wave};
-use crate::engine::paint::{Art, Canvas, Frame, Sheet};
-use crate::engine::scene::Scene;
-use crate::engine::widgets::{shadow, sparks};
-use crate::games::hud::{Grid, paint_frame};
+use crate::engine::motion::{arc, cosine, is_blinking, progress, scaled, sine, wave};
+use crate::engine::paint::{Art, Canvas, Frame, PathBuilder, Sheet};
+use crate::engine::scene::{Scene, Style};
+use crate::engine::widgets::{ring, shadow, sparks};
 
 /// One of the six colours, which are from Okabe and Ito's palette for colour-blind readers.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,8 @@ pub struct Skin(u8);
 
 impl Skin {
     pub const GREEN: Self = Self(0);
+    /// Those nearest to the two players' colours.
+    pub const RIVALS: [Self; 2] = [Self(2), Self(1)];
     pub const NAMES: [&str; 6] = ["green", "blue", "yellow", "orange", "red", "pink"];
     const COLOURS: [u32; 6] = [0x009e73, 0x56b4e9, 0xf0e442, 0xe69f00, 0xd55e00, 0xcc79a7];
 
@@ -135,10 +137,10 @@ pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
         sheet.paint(canvas, FACES[face as usize]);
     }
     let arguments = [skin.0.into(), face as u32, angle.rem_euclid(HEAD_ANGLES) as u32];
-    Art::new(paint, Size::square(cell * 3 / 2 * 2), arguments)
+    Art::new(paint, Size::square(cell * 17 / 10 * 2), arguments)
 }
 
-pub fn food(kind: FoodKind, side: i32) -> Art {
+pub fn food(kind: FoodKind, side: i32, faces_right: bool) -> Art {
     static SHEETS: [Sheet; 6] = [
         Sheet::new(emoji::U_1F407.data.0), // rabbit
         Sheet::new(emoji::U_1FABF.data.0), // goose
@@ -147,47 +149,125 @@ pub fn food(kind: FoodKind, side: i32) -> Art {
         Sheet::new(emoji::U_1F9A9.data.0), // flamingo
         Sheet::new(emoji::U_1F99A.data.0), // peacock
     ];
-    fn paint(canvas: &mut Canvas, [kind, ..]: [u32; 4]) {
+    fn paint(canvas: &mut Canvas, [kind, faces_right, ..]: [u32; 4]) {
         let sheet = &SHEETS[kind as usize];
         sheet.fit(canvas);
+        if faces_right == 1 {
+            canvas.transform = canvas.transform.pre_translate(36.0, 0.0).pre_scale(-1.0, 1.0);
+        }
         canvas.transform = canvas.transform.pre_translate(2.5, 2.5).pre_scale(0.86, 0.86);
         sheet.paint_whole(canvas);
         canvas.ink_around(canvas.frame().width * 0.055);
     }
-    Art::new(paint, Size::square(side), [kind as u32])
+    Art::new(paint, Size::square(side), [kind as u32, faces_right.into()])
 }
 
-/// A chequered pond in a frame.
-pub fn board(scene: &mut Scene, grid: Grid) {
-    fn paint(canvas: &mut Canvas, [width, cell, ..]: [u32; 4]) {
-        let field = paint_frame(canvas, width, Colour::ORANGE);
-        canvas.rect(field, Colour::rgb(0x172f5c));
-        let side = cell as f32;
-        let (columns, rows) = ((field.width / side) as u16, (field.height / side) as u16);
-        for (x, y) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
-            if (x + y) % 2 == 0 {
-                let tile = Frame { width: side, height: side, ..field };
-                canvas.rect(
-                    tile.moved(f32::from(x) * side, f32::from(y) * side),
-                    Colour::rgb(0x1c3a6b),
-                );
-            }
-        }
-        // Glints on the water, too faint to be taken for food.
-        for index in 0..u64::from(columns) * u64::from(rows) / 14 {
-            let (x, y) = (
-                scatter(6, index) * (field.width - side),
-                scatter(7, index) * (field.height - side),
-            );
-            let ripple =
-                Frame { width: side * 0.6, height: side * 0.1, ..field }.moved(x, y + side / 2.0);
-            for ripple in [ripple, ripple.moved(side * 0.3, side * 0.22)] {
-                canvas.round_rect(ripple, side, Colour::SKY.with_alpha(34));
-            }
-        }
-        let shade = Frame { height: side * 0.6, ..field };
-        canvas.rect(shade, shade.gradient(Colour::INK.with_alpha(120), Colour::INK.with_alpha(0)));
+/// The bright ring that a food stands on.
+pub fn plate(side: i32, colour: Colour) -> Art {
+    fn paint(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
+        let (frame, colour) = (canvas.frame(), Colour(colour));
+        canvas.oval(frame, Colour::WHITE);
+        canvas.oval(frame.inset(frame.width * 0.06), colour);
     }
-    let arguments = [grid.rect.width as u32, grid.cell as u32];
-    scene.sprite(Art::new(paint, grid.framed().size(), arguments), grid.framed().corner());
+    Art::new(paint, Size::square(side), [colour.0])
+}
+
+/// One cell of the body's pattern. `run` says whether a straight body lies across the screen, and
+/// adds the bands on its flanks. Neighbouring skins differ in shape, which tells a duel's two apart.
+pub fn marking(side: i32, skin: Skin, run: Option<bool>) -> Art {
+    fn paint(canvas: &mut Canvas, [skin, run, ..]: [u32; 4]) {
+        let skin = Skin::new(skin as u8);
+        canvas.measure_as(20.0, 20.0);
+        canvas.turn_about(if run == 1 { 90.0 } else { 0.0 }, 10.0, 10.0);
+        if run > 0 {
+            for (x, y) in [(-2.0, 3.4), (18.0, 3.4), (-2.0, 13.0), (18.0, 13.0)] {
+                canvas.oval(Frame::new(x, y, 4.0, 3.6), skin.shade());
+            }
+        }
+        let is_spotted = skin.0 % 2 == 0;
+        canvas.turn_about(if is_spotted { 0.0 } else { 45.0 }, 10.0, 10.0);
+        let (inset, radius) = if is_spotted { (4.2, 6.0) } else { (5.2, 1.2) };
+        let mark = Frame::new(0.0, 0.0, 20.0, 20.0).inset(inset);
+        canvas.round_rect(mark, radius, skin.colour().darker(45));
+        canvas.round_rect(mark.inset(1.7), radius, skin.shine().lighter(45));
+    }
+    Art::new(
+        paint,
+        Size::square(side),
+        [skin.0.into(), run.map_or(0, |is_across| 1 + u32::from(is_across))],
+    )
+}
+
+/// The stretched skin over a swallowed meal.
+pub fn swelling(side: i32, skin: Skin) -> Art {
+    fn paint(canvas: &mut Canvas, [skin, ..]: [u32; 4]) {
+        let (frame, shine) = (canvas.frame(), Skin::new(skin as u8).shine());
+        canvas.oval(frame, frame.gradient(shine.lighter(55), shine.with_alpha(150)));
+    }
+    Art::new(paint, Size::square(side), [skin.0.into()])
+}
+
+/// A bang between the head and whatever lies that way, and a ring round that.
+pub fn impact(scene: &mut Scene, head: Point, (cell, way): (i32, Direction), age: Millis) {
+    fn paint(canvas: &mut Canvas, _: [u32; 4]) {
+        canvas.measure_as(100.0, 100.0);
+        for (reach, colour) in [(1.0, Colour::INK), (0.86, Colour::CORAL), (0.58, Colour::YELLOW)] {
+            let mut path = PathBuilder::new();
+            path.move_to(50.0, 50.0 + 50.0 * reach);
+            for point in 1..18_u8 {
+                let (turns, radius) =
+                    (f32::from(point) / 18.0, reach * [50.0, 29.0][usize::from(point % 2)]);
+                path.line_to(50.0 + radius * sine(turns), 50.0 + radius * cosine(turns));
+            }
+            if let Some(path) = path.finish() {
+                canvas.fill(&path, colour);
+            }
+        }
+    }
+    let hit = head + way.step().times(cell * 9 / 10);
+    let beat = (arc(progress(age % 500, 500)) * 2.9) as i32;
+    scene.centred(ring(cell * (9 + beat) / 4, 1.0, Colour::CORAL), hit);
+    scene.centred(Art::new(paint, Size::square(cell * 3 / 2), []), hit);
+    sparks::burst(scene, hit, cell * 3, age, 0);
+}
+
+/// Arrows round a waiting head, which say that it can be sent any of these ways.
+pub fn arrows(
+    scene: &mut Scene,
+    head: Point,
+    cell: i32,
+    ways: impl Iterator<Item = Direction>,
+    now: Millis,
+) {
+    for way in ways {
+        let at = head + way.step().times(2 * cell + scaled(cell, 0.16 * wave(now, 500)));
+        let style = Style::sticker(cell * 8 / 10, Colour::CREAM).ornament(u8::MAX);
+        scene.text(
+            Rect::around(at, Size::square(2 * cell)),
+            ['▲', '▶', '▼', '◀'][way as usize],
+            style,
+        );
+    }
+}
+
+/// A snake among its dinner.
+pub fn feasting(scene: &mut Scene, rect: Rect, now: Millis) {
+    let side = rect.width * 42 / 100;
+    portrait(scene, rect.inset(rect.width / 10), Skin::new(3), Mood::Happy, now);
+    for (index, kind) in [FoodKind::Flamingo, FoodKind::Peacock].into_iter().enumerate() {
+        let hop = scaled(side / 4, arc(progress((now + 350 * index as Millis) % 700, 500)));
+        let x = [rect.x + side / 3, rect.right() - side / 3][index];
+        scene.centred(
+            food(kind, side, index == 0),
+            Point::new(x, rect.bottom() - side * 6 / 10 - hop),
+        );
+    }
+}
+
+/// The two snakes of a duel, side by side.
+pub fn rivals(scene: &mut Scene, rect: Rect, now: Millis) {
+    for (index, skin) in Skin::RIVALS.into_iter().enumerate() {
+        let place = rect.inset(rect.width / 7).moved((2 * index as i32 - 1) * rect.width / 4, 0);
+        portrait(scene, place, skin, Mood::Happy, now + 1100 * index as Millis);
+    }
 }

@@ -2,16 +2,17 @@
 
 use super::art::{self, Mood, Skin};
 use super::settings::Options;
-use super::tutorial;
+use super::{duel, ready, tutorial};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, overshoot, progress, scaled};
 use crate::engine::scene::{Scene, Style};
-use crate::engine::view::{TARGET, View, prompt};
+use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{Form, slab};
-use crate::games::{Choices, Lobby, Next};
+use crate::games::{CLASSIC, Choices, Lobby, Next};
 use crate::input::chooser::{Button, Chooser, Page};
+use crate::input::gestures::swipe_reach;
 
 /// In the order of [`SCREENS`].
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +55,7 @@ impl Options {
                 row.centre().x + aside + place * side / 2,
                 ground - side / 2 - scaled(side / 3, hop),
             );
-            scene.centred(art::food(food.kind, side), at);
+            scene.centred(art::food(food.kind, side, place < 0), at);
         }
     }
 
@@ -86,16 +87,6 @@ impl Options {
                 view.now + 470 * index as Millis,
             );
         }
-    }
-
-    fn draw_ready(skin: Skin, scene: &mut Scene, view: &View, form: &Form) {
-        let mut body = form.body;
-        let prompt = prompt!("snake.start");
-        let key = if view.equipment.keyboard { prompt.keyboard } else { view.prompt(prompt) };
-        let words = body.cut_bottom(view.px(if view.size.is_portrait() { 96 } else { 52 }));
-        let style = Style::sticker(view.px(30), Colour::CREAM);
-        scene.paragraph(words.inset(view.px(6)), view.or_insert_coins(key), style);
-        art::portrait(scene, body.at_most(view.px_size(340, 340)), skin, Mood::Happy, view.now);
     }
 }
 
@@ -129,7 +120,8 @@ impl Lobby for Options {
                 let (back, middle, forward) = form.three_buttons(view);
                 let tutorial =
                     Button::new("tutorial", middle).showing('?', "snake.tutorial", Colour::VIOLET);
-                let buttons = vec![Button::exit(back), tutorial.on_key('t'), onward(forward)];
+                let mut buttons = vec![Button::exit(back), tutorial.on_key('t'), onward(forward)];
+                buttons.extend(choices.offer.buttons(view, &mut { form.body }, None));
                 Page::new(buttons, "continue")
             }
             Screen::Tutorial => {
@@ -141,7 +133,8 @@ impl Lobby for Options {
             Screen::Ready => {
                 let buttons =
                     vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
-                Page::new(buttons, "start").with_tap_anywhere()
+                let swipe_reach = (choices.mode != duel::NAME).then(|| swipe_reach(view));
+                Page { swipe_reach, ..Page::new(buttons, "start").with_tap_anywhere() }
             }
         }
     }
@@ -156,7 +149,11 @@ impl Lobby for Options {
             (_, Button::BACK) => return Next::Menu,
             (Screen::Title, _) => Screen::Menu,
             (Screen::Menu, "tutorial") => Screen::Tutorial,
-            (Screen::Menu | Screen::Tutorial, _) => Screen::Colour,
+            (Screen::Menu | Screen::Tutorial, _) => {
+                choices.take_mode(choice);
+                // A duel's colours are its players'.
+                if choices.mode == duel::NAME { Screen::Ready } else { Screen::Colour }
+            }
             (Screen::Colour, name) => {
                 let index = Skin::NAMES.iter().position(|&skin| skin == name);
                 choices.look = Some(index.map_or(skin(choices).index(), |index| index as u8));
@@ -171,7 +168,7 @@ impl Lobby for Options {
     fn again(&self, choices: &mut Choices) -> Next {
         choices.screen = Screen::Ready as usize;
         choices.look = Some(skin(choices).index());
-        Next::Lobby
+        if choices.mode == CLASSIC { Next::Lobby } else { Next::Play }
     }
 
     fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser) {
@@ -179,7 +176,8 @@ impl Lobby for Options {
         let heading = match Screen::of(choices) {
             Screen::Title => return self.draw_title(skin, scene, view),
             Screen::Menu => {
-                self.draw_foods(skin, scene, view, form.body.at_most(view.px_size(900, 440)));
+                let room = choices.offer.room_left(view, form.body, None);
+                self.draw_foods(skin, scene, view, room.at_most(view.px_size(900, 440)));
                 "snake.title"
             }
             Screen::Tutorial => {
@@ -190,10 +188,7 @@ impl Lobby for Options {
                 Self::draw_colours(scene, view, chooser);
                 "snake.colour"
             }
-            Screen::Ready => {
-                Self::draw_ready(skin, scene, view, &form);
-                "snake.begin"
-            }
+            Screen::Ready => return ready::draw(self, (choices.mode, skin), scene, view),
         };
         form.draw_heading(scene, view, view.word(heading));
     }

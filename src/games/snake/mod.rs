@@ -1,15 +1,21 @@
 //! Snake: eat to grow, and do not hit a wall or yourself.
 
 mod art;
-mod body;
 mod bot;
+mod duel;
+mod feast;
+mod figure;
 mod food;
+mod lawn;
 mod lobby;
+mod ready;
 mod rules;
 mod screen;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod tube;
+mod turns;
 mod tutorial;
 
 use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
@@ -24,7 +30,23 @@ pub static GAME: Game = Game {
     lobby_screens: &lobby::SCREENS,
     play_screen: "snake.play",
     over_screen: "snake.over",
-    modes: &[Mode::new::<screen::SnakeScreen>(CLASSIC, "snake.name", 1, RuleKeys::AllBut(&[]))],
+    modes: &[
+        Mode::new::<screen::SnakeScreen>(
+            CLASSIC,
+            "snake.name",
+            1,
+            RuleKeys::AllBut(&["feast", "duel"]),
+        ),
+        Mode::new::<feast::FeastScreen>(
+            feast::NAME,
+            "snake.feast",
+            1,
+            RuleKeys::Only(&["feast", "food"]),
+        )
+        .pictured(art::feasting),
+        Mode::new::<duel::DuelScreen>(duel::NAME, "snake.duel", 2, RuleKeys::Only(&["duel"]))
+            .pictured(art::rivals),
+    ],
     boards: None,
     needs_aim: false,
     demo_from: 15_000,
@@ -41,7 +63,7 @@ pub static GAME: Game = Game {
     test_sound: None,
     tour: Tour {
         visit: include_str!("assets/tour.script"),
-        paid_visit: "",
+        paid_visit: include_str!("assets/paid-tour.script"),
         clip_frames: 36,
         timed_visit: include_str!("assets/bench.script"),
         trials: &[

@@ -1,35 +1,33 @@
-//! Snake's play screen.
+//! The play screen of Classic, on which Feast's is built.
 
 use serde::Serialize;
 
-use super::art::{self, Face, HEAD_ANGLES, Mood, Skin};
-use super::body::Body;
+use super::art::{self, Mood, Skin};
 use super::bot::SnakeBot;
+use super::figure::{Figure, Pose};
 use super::food::{Class, Food, FoodKind};
-use super::rules::{Event, OPENING, Snake, Turn};
-use super::settings::{Options, Settings};
+use super::lawn;
+use super::rules::{Event, Meal, OPENING, Phase, Snake, Turn};
+use super::settings::{Options, Settings, Walls};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{arc, between, is_blinking, overshoot, progress, scaled, wave};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::engine::widgets::{announce, shadow, sparks};
-use crate::games::Skill;
+use crate::engine::widgets::{announce, sparks};
 use crate::games::hud::{Grid, Hud};
 use crate::games::round::{Bot, Ending, Outcome, PlayScreen, RoundStatus, Rules, Start, Summary};
-use crate::input::gestures::{Gesture, Gestures};
+use crate::games::{Skill, versus};
+use crate::input::gestures::{Gesture, Gestures, swipe_reach};
 use crate::input::{Input, Player};
 
 #[derive(Clone)]
 pub struct SnakeScreen {
-    skin: Skin,
-    steering: Gestures,
-    /// The latest step: when, the heading before it, and the cell that the tail left.
-    moved_at: Millis,
-    heading_was: Direction,
-    vacated: Option<Point>,
+    figure: Figure,
+    cells: usize,
+    gestures: Gestures,
+    /// The latest, with the points that it gave.
     meal: Option<(Food, Point, Millis)>,
 }
 
@@ -41,121 +39,114 @@ pub struct State {
     body: Vec<[i32; 2]>,
     direction: Direction,
     growing: u32,
+    /// Null where only the clock ends the game.
+    pub lives: Option<u32>,
     colour: &'static str,
     step_ms: Millis,
+    /// The first of the foods.
     food: Option<FoodState>,
+    foods: Vec<FoodState>,
     /// In pixels.
     board: Rect,
 }
 
 #[derive(Serialize)]
-struct FoodState {
-    kind: FoodKind,
-    at: [i32; 2],
+pub struct FoodState {
+    pub kind: FoodKind,
+    pub at: [i32; 2],
 }
 
-fn grid(snake: &Snake, view: &View) -> Grid {
-    Grid::new(view, Hud::new(view).field, snake.board())
+pub fn grid(board: Size, view: &View) -> Grid {
+    Grid::new(view, Hud::new(view).field, board)
 }
 
-/// Clockwise from heading right, in the head's steps.
-fn angle(direction: Direction) -> i32 {
-    (direction as i32 - 1) * HEAD_ANGLES / 4
+/// Counts three, two, one over a wait of `length`, in `room`.
+pub fn draw_countdown(scene: &mut Scene, view: &View, room: Rect, (age, length): (Millis, Millis)) {
+    let each = length / 3;
+    announce(scene, view, room, 3 - (age / each).min(2), (age % each, each));
 }
 
-/// The angle `share` of the way round from one heading to another.
-fn swung(from: Direction, to: Direction, share: f32) -> i32 {
-    let turn =
-        (angle(to) - angle(from) + HEAD_ANGLES / 2).rem_euclid(HEAD_ANGLES) - HEAD_ANGLES / 2;
-    angle(from) + scaled(turn, share)
+/// A tap turns toward its side of the head. One in line with the snake asks for nothing.
+fn turn_toward(snake: &Snake, view: &View, tap: Point) -> Option<Direction> {
+    let grid = grid(snake.board(), view);
+    let offset = tap - grid.centre_of(snake.head());
+    let (along, aside) = match snake.turns().last().is_horizontal() {
+        _ if matches!(snake.phase(), Phase::Waiting(_)) => return Some(Direction::nearest(offset)),
+        true => (offset.x, Point::new(0, offset.y)),
+        false => (offset.y, Point::new(offset.x, 0)),
+    };
+    // The further off a finger lands, the less exactly it is aimed.
+    let slack = grid.cell.min(view.px(30)) * 3 / 4 + along.abs() / 12;
+    (aside.distance(Point::default()) > slack).then(|| Direction::nearest(aside))
 }
 
 impl SnakeScreen {
-    fn since_meal(&self, now: Millis) -> Millis {
+    pub fn since_meal(&self, now: Millis) -> Millis {
         self.meal.map_or(Millis::MAX, |(.., at)| now - at)
     }
 
-    fn draw_food(&self, snake: &Snake, scene: &mut Scene, grid: Grid, now: Millis) {
-        let Some((food, cell)) = snake.food() else { return };
-        let (centre, side) = (grid.centre_of(cell), grid.cell * 3 / 2);
-        // Whole quarters keep the sizes few, since each is painted once and cached.
-        let grown = (overshoot(progress(self.since_meal(now).min(now), 240)) * 4.0 + 0.5) as i32;
-        let hop = scaled(grid.cell, 0.14 * arc(progress(now % 700, 700)));
-        scene.centred(shadow(side), centre + Point::new(0, grid.cell / 2));
-        scene.centred(art::food(food.kind, side * grown.max(1) / 4), centre - Point::new(0, hop));
-        for glint in 0..food.kind.class() as i32 * 2 {
-            let time = now + 375 * glint as Millis;
-            let orbit = Point::new(
-                scaled(side, 0.6 * wave(time, 1500)),
-                scaled(side, 0.6 * wave(time + 375, 1500)),
-            );
-            scene.centred(sparks::twinkle(side / 3, Colour::YELLOW), centre + orbit);
-        }
-    }
-
-    fn draw_snake(
+    /// Draws all that is on the board, and returns where the head is.
+    pub fn draw_board(
         &self,
         snake: &Snake,
         scene: &mut Scene,
-        grid: Grid,
-        now: Millis,
-        ended: Option<(Ending, Millis)>,
-    ) {
-        // The picture trails the rules by one step, so the head reaches a cell's centre just as
-        // the next step decides where it goes from there.
-        let moving_until =
-            ended.filter(|(ending, _)| *ending == Ending::Left).map_or(now, |(_, at)| at);
-        let glide = if snake.has_set_off() {
-            progress(moving_until - self.moved_at, snake.step())
-        } else {
-            1.0
-        };
-        let body = snake.body();
-        let behind = Point::new(-1, 0);
-        let trail = self.vacated.or((!snake.has_set_off()).then(|| body[0] + behind));
-        let cells = body.len() + usize::from(trail.is_some());
-        let centre =
-            |index: usize| grid.centre_of(body.get(index).copied().or(trail).unwrap_or(body[0]));
-        let head = between(centre(1.min(cells - 1)), centre(0), glide);
-        let spine = |index: usize| match index {
-            0 => head,
-            // A snake of one cell still gets a tail, which reaches into the cell that it has left.
-            _ if body.len() == 1 => head - snake.heading().step().times(grid.cell * 9 / 10),
-            _ if index + 1 == cells && self.vacated.is_some() => {
-                between(centre(index), centre(index - 1), glide)
-            }
-            _ => centre(index),
-        };
-        let swallowed =
-            self.since_meal(moving_until).checked_sub(snake.step()).filter(|&age| age < 2000);
-        let bulge = swallowed.map(|age| age as i32 * grid.cell / 110);
-        Body { spine, points: cells, cell: grid.cell, skin: self.skin, bulge }.draw(scene);
-
-        let is_near_food = snake.food().is_some_and(|(_, cell)| cell.distance(body[0]) <= 1);
-        let crashed_at = ended.filter(|(ending, _)| *ending == Ending::Lost).map(|(_, at)| at);
-        let face = match crashed_at {
-            Some(_) => Face::Dazed,
-            None if is_near_food || self.since_meal(now) < snake.step() => Face::Gaping,
-            None if is_blinking(now) => Face::Blinking,
-            None if now % 1700 < 300 => Face::Tasting,
-            None => Face::Open,
-        };
-        // The head leans into a queued turn at once, which answers the player before the step does.
-        let angle = match snake.next_heading() {
-            _ if crashed_at.is_some() => angle(snake.heading()),
-            next if next != snake.heading() => swung(snake.heading(), next, 0.25),
-            heading => swung(self.heading_was, heading, (0.5 + glide).min(1.0)),
-        };
-        let knock =
-            crashed_at.map_or(0, |at| scaled(grid.cell, 0.4 * arc(progress(now - at, 200))));
-        scene.centred(
-            art::head(grid.cell, self.skin, face, angle),
-            head + snake.heading().step().times(knock),
-        );
-        if let Some(at) = crashed_at {
-            sparks::burst(scene, head, grid.cell * 3, now - at, 0);
-            sparks::dizzy(scene, head - Point::new(0, grid.cell * 2 / 3), grid.cell * 3 / 4, now);
+        view: &View,
+        status: RoundStatus<Turn>,
+    ) -> Point {
+        let (grid, now) = (grid(snake.board(), view), view.now);
+        let (walls, since_meal) = (snake.settings().walls, self.since_meal(now));
+        lawn::draw(scene, grid, walls);
+        // The head has yet to get there.
+        if let Some((food, cell, _)) = self.meal.filter(|_| since_meal < snake.step() * 2 / 3) {
+            scene.centred(
+                art::food(food.kind, lawn::food_side(view, grid), false),
+                grid.centre_of(cell),
+            );
         }
+        let pose = Pose {
+            step: snake.step(),
+            facing: if let Phase::Blocked(way) = snake.phase() {
+                way
+            } else {
+                snake.turns().next()
+            },
+            is_near_food: snake.meals().iter().any(|meal| meal.cell.distance(snake.head()) <= 1),
+            crashed_at: if let Phase::Crashed(at) = snake.phase() { Some(at) } else { None },
+            frozen_at: status.ended.filter(|_| snake.phase() == Phase::Moving).map(|(_, at)| at),
+            wraps: walls == Walls::Wrap,
+        };
+        for &Meal { food, cell, since } in snake.meals() {
+            lawn::draw_food(scene, view, grid, (food.kind, cell, since), snake.head());
+        }
+        let head = self.figure.draw(scene, grid, now, pose);
+        if let Some((food, cell, at)) = self.meal {
+            let centre = grid.centre_of(cell);
+            sparks::burst(
+                scene,
+                centre,
+                grid.cell * (3 + food.kind.class() as i32) / 2,
+                since_meal,
+                at,
+            );
+            let above = centre - Point::new(0, grid.cell);
+            sparks::pop_up(scene, view, above, format_args!("+{}", food.points), since_meal);
+        }
+        if matches!(snake.phase(), Phase::Waiting(_)) && status.ended.is_none() {
+            art::arrows(scene, head, grid.cell.max(view.px(24)), Direction::ALL.into_iter(), now);
+        }
+        head
+    }
+
+    pub fn draw_portrait(
+        &self,
+        scene: &mut Scene,
+        view: &View,
+        rect: Rect,
+        (is_dazed, outcome): (bool, Outcome),
+    ) {
+        let mood = if is_dazed && !outcome.is_record { Mood::Dazed } else { Mood::Happy };
+        art::portrait(scene, rect.inset(view.px(8)), self.figure.skin, mood, view.now);
+        versus::draw_trophy(scene, view, rect, outcome);
     }
 }
 
@@ -174,19 +165,13 @@ impl PlayScreen for SnakeScreen {
     }
 
     fn board_size(options: &Options, view: &View) -> Option<Size> {
-        let settings = options.settings(Hud::new(view).field.size());
-        Some(Size::new(settings.columns, settings.rows))
+        Some(options.cells(Hud::new(view).field.size()))
     }
 
     fn new(snake: &Snake, look: u8) -> Self {
-        Self {
-            skin: Skin::new(look),
-            steering: Gestures::default(),
-            moved_at: 0,
-            heading_was: snake.heading(),
-            vacated: None,
-            meal: None,
-        }
+        let cells = snake.board().area();
+        let figure = Figure::new(Skin::new(look), [snake.head()], Direction::Right, cells);
+        Self { figure, cells, gestures: Gestures::default(), meal: None }
     }
 
     fn bot(&self, _: Player, skill: Skill, seed: u64) -> Box<dyn Bot<Snake>> {
@@ -201,21 +186,14 @@ impl PlayScreen for SnakeScreen {
         input: Input,
         turns: &mut Vec<Turn>,
     ) {
-        let toward = |tap: Point| {
-            let offset = tap - grid(snake, view).centre_of(snake.head());
-            Direction::nearest(match snake.final_heading().is_horizontal() {
-                _ if !snake.has_set_off() => offset,
-                true => Point::new(0, offset.y | 1),
-                false => Point::new(offset.x, 0),
-            })
-        };
         let direction = match input {
             Input::Button { control, pressed: true, .. } => control.direction(),
             Input::Touch { finger, phase, at } => {
-                self.steering.touch(finger, phase, at, view.px(22)).map(|gesture| match gesture {
-                    Gesture::Swipe(direction) => direction,
-                    Gesture::Tap(at) => toward(at),
-                })
+                match self.gestures.touch(finger, phase, at, swipe_reach(view)) {
+                    Some(Gesture::Swipe(direction)) => Some(direction),
+                    Some(Gesture::Tap(at)) => turn_toward(snake, view, at),
+                    None => None,
+                }
             }
             _ => None,
         };
@@ -225,12 +203,13 @@ impl PlayScreen for SnakeScreen {
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
         match event {
             Event::Steered => Some("snake-turn"),
-            Event::Moved { heading_was, vacated } => {
-                (self.moved_at, self.heading_was, self.vacated) = (now, heading_was, vacated);
+            Event::Moved { heading, has_grown } => {
+                self.figure.take_step(now, heading, has_grown);
                 None
             }
             Event::Ate(food, cell) => {
                 self.meal = Some((food, cell, now));
+                self.figure.swallow(now);
                 Some(match food.kind.class() {
                     Class::Normal => "snake-eat",
                     Class::Exotic => "snake-eat-exotic",
@@ -238,6 +217,10 @@ impl PlayScreen for SnakeScreen {
                 })
             }
             Event::Crashed => Some("snake-crash"),
+            Event::Revived(cell) => {
+                self.figure = Figure::new(self.figure.skin, [cell], Direction::Right, self.cells);
+                Some("go")
+            }
         }
     }
 
@@ -245,46 +228,44 @@ impl PlayScreen for SnakeScreen {
         Hud::new(view).corner
     }
 
+    fn point_of_interest(&self, snake: &Snake, view: &View) -> Option<Point> {
+        Some(grid(snake.board(), view).centre_of(snake.head()))
+    }
+
     fn draw(&self, snake: &Snake, scene: &mut Scene, view: &View, status: RoundStatus<Turn>) {
-        let (hud, grid, now) = (Hud::new(view), grid(snake, view), view.now);
-        let since_meal = self.since_meal(now);
+        let (hud, has_lives) = (Hud::new(view), snake.settings().lives > 1);
+        let count = 3 + usize::from(has_lives);
+        let score = (snake.score(), Colour::YELLOW, self.since_meal(view.now));
+        hud.gauge(scene, view, (0, count), "cabinet.score", score);
         hud.gauge(
             scene,
             view,
-            (0, 2),
-            "cabinet.score",
-            (snake.score(), Colour::YELLOW, since_meal),
-        );
-        hud.gauge(
-            scene,
-            view,
-            (1, 2),
+            (2, count),
             "snake.length",
             (snake.body().len(), Colour::CREAM, Millis::MAX),
         );
-        art::board(scene, grid);
-
-        if let Some((food, cell, _)) = self.meal.filter(|_| since_meal < snake.step() * 2 / 3) {
-            scene.centred(art::food(food.kind, grid.cell * 3 / 2), grid.centre_of(cell));
+        if has_lives {
+            let age =
+                if let Phase::Crashed(at) = snake.phase() { view.now - at } else { Millis::MAX };
+            hud.gauge(scene, view, (3, count), "snake.lives", (snake.lives(), Colour::CORAL, age));
         }
-        self.draw_snake(snake, scene, grid, now, status.ended);
-        self.draw_food(snake, scene, grid, now);
-        if let Some((food, cell, at)) = self.meal {
-            let centre = grid.centre_of(cell);
-            let reach = grid.cell * (3 + food.kind.class() as i32) / 2;
-            sparks::burst(scene, centre, reach, since_meal, at);
-            let above = centre - Point::new(0, grid.cell);
-            sparks::pop_up(scene, view, above, format_args!("+{}", food.points), since_meal);
-        }
-        if !snake.has_set_off() && status.plans[0].is_none() && status.ended.is_none() {
-            let above = { grid.rect }.cut_top(grid.rect.height / 2).inset(view.px(12));
-            announce(scene, view, above, view.word("cabinet.get_ready"), (now, OPENING));
+        let head = self.draw_board(snake, scene, view, status);
+        hud.best(scene, view, (1, count), status.to_beat);
+        if let (Phase::Waiting(since), None) = (snake.phase(), status.ended) {
+            let room = Rect::around(head - Point::new(0, view.px(130)), view.px_size(200, 60));
+            draw_countdown(scene, view, room, (view.now - since, OPENING));
         }
     }
 
-    fn draw_result(&self, snake: &Snake, scene: &mut Scene, view: &View, rect: Rect, _: Outcome) {
-        let mood = if snake.ending() == Some(Ending::Lost) { Mood::Dazed } else { Mood::Happy };
-        art::portrait(scene, rect.inset(view.px(8)), self.skin, mood, view.now);
+    fn draw_result(
+        &self,
+        snake: &Snake,
+        scene: &mut Scene,
+        view: &View,
+        rect: Rect,
+        outcome: Outcome,
+    ) {
+        self.draw_portrait(scene, view, rect, (snake.ending() == Some(Ending::Lost), outcome));
     }
 
     fn summary(&self, snake: &Snake) -> Summary {
@@ -300,16 +281,24 @@ impl PlayScreen for SnakeScreen {
     }
 
     fn state(&self, snake: &Snake, view: &View) -> State {
+        let foods = || {
+            snake
+                .meals()
+                .iter()
+                .map(|it| FoodState { kind: it.food.kind, at: [it.cell.x, it.cell.y] })
+        };
         State {
             columns: snake.board().width,
             rows: snake.board().height,
             body: snake.body().iter().map(|cell| [cell.x, cell.y]).collect(),
-            direction: snake.heading(),
+            direction: snake.turns().heading(),
             growing: snake.growing(),
-            colour: self.skin.name(),
+            lives: Some(snake.lives()),
+            colour: self.figure.skin.name(),
             step_ms: snake.step(),
-            food: snake.food().map(|(food, at)| FoodState { kind: food.kind, at: [at.x, at.y] }),
-            board: grid(snake, view).rect,
+            food: foods().next(),
+            foods: foods().collect(),
+            board: grid(snake.board(), view).rect,
         }
     }
 }

@@ -3,18 +3,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::food::{Food, FoodKind};
+use super::{duel, feast};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 use crate::games::hud::Hud;
+use crate::games::offer::modes_setting;
 use crate::games::options::{self, Limit, Objection, percent_of};
 use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
-const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
+pub const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
+pub const GRACE: Kind = Kind::Duration { least: 0, most: 5000 };
 
 pub static SETTINGS: &[Setting] = &[
     GAME_DIFFICULTY,
+    modes_setting!("feast", "duel"),
     Setting {
         name: "short_side",
         kind: Kind::Number { least: 3, most: 60 },
@@ -52,6 +56,25 @@ pub static SETTINGS: &[Setting] = &[
         help: "Speeding up stops here. A step that starts shorter stays as it is.",
     },
     Setting {
+        name: "walls",
+        kind: Kind::Word(&["solid", "wrap"]),
+        preset: Preset::Always("\"solid\""),
+        help: "With \"wrap\", the snake leaves at one edge and comes in at the other.",
+    },
+    Setting {
+        name: "lives",
+        kind: Kind::Number { least: 1, most: 99 },
+        preset: Preset::Always("1"),
+        help: "The crashes that end a game. After each of the others, the snake starts again in \
+               the centre, and keeps its score and speed.",
+    },
+    Setting {
+        name: "grace",
+        kind: GRACE,
+        preset: Preset::Always("\"0ms\""),
+        help: "The snake stops this long before a crash, and a turn in that time saves it.",
+    },
+    Setting {
         name: "food",
         kind: Kind::Rows { keys: FOOD_KEYS, longest: 6 },
         preset: Preset::Always(
@@ -65,6 +88,18 @@ pub static SETTINGS: &[Setting] = &[
 ]"#,
         ),
         help: "The foods. Listing any replaces the whole table.",
+    },
+    Setting {
+        name: "feast",
+        kind: Kind::Table(feast::SETTINGS),
+        preset: Preset::Always("{}"),
+        help: "Feast: eat as much as you can against the clock. Its foods are those of snake.food.",
+    },
+    Setting {
+        name: "duel",
+        kind: Kind::Table(duel::SETTINGS),
+        preset: Preset::Always("{}"),
+        help: "The duel for two: make the other snake crash.",
     },
 ];
 
@@ -104,7 +139,20 @@ pub struct Options {
     step: Millis,
     speed_up: Millis,
     fastest_step: Millis,
+    pub walls: Walls,
+    lives: u32,
+    grace: Millis,
     food: Vec<FoodOptions>,
+    pub feast: feast::Options,
+    pub duel: duel::Settings,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Walls {
+    #[default]
+    Solid,
+    Wrap,
 }
 
 #[derive(Clone, Deserialize)]
@@ -123,6 +171,30 @@ pub struct Settings {
     pub speed_up: Millis,
     pub fastest_step: Millis,
     pub foods: Vec<Food>,
+    // A replay leaves these three out unless they are set, so every release can play it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walls: Walls,
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub lives: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grace: Millis,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn is_one(value: &u32) -> bool {
+    *value == 1
+}
+
+/// A mode's board, which the config gives as it lies on a landscape screen.
+pub fn upright(view: &View, columns: i32, rows: i32) -> (i32, i32) {
+    if view.size.is_portrait() { (rows, columns) } else { (columns, rows) }
 }
 
 impl Options {
@@ -140,8 +212,8 @@ impl Options {
         self.food.iter().map(filled_in).filter(|food| food.chance > 0)
     }
 
-    /// The settings for a board that has `field` pixels to fill.
-    pub fn settings(&self, field: Size) -> Settings {
+    /// Classic's cells, on a board that has `field` pixels to fill.
+    pub fn cells(&self, field: Size) -> Size {
         // An odd count gives the board a centre cell to start in.
         let to_fill = |length: i32, cells: i32, over: i32| {
             (((length * cells + over / 2) / over.max(1)) | 1).clamp(3, 99)
@@ -156,6 +228,11 @@ impl Options {
             }
             _ => (to_fill(field.width, short, field.height).max(short), short),
         };
+        Size::new(columns, rows)
+    }
+
+    pub fn settings(&self, field: Size) -> Settings {
+        let Size { width: columns, height: rows } = self.cells(field);
         Settings {
             columns,
             rows,
@@ -163,6 +240,9 @@ impl Options {
             speed_up: self.speed_up,
             fastest_step: self.fastest_step.min(self.step),
             foods: self.foods().collect(),
+            walls: self.walls,
+            lives: self.lives,
+            grace: self.grace,
         }
     }
 }
@@ -186,8 +266,27 @@ impl options::Options for Options {
     }
 
     /// A slower snake takes longer over each meal, and lasts for more of them too.
-    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
-        let steps = [("step", self.step), ("fastest_step", self.fastest_step)];
-        steps.map(|(key, step)| (key, percent_of(step, (percent * 100).isqrt()))).into()
+    fn stretched(&self, mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        let (keys, percent) = match mode {
+            feast::NAME => (
+                [("feast.length", self.feast.length), ("feast.longest", self.feast.longest)],
+                percent,
+            ),
+            duel::NAME => {
+                let Self { duel, .. } = self;
+                (
+                    [
+                        ("duel.close_after", duel.close_after),
+                        ("duel.close_every", duel.close_every),
+                    ],
+                    percent,
+                )
+            }
+            _ => (
+                [("step", self.step), ("fastest_step", self.fastest_step)],
+                (percent * 100).isqrt(),
+            ),
+        };
+        keys.map(|(key, value)| (key, percent_of(value, percent))).into()
     }
 }

@@ -1,5 +1,5 @@
 use super::food::FoodKind::{self, *};
-use super::rules::{Snake, Turn};
+use super::rules::{Meal, Snake, Turn};
 use super::settings::{Options, Settings};
 use crate::engine::direction::Direction::{self, *};
 use crate::engine::geometry::{Point, Size};
@@ -140,8 +140,8 @@ fn over_20000_foods_each_chance_is_within_a_point_and_every_free_cell_is_as_like
         Snake::posed(settings("columns = 5\nrows = 5"), &body, (Egg.usual(), Point::new(4, 4)));
     let (mut kinds, mut cells) = ([0_i32; 6], [0_i32; 25]);
     for _ in 0..20_000 {
-        snake.place_food();
-        let (food, cell) = snake.food().unwrap();
+        snake.replace_meal(snake.meals()[0].cell, 0);
+        let Meal { food, cell, .. } = snake.meals()[0];
         kinds[food.kind as usize] += 1;
         cells[snake.board().index_of(cell).unwrap()] += 1;
     }
@@ -151,5 +151,48 @@ fn over_20000_foods_each_chance_is_within_a_point_and_every_free_cell_is_as_like
     for (index, count) in cells.into_iter().enumerate() {
         let is_taken = snake.body().contains(&snake.board().cell_at(index));
         assert!(if is_taken { count == 0 } else { (880..1120).contains(&count) }, "{cells:?}");
+    }
+}
+
+fn on_nine_by_nine(toml: &str, body: &[(i32, i32)]) -> Snake {
+    Snake::posed(
+        settings(&format!("columns = 9\nrows = 9\n{toml}")),
+        body,
+        (Egg.usual(), Point::new(4, 4)),
+    )
+}
+
+#[test]
+fn walls_that_wrap_lead_to_the_other_side_where_the_body_is_still_in_the_way() {
+    let mut snake = on_nine_by_nine("walls = 'wrap'", &[(8, 0)]);
+    assert_eq!(step(&mut snake), (0, 0));
+    turn(&mut snake, &[Up]);
+    assert_eq!((step(&mut snake), snake.ending()), ((0, 8), None));
+
+    let mut snake = on_nine_by_nine("walls = 'wrap'", &[(8, 0), (8, 1), (0, 1), (0, 0), (1, 0)]);
+    assert_eq!((step(&mut snake), snake.ending()), ((8, 0), Some(Ending::Lost)));
+}
+
+#[test]
+fn a_spare_life_begins_in_the_centre_with_the_food_out_of_the_way() {
+    let mut snake = on_nine_by_nine("lives = 2", &[(8, 0), (7, 0)]);
+    step(&mut snake);
+    assert_eq!((snake.ending(), snake.lives(), step(&mut snake)), (None, 1, (4, 4)));
+    assert!(snake.body().len() == 1 && snake.meals()[0].cell != snake.head());
+    (0..5).for_each(|_| _ = step(&mut snake));
+    assert_eq!(snake.ending(), Some(Ending::Lost));
+}
+
+#[test]
+fn within_the_grace_any_free_way_but_back_saves_it() {
+    for (way, head) in [(Down, (8, 1)), (Up, (8, 0)), (Left, (8, 0)), (Right, (8, 0))] {
+        let mut snake = on_nine_by_nine("grace = '200ms'", &[(8, 0), (7, 0)]);
+        let due = snake.next_step();
+        assert_eq!(
+            (step(&mut snake), snake.next_step(), snake.ending()),
+            ((8, 0), due + 200, None)
+        );
+        turn(&mut snake, &[way]);
+        assert_eq!((step(&mut snake), snake.ending().is_none()), (head, way == Down));
     }
 }

@@ -1,17 +1,18 @@
 //! The tutorial: the rules, a snake being steered round a loop, and the table of foods.
 
 use super::art::{self, Face, HEAD_ANGLES, Skin};
-use super::body::Body;
 use super::food::Class;
-use super::settings::Options;
+use super::lawn;
+use super::settings::{Options, Walls};
+use super::tube::Tube;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{between, ease_out, progress, scaled};
+use crate::engine::motion::{between, progress};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::{View, prompt};
-use crate::engine::widgets::{Form, direction_pad, panel, pointing_hand};
+use crate::engine::widgets::{Form, Keys, SWIPE, panel, steering};
 use crate::games::hud::Grid;
 
 pub fn draw(scene: &mut Scene, view: &View, body: Rect, options: &Options) {
@@ -42,7 +43,7 @@ fn draw_steering(scene: &mut Scene, view: &View, rect: Rect) {
 
     let control = room.cut_right(room.width * 36 / 100).square();
     let grid = Grid::new(view, room.inset(view.px(15)), Size::new(7, 5));
-    art::board(scene, grid);
+    lawn::draw(scene, grid, Walls::Solid);
     let (step, glide) = ((view.now / STEP % 12) as usize + 12, progress(view.now % STEP, STEP));
     let centre = |behind: usize| grid.centre_of(lap(step - behind).0);
     let spine = |index| match index {
@@ -51,25 +52,23 @@ fn draw_steering(scene: &mut Scene, view: &View, rect: Rect) {
         _ => centre(index),
     };
     let (head, heading) = (spine(0), lap(step).1);
-    Body { spine, points: LENGTH + 1, cell: grid.cell, skin: Skin::GREEN, bulge: None }.draw(scene);
+    Tube {
+        spine,
+        points: LENGTH + 1,
+        cell: grid.cell,
+        skin: Skin::GREEN,
+        meals: [None; 2],
+        wrap: None,
+    }
+    .draw(scene);
     let angle = (heading as i32 - 1) * HEAD_ANGLES / 4;
     scene.centred(art::head(grid.cell, Skin::GREEN, Face::Open, angle), head);
 
-    if view.equipment.touch {
-        let straight = (1..4).take_while(|behind| lap(step - behind).1 == heading).count();
-        let swept = ease_out(progress(straight as Millis * STEP + view.now % STEP, 500));
-        let reach = control.width / 5;
-        let arrow = ['↑', '→', '↓', '←'][heading as usize];
-        scene.text(
-            control,
-            arrow,
-            Style::sticker(control.width / 2, Colour::YELLOW).ornament(u8::MAX),
-        );
-        let tip = control.centre() + heading.step().times(scaled(2 * reach, swept) - reach);
-        pointing_hand(scene, tip, control.width / 2, u8::MAX);
-    } else {
-        direction_pad(scene, view, control, Some(heading));
-    }
+    // A swipe begins with each turn, and the hand then rests.
+    let straight = (1..4).take_while(|behind| lap(step - behind).1 == heading).count();
+    let swipe =
+        View { now: (straight as Millis * STEP + view.now % STEP).min(SWIPE - 1), ..view.clone() };
+    steering(scene, &swipe, control, (Keys::Arrows, heading.step()), view.device());
 }
 
 fn draw_foods(scene: &mut Scene, view: &View, rect: Rect, options: &Options) {
@@ -102,7 +101,7 @@ fn draw_foods(scene: &mut Scene, view: &View, rect: Rect, options: &Options) {
         for (place, food) in foods().enumerate() {
             let mut cell = row.cell(foods().count().max(3), 1, 0, place).inset(view.px(3));
             let points = cell.cut_bottom(view.px(18));
-            scene.centred(art::food(food.kind, cell.square().width), cell.centre());
+            scene.centred(art::food(food.kind, cell.square().width, false), cell.centre());
             let style = Style::plain(view.px(15), Colour::YELLOW);
             scene.text(points, format_args!("+{}", food.points), style);
         }

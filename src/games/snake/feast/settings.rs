@@ -1,0 +1,111 @@
+//! Feast's config keys.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Millis;
+use crate::games::snake::food::Food;
+use crate::games::snake::settings::{GRACE, STEP};
+use crate::schema::{Kind, Preset, Setting};
+
+const SIDE: Kind = Kind::Number { least: 6, most: 36 };
+const LENGTH: Kind = Kind::Duration { least: 1000, most: 3_600_000 };
+const MOMENT: Kind = Kind::Duration { least: 0, most: 60_000 };
+
+pub static SETTINGS: &[Setting] = &[
+    Setting {
+        name: "length",
+        kind: LENGTH,
+        preset: Preset::ByDifficulty(["\"70s\"", "\"60s\"", "\"50s\""]),
+        help: "The time on the clock, which starts with the first move.",
+    },
+    Setting {
+        name: "longest",
+        kind: LENGTH,
+        preset: Preset::Always("\"90s\""),
+        help: "No game lasts longer, whatever it has earned.",
+    },
+    Setting {
+        name: "columns",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["15", "18", "21"]),
+        help: "Cells across. On a portrait screen, columns and rows swap.",
+    },
+    Setting {
+        name: "rows",
+        kind: SIDE,
+        preset: Preset::ByDifficulty(["10", "12", "14"]),
+        help: "Cells down.",
+    },
+    Setting {
+        name: "step",
+        kind: STEP,
+        preset: Preset::ByDifficulty(["\"240ms\"", "\"180ms\"", "\"140ms\""]),
+        help: "The time to move one cell, at the start.",
+    },
+    Setting {
+        name: "speed_up",
+        kind: Kind::Duration { least: 0, most: 1000 },
+        preset: Preset::ByDifficulty(["\"1ms\"", "\"2ms\"", "\"2ms\""]),
+        help: "Taken off the step at each meal.",
+    },
+    Setting {
+        name: "fastest_step",
+        kind: STEP,
+        preset: Preset::ByDifficulty(["\"190ms\"", "\"120ms\"", "\"90ms\""]),
+        help: "Speeding up stops here.",
+    },
+    Setting {
+        name: "grace",
+        kind: GRACE,
+        preset: Preset::ByDifficulty(["\"150ms\"", "\"60ms\"", "\"30ms\""]),
+        help: "A turn that comes this late still saves the snake.",
+    },
+    Setting {
+        name: "streak_time",
+        kind: MOMENT,
+        preset: Preset::ByDifficulty(["\"3.5s\"", "\"2.5s\"", "\"2s\""]),
+        help: "A meal this soon after the last raises the multiplier, up to 5.",
+    },
+    Setting {
+        name: "peacock_stay",
+        kind: LENGTH,
+        preset: Preset::ByDifficulty(["\"7s\"", "\"5s\"", "\"4s\""]),
+        help: "A peacock leaves after this long.",
+    },
+    Setting {
+        name: "peacock_time",
+        kind: MOMENT,
+        preset: Preset::Always("\"3s\""),
+        help: "What a peacock adds to the clock.",
+    },
+    Setting {
+        name: "crash_time",
+        kind: MOMENT,
+        preset: Preset::ByDifficulty(["\"2s\"", "\"3s\"", "\"4s\""]),
+        help: "What a crash takes off the clock.",
+    },
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Options {
+    pub length: Millis,
+    pub longest: Millis,
+    pub columns: i32,
+    pub rows: i32,
+    pub step: Millis,
+    pub speed_up: Millis,
+    pub fastest_step: Millis,
+    pub grace: Millis,
+    pub streak_time: Millis,
+    pub peacock_stay: Millis,
+    pub peacock_time: Millis,
+    pub crash_time: Millis,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Settings {
+    /// With the board as it lies on this screen.
+    #[serde(flatten)]
+    pub options: Options,
+    pub foods: Vec<Food>,
+}
