@@ -4,7 +4,7 @@ use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
 use crate::engine::motion::{arc, phase, scaled};
-use crate::engine::scene::{Scene, Style};
+use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::sparks;
 
@@ -74,8 +74,14 @@ impl ScoresToBeat {
     }
 
     /// The score to beat, `height` units high. Once it is passed, it is the player's own.
-    pub fn draw_score(self, scene: &mut Scene, view: &View, room: Rect, height: i32) {
-        let style = |colour| Style::sticker(view.px(height), colour);
+    pub fn draw_score(
+        self,
+        scene: &mut Scene,
+        view: &View,
+        room: Rect,
+        (height, align): (i32, Align),
+    ) {
+        let style = |colour| Style::sticker(view.px(height), colour).aligned(align);
         let age = self.since_passed(view.now);
         let hop = age.map_or(0, |age| scaled(view.px(4), arc(phase(age, 400))));
         match self.next() {

@@ -8,7 +8,7 @@ use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, progress, scaled};
 use crate::engine::paint::{Canvas, Frame};
-use crate::engine::scene::{Scene, Style};
+use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{coloured_panel, panel};
 use crate::input::Player;
@@ -80,7 +80,7 @@ impl Hud {
             panel(scene, view, rect);
         }
         let room = draw_caption(scene, view, rect, to_beat.caption(view.now));
-        to_beat.draw_score(scene, view, room, 26);
+        to_beat.draw_score(scene, view, room, (26, Align::Centre));
     }
 
     /// The seconds that are left. The last ones are red, and beat.

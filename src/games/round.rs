@@ -113,11 +113,13 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Each player's count, the leader's first.
+    /// Each player's count, in the order of the players.
     pub fn of_match(words: &MatchWords, counts: [u32; 2]) -> Self {
-        let mut figures: Vec<_> = words.players.into_iter().zip(counts).collect();
-        figures.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        Self { headline: words.draw, figures, again: None }
+        Self {
+            headline: words.draw,
+            figures: words.players.into_iter().zip(counts).collect(),
+            again: None,
+        }
     }
 }
 

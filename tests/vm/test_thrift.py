@@ -26,8 +26,8 @@ def account(machine, process, name):
 
 
 def wait_until_all_is_painted(machine, process):
-    studio = f"$(grep -lx studio /proc/{process}/task/*/comm | sed s/comm/status/)"
-    until(lambda: machine.sh(f"grep ^State: {studio}"), lambda state: "sleeping" in state)
+    prefetcher = f"$(grep -lx prefetcher /proc/{process}/task/*/comm | sed s/comm/status/)"
+    until(lambda: machine.sh(f"grep ^State: {prefetcher}"), lambda state: "sleeping" in state)
 
 
 def test_resident_memory_stays_within_16_mib_with_every_game_visited(cabinet, machine, screen):

@@ -14,7 +14,8 @@ use crate::engine::motion::{ease_out, progress};
 use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{Form, announce, meter, panel, sparks};
-use crate::games::{Best, Ending, Round, Summary};
+use crate::games::{Best, Ending, Round, Summary, versus};
+use crate::input::Player;
 use crate::input::chooser::{Button, Chooser, Page};
 
 pub const AGAIN: &str = "again";
@@ -142,6 +143,9 @@ impl Over {
     fn draw_figures(&self, scene: &mut Scene, view: &View, rect: Rect) {
         panel(scene, view, rect);
         let mut room = rect.inset(view.px(14));
+        if let Some(standing) = self.round.standing() {
+            return self.draw_match(scene, view, room, standing.winner);
+        }
         if let Some(placing) = self.placing {
             draw_placing(scene, view, room.cut_bottom(view.px(44)), placing);
             room.cut_bottom(view.px(4));
@@ -169,6 +173,19 @@ impl Over {
         let number = room.inset_xy(view.px(6), room.height / 8).moved(0, -room.height / 24);
         let shown = if self.is_new { counted } else { value };
         scene.text(number, shown, Style::sticker(view.px(74), Colour::YELLOW));
+    }
+
+    fn draw_match(&self, scene: &mut Scene, view: &View, room: Rect, winner: Option<Player>) {
+        for (player, &(name, count)) in Player::BOTH.into_iter().zip(&self.summary.figures) {
+            let (index, has_lost) = (player as usize, winner == Some(player.other()));
+            let mut side = room.at_most(view.px_size(440, 200)).cell(2, 1, view.px(16), index);
+            let sign = side.cut_top(side.height * 28 / 100);
+            scene.centred(versus::emblem(sign.height, player, !has_lost), sign.centre());
+            let style = Style::sticker(view.px(22), versus::COLOURS[index]);
+            scene.text(side.cut_top(view.px(44)), view.word(name), style);
+            let style = Style::sticker(view.px(if has_lost { 48 } else { 74 }), Colour::CREAM);
+            scene.text(side.inset(view.px(6)), count, style);
+        }
     }
 
     /// Says how near the score came to the one to beat, in a line cut off `room`.

@@ -233,7 +233,7 @@ pub fn spotlight(scene: &mut Scene, hole: Point, radius: i32, colour: Colour) {
 /// A mown meadow that fills the screen. No plant is cut by its edge, nor by anything in `layout`.
 pub fn meadow(scene: &mut Scene, view: &View, layout: Option<Layout>) {
     static SHEET: Sheet = Sheet::new(include_str!("assets/meadow.svg"));
-    fn paint(canvas: &mut Canvas, [holes, players, ..]: [u32; 4]) {
+    fn paint(canvas: &mut Canvas, [holes, players, headroom, _]: [u32; 4]) {
         let (frame, view) = (canvas.frame(), View::unattended(canvas.size()));
         let (centre, radius) =
             ((frame.width / 2.0, frame.height * 0.4), frame.width.max(frame.height) * 0.72);
@@ -247,7 +247,8 @@ pub fn meadow(scene: &mut Scene, view: &View, layout: Option<Layout>) {
             return;
         }
 
-        let layout = Layout { holes: holes as usize, players: players as usize };
+        let layout =
+            Layout { holes: holes as usize, players: players as usize, headroom: headroom as i32 };
         let (rope, _, bars) = layout.bands(&view);
         let fields = Player::BOTH[..layout.players].iter().map(|&it| layout.field(&view, it));
         let mounds = fields.flat_map(|field| (0..field.holes()).map(move |hole| field.mound(hole)));
@@ -268,6 +269,7 @@ pub fn meadow(scene: &mut Scene, view: &View, layout: Option<Layout>) {
             }
         }
     }
-    let arguments = layout.map_or([0; 2], |layout| [layout.holes as u32, layout.players as u32]);
+    let arguments =
+        layout.map_or([0; 3], |it| [it.holes as u32, it.players as u32, it.headroom as u32]);
     scene.sprite(Art::new(paint, view.size, arguments), Point::default());
 }

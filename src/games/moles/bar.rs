@@ -7,7 +7,7 @@ use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, progress, scaled};
 use crate::engine::paint::{Art, Canvas, Frame};
-use crate::engine::scene::{Scene, Style};
+use crate::engine::scene::{Align, Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{coloured_panel, disc, meter, panel, pill};
 use crate::games::hud::HURRY;
@@ -38,25 +38,25 @@ impl Bar {
         coloured_panel(scene, view, self.cell(view, index).inset(-view.px(2)), colour);
     }
 
-    /// Returns the room that is left for the value.
+    /// Returns the room that is left for the value, and how to align it.
     fn caption(
         &self,
         scene: &mut Scene,
         view: &View,
         index: usize,
         (key, colour): (&'static str, Colour),
-    ) -> Rect {
+    ) -> (Rect, Align) {
         let mut cell = self.cell(view, index).inset_xy(view.px(4), 0);
-        let words = if cell.height > view.px(60) {
-            cell.cut_top(view.px(32))
-        } else {
-            cell = cell.at_most(view.px_size(160, 60));
-            let words = cell.cut_left(cell.width * 48 / 100);
-            cell.cut_left(view.px(4));
-            words
-        };
-        scene.text(words, view.word(key), Style::plain(view.px(17), colour));
-        cell
+        let style = Style::plain(view.px(17), colour);
+        if cell.height > view.px(60) {
+            scene.text(cell.cut_top(view.px(32)), view.word(key), style);
+            return (cell, Align::Centre);
+        }
+        // Side by side, the two keep close to each other, and so apart from their neighbours.
+        let words = cell.cut_left(cell.width * 47 / 100);
+        scene.text(words, view.word(key), style.aligned(Align::Right));
+        cell.cut_left(view.px(8));
+        (cell, Align::Left)
     }
 
     /// The value hops for a moment after it has changed.
@@ -67,17 +67,17 @@ impl Bar {
         (index, caption): (usize, &'static str),
         (value, colour, age): (impl Display, Colour, Millis),
     ) {
-        let room = self.caption(scene, view, index, (caption, Colour::LILAC.lighter(30)));
+        let (room, align) = self.caption(scene, view, index, (caption, Colour::LILAC.lighter(30)));
         let hop = scaled(view.px(4), arc(progress(age, 200)));
-        scene.text(room.moved(0, -hop), value, Style::sticker(view.px(26), colour));
+        scene.text(room.moved(0, -hop), value, Style::sticker(view.px(25), colour).aligned(align));
     }
 
     pub fn best(&self, scene: &mut Scene, view: &View, index: usize, to_beat: ScoresToBeat) {
         if to_beat.is_celebrated(view.now) {
             self.highlight(scene, view, index, Colour::CORAL);
         }
-        let room = self.caption(scene, view, index, to_beat.caption(view.now));
-        to_beat.draw_score(scene, view, room, 24);
+        let (room, align) = self.caption(scene, view, index, to_beat.caption(view.now));
+        to_beat.draw_score(scene, view, room, (24, align));
     }
 }
 

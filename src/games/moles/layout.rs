@@ -10,9 +10,15 @@ use crate::input::Player;
 pub struct Layout {
     pub holes: usize,
     pub players: usize,
+    /// Units kept free along the top: for a duel's rope, or for moles that wear something.
+    pub headroom: i32,
 }
 
 impl Layout {
+    pub fn new(holes: usize, players: usize) -> Self {
+        Self { holes, players, headroom: if players > 1 { 44 } else { 0 } }
+    }
+
     pub fn exit(self, view: &View) -> Rect {
         let mut strip = view.screen().inset(view.px(6)).cut_bottom(view.px(TARGET));
         let is_between_bars = self.players > 1 && !view.size.is_portrait();
@@ -27,7 +33,7 @@ impl Layout {
     /// The rope of a duel, the room for the fields, and the strip that holds the bars.
     pub fn bands(self, view: &View) -> (Rect, Rect, Rect) {
         let mut room = view.screen().inset(view.px(6));
-        let rope = room.cut_top(view.px(if self.players > 1 { 44 } else { 0 }));
+        let rope = room.cut_top(view.px(self.headroom));
         let bars = room.cut_bottom(view.px(if self.is_exit_aside(view) { 58 } else { TARGET }));
         let aside = if self.is_exit_aside(view) { view.px(TARGET) } else { 0 };
         (rope, room.inset_xy(aside, 0), bars)

@@ -60,7 +60,7 @@ fn draw_preview(scene: &mut Scene, view: &View, mut room: Rect, holes: usize, is
     // Stepping by five visits every hole of every board in a jumbled order.
     let hole_at = |turn: Millis| (turn as usize * 5 + 1) % holes;
     let (target, next, age) =
-        (hole_at(view.now / TURN), hole_at(view.now / TURN + 2), view.now % TURN);
+        (hole_at(view.now / TURN), hole_at(view.now / TURN + 1), view.now % TURN);
     let (is_aimed, since_blow) = (age >= BLOW_AT / 3, age.checked_sub(BLOW_AT));
     if is_by_stick && is_aimed {
         art::spotlight(scene, field.centre(target), field.radius, Colour::YELLOW);
@@ -68,8 +68,12 @@ fn draw_preview(scene: &mut Scene, view: &View, mut room: Rect, holes: usize, is
     for hole in 0..holes {
         let mole = match since_blow {
             Some(age) if hole == target => Mole::struck(age),
-            None if hole == target => Some(Mole::rising(age, view.now)),
-            _ if hole == next => art::peeping(age, TURN, TURN - 200),
+            None if hole == target => Some(Mole::rising(TURN, view.now)),
+            _ if hole == next => Some(Mole::rising(age, view.now)),
+            // The front row stays clear, so that the blow is not hidden.
+            _ if hole < shape(holes).0 => {
+                art::peeping(view.now + 900 * hole as Millis, 3 * TURN, 2 * TURN)
+            }
             _ => None,
         };
         art::hole(scene, field.centre(hole), field.radius, mole, view.now);

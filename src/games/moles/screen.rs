@@ -196,7 +196,7 @@ impl PlayScreen for MolesScreen {
     }
 
     fn side_at(view: &View, at: Point) -> Player {
-        let (_, fields, _) = Layout { holes: 9, players: 2 }.bands(view);
+        let (_, fields, _) = Layout::new(9, 2).bands(view);
         versus::side_of(view, fields.centre(), at)
     }
 
@@ -204,7 +204,7 @@ impl PlayScreen for MolesScreen {
         let Settings { holes, players, time_limit, .. } = *moles.settings();
         let end = time_limit.filter(|_| players > 1);
         Self {
-            layout: Layout { holes, players },
+            layout: Layout::new(holes, players),
             mallets: Mallets::new(holes, players),
             marks: vec![Marks { holes: vec![None; holes], ..Marks::default() }; players],
             levelled_at: None,

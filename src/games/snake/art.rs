@@ -137,7 +137,7 @@ pub fn head(cell: i32, skin: Skin, face: Face, angle: i32) -> Art {
         sheet.paint(canvas, FACES[face as usize]);
     }
     let arguments = [skin.0.into(), face as u32, angle.rem_euclid(HEAD_ANGLES) as u32];
-    Art::new(paint, Size::square(cell * 17 / 10 * 2), arguments)
+    Art::new(paint, Size::square(cell * 16 / 10 * 2), arguments)
 }
 
 pub fn food(kind: FoodKind, side: i32, faces_right: bool) -> Art {
@@ -224,10 +224,10 @@ pub fn impact(scene: &mut Scene, head: Point, (cell, way): (i32, Direction), age
             }
         }
     }
-    let hit = head + way.step().times(cell * 9 / 10);
+    let hit = head + way.step().times(cell);
     let beat = (arc(progress(age % 500, 500)) * 2.9) as i32;
-    scene.centred(ring(cell * (9 + beat) / 4, 1.0, Colour::CORAL), hit);
-    scene.centred(Art::new(paint, Size::square(cell * 3 / 2), []), hit);
+    scene.centred(ring(cell * (7 + beat) / 4, 1.0, Colour::CORAL), hit);
+    scene.centred(Art::new(paint, Size::square(cell * 5 / 4), []), hit);
     sparks::burst(scene, hit, cell * 3, age, 0);
 }
 
@@ -240,8 +240,8 @@ pub fn arrows(
     now: Millis,
 ) {
     for way in ways {
-        let at = head + way.step().times(2 * cell + scaled(cell, 0.16 * wave(now, 500)));
-        let style = Style::sticker(cell * 8 / 10, Colour::CREAM).ornament(u8::MAX);
+        let at = head + way.step().times(cell * 5 / 2 + scaled(cell, 0.16 * wave(now, 500)));
+        let style = Style::sticker(cell, Colour::CORAL).ornament(u8::MAX);
         scene.text(
             Rect::around(at, Size::square(2 * cell)),
             ['▲', '▶', '▼', '◀'][way as usize],

@@ -118,14 +118,21 @@ impl SnakeBot {
         let target = self.noticed.filter(|(_, at)| *at <= sight.pace().0).map(|(cell, _)| cell);
         let heading = sight.turns().heading();
         let enough = sight.length().min(8 * self.skill.lookahead + 4);
-        let ways = Direction::ALL.into_iter().filter(|&way| way != heading.opposite());
-        let best = ways.min_by_key(|&way| {
-            let cell = sight.neighbour(sight.head(), way);
+        let mut ways = Direction::ALL.map(|way| (way, sight.neighbour(sight.head(), way)));
+        ways.sort_by_key(|&(way, cell)| {
             let is_risky = self.skill.lookahead > 1 && sight.is_risky(cell);
-            let room = self.room_from(sight, cell, enough);
-            (enough - room, is_risky, target.map(|target| target.distance(cell)), way != heading)
+            (is_risky, target.map(|target| target.distance(cell)), way != heading)
         });
-        best.unwrap_or(heading)
+        // Counting the room is the costly part, and the first way usually has enough.
+        let mut best = None;
+        for (way, cell) in ways.into_iter().filter(|&(way, _)| way != heading.opposite()) {
+            let room = self.room_from(sight, cell, enough);
+            best = best.filter(|&(_, most)| most >= room).or(Some((way, room)));
+            if room == enough {
+                break;
+            }
+        }
+        best.map_or(heading, |(way, _)| way)
     }
 
     /// The next press of a player whose snake is on the move.

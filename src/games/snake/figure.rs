@@ -112,7 +112,7 @@ impl Figure {
         let spine = |index: usize| match index {
             0 => head,
             // A snake of one cell still gets a tail, which reaches into the cell that it has left.
-            _ if last == 1 => head - heading.step().times(grid.cell * 13 / 10),
+            _ if last == 1 => head - heading.step().times(grid.cell * 17 / 10),
             _ if index == last => between(centre(last), centre(last - 1), glide),
             _ => centre(index),
         };
@@ -174,7 +174,7 @@ pub fn draw_resting(
     now: Millis,
 ) -> Point {
     let spine = |index: usize| grid.centre_of(head - heading.step().times(index as i32));
-    Tube { spine, points: length.max(2), cell: grid.cell, skin, meals: [None; 2], wrap: None }
+    Tube { spine, points: length.max(3), cell: grid.cell, skin, meals: [None; 2], wrap: None }
         .draw(scene);
     scene.centred(art::head(grid.cell, skin, idle_face(now), angle(heading)), spine(0));
     spine(0)

@@ -126,7 +126,7 @@ pub fn draw_food(
         Class::Exotic => Colour::SKY,
         Class::UltraExotic => Colour::VIOLET,
     };
-    scene.centred(art::plate(side * 9 / 10, colour), centre);
+    scene.centred(art::plate(side * 11 / 10, colour), centre);
     // Whole quarters keep the sizes few, since each is painted once and cached.
     let grown = (overshoot(progress(age, 240)) * 4.0 + 0.5) as i32;
     let is_scared = head.distance(cell) <= 3;

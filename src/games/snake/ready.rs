@@ -58,13 +58,7 @@ pub fn draw(options: &Options, (mode, skin): (&str, Skin), scene: &mut Scene, vi
     lawn::draw(scene, grid, walls);
     let centre = Point::new(board.width / 2, board.height / 2);
     let head = draw_resting(scene, grid, skin, (centre, Direction::Right, 1), view.now);
-    art::arrows(
-        scene,
-        head,
-        grid.cell.clamp(view.px(24), view.px(34)),
-        Direction::ALL.into_iter(),
-        view.now,
-    );
+    art::arrows(scene, head, view.px(28), Direction::ALL.into_iter(), view.now);
     draw_steering(
         scene,
         view,

@@ -76,6 +76,8 @@ pub struct Variant {
     pub opening: Option<Millis>,
     /// The cells that it grows by as each life begins.
     pub head_start: u32,
+    /// Each life begins at the first speed.
+    pub slows_down: bool,
 }
 
 #[derive(Clone)]
@@ -189,6 +191,15 @@ impl Snake {
         }
     }
 
+    /// Has the food that was put out just now, if there was room for one, be this one.
+    pub fn change_newest_meal(&mut self, food: Food, now: Millis) {
+        self.meals
+            .last_mut()
+            .into_iter()
+            .filter(|meal| meal.since == now)
+            .for_each(|meal| meal.food = food);
+    }
+
     fn begin_life(&mut self, now: Millis) {
         let centre = Point::new(self.settings.columns / 2, self.settings.rows / 2);
         self.taken.fill(false);
@@ -197,6 +208,7 @@ impl Snake {
         self.mark(centre, true);
         self.turns.reset(Direction::Right);
         (self.growing, self.phase) = (self.variant.head_start, Phase::Waiting(now));
+        self.step = if self.variant.slows_down { self.settings.step } else { self.step };
         self.next_step = self.variant.opening.map_or(Millis::MAX, |pause| now + pause);
         self.replace_meal(centre, now);
     }
@@ -309,7 +321,11 @@ impl Rules for Snake {
     }
 
     fn new(settings: Settings, seed: u64) -> Self {
-        Self::with(settings, Variant { meals: 1, opening: Some(OPENING), head_start: 0 }, seed)
+        Self::with(
+            settings,
+            Variant { meals: 1, opening: Some(OPENING), head_start: 0, slows_down: false },
+            seed,
+        )
     }
 
     fn settings(&self) -> &Settings {

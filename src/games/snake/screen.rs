@@ -132,7 +132,13 @@ impl SnakeScreen {
             sparks::pop_up(scene, view, above, format_args!("+{}", food.points), since_meal);
         }
         if matches!(snake.phase(), Phase::Waiting(_)) && status.ended.is_none() {
-            art::arrows(scene, head, grid.cell.max(view.px(24)), Direction::ALL.into_iter(), now);
+            art::arrows(
+                scene,
+                head,
+                view.px(28).max(grid.cell * 9 / 10),
+                Direction::ALL.into_iter(),
+                now,
+            );
         }
         head
     }

@@ -204,7 +204,7 @@ impl PlayScreen for RushScreen {
     fn new(rush: &Rush, _look: u8) -> Self {
         let holes = rush.settings().holes;
         Self {
-            layout: Layout { holes, players: 1 },
+            layout: Layout { headroom: 18, ..Layout::new(holes, 1) },
             mallets: Mallets::new(holes, 1),
             marks: vec![None; holes],
             hit_at: None,

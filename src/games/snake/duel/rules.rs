@@ -204,8 +204,11 @@ impl Duel {
         if !self.foods.is_empty() {
             return;
         }
+        // Beside a wall, a food would lure both into it.
         let is_clear = |&index: &usize| {
-            arena.contains(board.cell_at(index)) && !taken[index] && !taken[taken.len() - 1 - index]
+            arena.inset(1).contains(board.cell_at(index))
+                && !taken[index]
+                && !taken[taken.len() - 1 - index]
         };
         let clear = || (0..board.area() / 2).filter(is_clear);
         if let Some(index) = clear().nth(self.random.index(clear().count())) {

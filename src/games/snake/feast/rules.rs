@@ -31,7 +31,8 @@ pub struct Feast {
     /// The clock has yet to start while this is `None`.
     ends_at: Option<Millis>,
     next_tick: Millis,
-    multiplier: u32,
+    /// The meals that have come in quick succession.
+    streak: u32,
     /// A meal before this time raises the multiplier.
     streak_until: Option<Millis>,
     score: u32,
@@ -51,7 +52,13 @@ impl Feast {
     }
 
     pub fn multiplier(&self) -> u32 {
-        self.multiplier
+        self.streak.clamp(1, MOST_MULTIPLIER)
+    }
+
+    /// How long the present multiplier waits for the next meal.
+    pub fn streak_time(&self) -> Millis {
+        let tightened = self.options().streak_tightens * Millis::from(self.multiplier() - 1);
+        self.options().streak_time.saturating_sub(tightened)
     }
 
     pub fn streak_until(&self) -> Option<Millis> {
@@ -89,17 +96,25 @@ impl Feast {
         events.extend((change != 0).then_some(Event::Clock(change)));
     }
 
+    fn extend_streak(&mut self, now: Millis, events: &mut Vec<Event>) {
+        self.streak += 1;
+        self.streak_until = Some(now + self.streak_time());
+        events.extend((self.streak > 1).then(|| Event::Streak(self.multiplier())));
+        let peacock = self.settings.foods.iter().find(|food| food.kind == FoodKind::Peacock);
+        if let Some(&peacock) = peacock.filter(|_| self.streak % self.options().peacock_streak == 0)
+        {
+            self.snake.change_newest_meal(peacock, now);
+        }
+    }
+
     /// Scores what the snake has just done.
     fn follow(&mut self, now: Millis, events: &mut Vec<Event>) {
         let mut happened = std::mem::take(&mut self.events);
         for event in happened.drain(..) {
             match event {
                 classic::Event::Ate(food, cell) => {
-                    if self.streak_until.replace(now + self.options().streak_time).is_some() {
-                        self.multiplier = MOST_MULTIPLIER.min(self.multiplier + 1);
-                        events.push(Event::Streak(self.multiplier));
-                    }
-                    let points = food.points * self.multiplier;
+                    self.extend_streak(now, events);
+                    let points = food.points * self.multiplier();
                     (self.score, self.meals) = (self.score + points, self.meals + 1);
                     events.push(Event::Snake(classic::Event::Ate(Food { points, ..food }, cell)));
                     if food.kind == FoodKind::Peacock {
@@ -107,7 +122,7 @@ impl Feast {
                     }
                 }
                 classic::Event::Crashed => {
-                    (self.multiplier, self.streak_until) = (1, None);
+                    (self.streak, self.streak_until) = (0, None);
                     events.push(Event::Snake(event));
                     self.add_time(now, -(self.options().crash_time as i64), events);
                 }
@@ -146,11 +161,15 @@ impl Rules for Feast {
             grace,
         };
         Self {
-            snake: Snake::with(classic, Variant { meals: 3, opening: None, head_start: 2 }, seed),
+            snake: Snake::with(
+                classic,
+                Variant { meals: 3, opening: None, head_start: 2, slows_down: true },
+                seed,
+            ),
             settings,
             ends_at: None,
             next_tick: longest,
-            multiplier: 1,
+            streak: 0,
             streak_until: None,
             score: 0,
             meals: 0,
@@ -178,8 +197,8 @@ impl Rules for Feast {
         } else if let Some(&Meal { cell, .. }) = leaving {
             self.snake.replace_meal(cell, now);
         } else if self.streak_until == Some(now) {
-            events.extend((self.multiplier > 1).then_some(Event::StreakLost));
-            (self.multiplier, self.streak_until) = (1, None);
+            events.extend((self.streak > 1).then_some(Event::StreakLost));
+            (self.streak, self.streak_until) = (0, None);
         } else {
             self.set_clock(now, self.time_left(now));
             events.push(Event::Ticked);

@@ -46,10 +46,7 @@ impl FeastScreen {
         let Some(until) = feast.streak_until().filter(|&until| until > view.now) else { return };
         let colour = STREAK_COLOURS[feast.multiplier() as usize - 1];
         let side = grid(feast.snake().board(), view).cell * 5 / 2;
-        scene.centred(
-            ring(side, progress(until - view.now, feast.options().streak_time), colour),
-            head,
-        );
+        scene.centred(ring(side, progress(until - view.now, feast.streak_time()), colour), head);
         if feast.multiplier() > 1 {
             let place = Rect::around(head + Point::new(side / 2, -side / 2), Size::square(side));
             let style = Style::sticker(view.px(20), colour).ornament(u8::MAX);
@@ -140,7 +137,7 @@ impl PlayScreen for FeastScreen {
         for meal in feast.snake().meals() {
             if let Some(at) = feast.leaves_at(meal) {
                 let share = progress(at.saturating_sub(now), feast.options().peacock_stay);
-                let ring = ring(lawn::food_side(view, grid) * 5 / 4, share, Colour::YELLOW);
+                let ring = ring(lawn::food_side(view, grid) * 14 / 10, share, Colour::YELLOW);
                 scene.centred(ring, grid.centre_of(meal.cell));
             }
         }

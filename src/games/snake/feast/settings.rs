@@ -46,7 +46,7 @@ pub static SETTINGS: &[Setting] = &[
         name: "speed_up",
         kind: Kind::Duration { least: 0, most: 1000 },
         preset: Preset::ByDifficulty(["\"1ms\"", "\"2ms\"", "\"2ms\""]),
-        help: "Taken off the step at each meal.",
+        help: "Taken off the step at each meal, until a crash.",
     },
     Setting {
         name: "fastest_step",
@@ -65,6 +65,18 @@ pub static SETTINGS: &[Setting] = &[
         kind: MOMENT,
         preset: Preset::ByDifficulty(["\"3.5s\"", "\"2.5s\"", "\"2s\""]),
         help: "A meal this soon after the last raises the multiplier, up to 5.",
+    },
+    Setting {
+        name: "streak_tightens",
+        kind: MOMENT,
+        preset: Preset::Always("\"250ms\""),
+        help: "Each step of the multiplier takes this much off that time.",
+    },
+    Setting {
+        name: "peacock_streak",
+        kind: Kind::Number { least: 1, most: 1000 },
+        preset: Preset::Always("5"),
+        help: "Every so many meals in one streak bring a peacock.",
     },
     Setting {
         name: "peacock_stay",
@@ -97,6 +109,8 @@ pub struct Options {
     pub fastest_step: Millis,
     pub grace: Millis,
     pub streak_time: Millis,
+    pub streak_tightens: Millis,
+    pub peacock_streak: u32,
     pub peacock_stay: Millis,
     pub peacock_time: Millis,
     pub crash_time: Millis,
