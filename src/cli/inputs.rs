@@ -15,7 +15,7 @@ use crate::daemon::paths::{ConfigFlag, SocketFlag};
 use crate::daemon::reload;
 use crate::engine::geometry::Size;
 use crate::input::devices::Recording;
-use crate::input::{Control, Input, Key, Phase};
+use crate::input::{Control, Input, Key, Phase, Player};
 use crate::linux::{Devices, RunMode, input_settings};
 use crate::os::clock;
 
@@ -24,7 +24,8 @@ const LARGEST_RECORDING: u64 = 64 << 20;
 /// Show what the cabinet makes of each touch, key, button and switch
 ///
 /// It listens to the running cabinet, or to the devices themselves if none runs, until Ctrl+C.
-/// Positions are pixels of the upright picture.
+/// A control is the first player's unless it is marked "player 2". Positions are pixels of the
+/// upright picture.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cabinet inputs
@@ -149,6 +150,9 @@ enum PrintedInput {
         pressed: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         key: Option<String>,
+        /// Left out for the first player.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        player: Option<u8>,
     },
     Pointer {
         pointer: [i32; 2],
@@ -167,12 +171,16 @@ impl PrintedInput {
             Input::Touch { finger, phase, at } => {
                 Self::Touch { touch: phase, x: at.x, y: at.y, finger }
             }
-            Input::Button { control, pressed, .. } => {
-                Self::Press { control: Some(control), pressed, key: None }
+            Input::Button { player, control, pressed } => {
+                let player = (player == Player::Two).then_some(2);
+                Self::Press { control: Some(control), pressed, key: None, player }
             }
-            Input::Key { key, pressed } => {
-                Self::Press { control: key.control(), pressed, key: Some(name_of(key)) }
-            }
+            Input::Key { key, pressed } => Self::Press {
+                control: key.control(),
+                pressed,
+                key: Some(name_of(key)),
+                player: None,
+            },
             Input::Pointer(at) => Self::Pointer { pointer: [at.x, at.y] },
             Input::Hole(hole) => Self::Hole { hole },
             Input::Switches(switches) => Self::Switches { switches: switches.to_string() },
@@ -184,12 +192,13 @@ impl PrintedInput {
             Self::Touch { touch, x, y, finger } => {
                 format!("touch {touch:?} at {x}, {y} (finger {finger})").to_lowercase()
             }
-            Self::Press { control, pressed, key } => {
+            Self::Press { control, pressed, key, player } => {
                 let how = if *pressed { "pressed" } else { "released" };
+                let whose = player.map(|player| format!(" (player {player})")).unwrap_or_default();
                 match (control.map(Control::name), key) {
                     (Some(control), Some(key)) => format!("{control} {how} (key {key})"),
                     (None, Some(key)) => format!("key {key} {how}"),
-                    (control, None) => format!("{} {how}", control.unwrap_or_default()),
+                    (control, None) => format!("{} {how}{whose}", control.unwrap_or_default()),
                 }
             }
             Self::Pointer { pointer: [x, y] } => format!("pointer at {x}, {y}"),

@@ -83,7 +83,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let address = web::serve(listener, socket, Role::Simulator(speakers.clone()))?;
     writeln!(io::stdout(), "{address}")?;
     log::info!("open that address in a browser to play; Ctrl+C stops the cabinet");
-    instance.serve(Simulated::new(args.size, Equipment::EVERYTHING), speakers, systemd)
+    let equipment = Equipment { second_stick: true, ..Equipment::EVERYTHING };
+    instance.serve(Simulated::new(args.size, equipment), speakers, systemd)
 }
 
 /// A screen that nobody looks at, drawn all the same so that `status` times real frames.

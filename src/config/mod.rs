@@ -21,6 +21,7 @@ mod spelling;
 mod suggest;
 mod syntax;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,6 +37,7 @@ pub use self::screen::Screen;
 pub use self::sections::*;
 pub use self::suggest::nearest;
 use crate::games::{ConfiguredGame, GAMES, Game, words};
+use crate::schema::Kind;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
@@ -139,6 +141,15 @@ impl Config {
     /// The games on the menu, in its order.
     pub fn menu(&self) -> impl Iterator<Item = &'static Game> {
         self.cabinet.games.iter().filter_map(|name| crate::games::find(name))
+    }
+
+    /// The holes of the board that each listed position of the slide switches chooses.
+    pub fn boards(&self) -> BTreeMap<String, u32> {
+        let table = GAMES.iter().find_map(|game| {
+            let key = game.settings.iter().find(|key| matches!(key.kind, Kind::BySwitches(_)))?;
+            Some(&self.json()[game.name][key.name])
+        });
+        table.and_then(|table| BTreeMap::deserialize(table).ok()).unwrap_or_default()
     }
 
     /// The preset that a game follows: its own, or else the cabinet's.

@@ -157,16 +157,14 @@ fn reference_tables() -> String {
     for section in schema::sections() {
         page += &format!("\n### `[{}]`\n\n", section.name);
         let is_alike = |key: &Setting| explanation(key) == explanation(&section.keys[0]);
-        if section.keys.len() > 1 && section.keys.iter().all(is_alike) {
-            page += &alike_keys(section.keys[0].help, section.keys);
-            continue;
-        }
-        page += &table(
-            section
-                .keys
-                .iter()
-                .filter(|key| !matches!(key.kind, Kind::Table(_) | Kind::Rows { .. })),
-        );
+        let is_plain = |key: &&Setting| !matches!(key.kind, Kind::Table(_) | Kind::Rows { .. });
+        let plain = || section.keys.iter().filter(is_plain);
+        page += &match plain().count() {
+            count @ 2.. if section.keys[..count].iter().all(is_alike) => {
+                alike_keys(section.keys[0].help, &section.keys[..count])
+            }
+            _ => table(plain()),
+        };
         for key in section.keys {
             let (path, help) = (join(section.name, key.name), key.help);
             match key.kind {

@@ -257,6 +257,18 @@ const GPIO: Section = section(
             "Each control's pin. Wire its button to ground; the internal pull-up is used.",
         ),
         table(
+            "player2",
+            &[
+                key("up", PIN, r#""off""#, ""),
+                key("down", PIN, r#""off""#, ""),
+                key("left", PIN, r#""off""#, ""),
+                key("right", PIN, r#""off""#, ""),
+                key("start", PIN, r#""off""#, ""),
+                key("back", PIN, r#""off""#, ""),
+            ],
+            "The second player's pins, wired in the same way.",
+        ),
+        table(
             "lamps",
             &[
                 key("start", PIN, r#""off""#, "Blinks when start can be pressed."),
@@ -272,10 +284,12 @@ const GPIO: Section = section(
     ],
 );
 
+const KEY_CODES: Kind = Kind::List { of: &Kind::KeyCode, longest: 16 };
+
 const fn remap(control: &'static str) -> Setting {
     let help = "Keys and buttons that work each control, in place of their usual meaning, such \
                 as [\"KEY_Z\", \"BTN_THUMB\", 292].";
-    key(control, Kind::List { of: &Kind::KeyCode, longest: 16 }, "[]", help)
+    key(control, KEY_CODES, "[]", help)
 }
 
 const KEYS: Section = section(
@@ -289,6 +303,19 @@ const KEYS: Section = section(
         remap("back"),
         remap("coin"),
         remap("service"),
+        table(
+            "player2",
+            &[
+                key("up", KEY_CODES, "[]", ""),
+                key("down", KEY_CODES, "[]", ""),
+                key("left", KEY_CODES, "[]", ""),
+                key("right", KEY_CODES, "[]", ""),
+                key("start", KEY_CODES, "[]", ""),
+                key("back", KEY_CODES, "[]", ""),
+            ],
+            "Keys and buttons that are the second player's on every device. A second pad needs \
+             none: it follows [keys].",
+        ),
     ],
 );
 

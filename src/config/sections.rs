@@ -112,6 +112,7 @@ pub struct Gpio {
     /// Up to nine, in reading order.
     pub holes: Vec<Option<u32>>,
     pub buttons: BTreeMap<Control, Option<u32>>,
+    pub player2: BTreeMap<Control, Option<u32>>,
     pub lamps: Lamps,
 }
 
@@ -131,7 +132,12 @@ pub enum GpioDriver {
 }
 
 /// The evdev key and button codes that the owner has given to each control. None appears twice.
-pub type Keys = BTreeMap<Control, Vec<u16>>;
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Keys {
+    #[serde(flatten)]
+    pub usual: BTreeMap<Control, Vec<u16>>,
+    pub player2: BTreeMap<Control, Vec<u16>>,
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Sound {

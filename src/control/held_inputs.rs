@@ -21,8 +21,8 @@ impl HeldInputs {
     /// The input as the cabinet should get it, unless no real device could have made it.
     pub fn accept(&mut self, input: Input) -> Option<Input> {
         let (input, release, was_held) = match input {
-            Input::Button { control, pressed, .. } => {
-                (input, Input::button(control, false), !pressed)
+            Input::Button { player, control, pressed } => {
+                (input, Input::Button { player, control, pressed: false }, !pressed)
             }
             Input::Key { key, pressed } => (input, Input::Key { key, pressed: false }, !pressed),
             Input::Touch { finger: finger @ ..FINGERS, phase, at } => {
@@ -54,7 +54,7 @@ impl HeldInputs {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::input::Control;
+    use crate::input::{Control, Player};
 
     fn touch(finger: u8, phase: Phase, x: i32) -> Input {
         Input::Touch { finger, phase, at: Point::new(x, 0) }
@@ -77,6 +77,16 @@ mod tests {
             assert!(held.accept(input).is_some());
         }
         assert_eq!(held.releases, [button(Control::Left, false), touch(129, Phase::Up, 9)]);
+    }
+
+    #[test]
+    fn each_player_holds_a_control_for_themselves() {
+        let second = |pressed| Input::Button { player: Player::Two, control: Control::Up, pressed };
+        let mut held = HeldInputs::default();
+        for input in [button(Control::Up, true), second(true), button(Control::Up, false)] {
+            assert_eq!(held.accept(input), Some(input));
+        }
+        assert_eq!(held.releases, [second(false)]);
     }
 
     #[test]

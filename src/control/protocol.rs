@@ -3,6 +3,7 @@
 //! A client sends one request, such as `{"version":1,"request":"status"}`, and is answered with
 //! `{"ok":…}` or `{"error":"…"}`. `inputs` and `watch` then go on until either side hangs up.
 
+use std::collections::BTreeMap;
 use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 use serde::de::DeserializeOwned;
@@ -11,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::arcade::{Saved, ScoreEdit};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::input::{Control, Input, Key, Phase};
+use crate::input::{Control, Input, Key, Phase, Player};
 
 /// Raised by any change that an older peer would misread.
 pub const VERSION: u32 = 1;
@@ -89,18 +90,40 @@ pub enum ViewerMessage {
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Action {
-    Button { control: Control, pressed: bool },
-    Key { key: String, pressed: bool },
-    Touch { touch: Phase, finger: u8, x: i32, y: i32 },
-    Pointer { pointer: [i32; 2] },
-    Hole { hole: u8 },
-    Switches { switches: String },
+    Button {
+        control: Control,
+        pressed: bool,
+        /// 1 or 2. It is left out for the first player.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        player: Option<u8>,
+    },
+    Key {
+        key: String,
+        pressed: bool,
+    },
+    Touch {
+        touch: Phase,
+        finger: u8,
+        x: i32,
+        y: i32,
+    },
+    Pointer {
+        pointer: [i32; 2],
+    },
+    Hole {
+        hole: u8,
+    },
+    Switches {
+        switches: String,
+    },
 }
 
 impl From<Input> for Action {
     fn from(input: Input) -> Self {
         match input {
-            Input::Button { control, pressed, .. } => Self::Button { control, pressed },
+            Input::Button { player, control, pressed } => {
+                Self::Button { control, pressed, player: (player == Player::Two).then_some(2) }
+            }
             Input::Key { key, pressed } => Self::Key { key: key_name(key), pressed },
             Input::Touch { finger, phase, at: Point { x, y } } => {
                 Self::Touch { touch: phase, finger, x, y }
@@ -117,7 +140,14 @@ impl TryFrom<Action> for Input {
 
     fn try_from(action: Action) -> Result<Self, String> {
         Ok(match action {
-            Action::Button { control, pressed } => Self::button(control, pressed),
+            Action::Button { control, pressed, player } => {
+                let player = match player {
+                    None | Some(1) => Player::One,
+                    Some(2) => Player::Two,
+                    Some(other) => return Err(format!("there is no player {other}")),
+                };
+                Self::Button { player, control, pressed }
+            }
             Action::Key { key, pressed } => Self::Key { key: key.parse()?, pressed },
             Action::Touch { touch, finger, x, y } => {
                 Self::Touch { finger, phase: touch, at: Point::new(x, y) }
@@ -158,6 +188,9 @@ pub struct Caption {
     pub height: i32,
     pub name: String,
     pub switches: String,
+    /// The holes that each position of the switches chooses.
+    #[serde(default)]
+    pub boards: BTreeMap<String, u32>,
     pub words: Vec<Words>,
 }
 
@@ -225,6 +258,7 @@ mod tests {
         let keys = keys.map(|name| Input::Key { key: name.parse().unwrap(), pressed: true });
         for input in keys.chain([
             Input::button(Control::Coin, false),
+            Input::Button { player: Player::Two, control: Control::Up, pressed: true },
             Input::Touch { finger: 2, phase: Phase::Move, at: Point::new(3, 4) },
             Input::Pointer(Point::new(5, 6)),
             Input::Hole(8),
@@ -235,6 +269,14 @@ mod tests {
             let action: Action = read_line(&mut &wire[..], LONGEST_REQUEST).unwrap();
             assert_eq!(action.try_into(), Ok(input));
         }
+    }
+
+    #[test]
+    fn only_the_second_player_is_named_and_there_is_no_third() {
+        let first = serde_json::to_string(&Action::from(Input::button(Control::Up, true)));
+        assert_eq!(first.unwrap(), r#"{"control":"up","pressed":true}"#);
+        let third = serde_json::from_str::<Action>(r#"{"control":"up","pressed":true,"player":3}"#);
+        assert!(Input::try_from(third.unwrap()).is_err());
     }
 
     #[test]

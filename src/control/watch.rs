@@ -36,7 +36,9 @@ impl FrameRequest {
             Words { text: label.text.into(), area: label.rect.into(), colour: [red, green, blue] }
         });
         let name = self.config.iter().map(|config| config.cabinet.name.as_str()).collect();
-        Caption { width, height, name, switches: self.switches.to_string(), words: words.collect() }
+        let boards = self.config.as_ref().map(|config| config.boards()).unwrap_or_default();
+        let switches = self.switches.to_string();
+        Caption { width, height, name, switches, boards, words: words.collect() }
     }
 }
 

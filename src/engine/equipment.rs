@@ -40,6 +40,9 @@ pub struct Equipment {
     pub keyboard: bool,
     /// GPIO buttons, a gamepad or an arcade encoder.
     pub buttons: bool,
+    /// A second player has a stick and buttons of their own.
+    #[serde(default)]
+    pub second_stick: bool,
     pub switches: bool,
 }
 
@@ -50,6 +53,7 @@ impl Equipment {
         resistive: false,
         keyboard: true,
         buttons: true,
+        second_stick: false,
         switches: true,
     };
 }

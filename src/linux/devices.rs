@@ -25,8 +25,8 @@ use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Rect, Size};
 use crate::games::{self, GAMES};
-use crate::input::Input;
-use crate::input::devices::Settings;
+use crate::input::devices::{Remap, Settings};
+use crate::input::{Input, Player};
 
 /// For changes that cause no inotify event in /dev: a new video mode, a freed pin, an ended grab.
 const SCAN_EVERY: Millis = 1000;
@@ -135,7 +135,7 @@ impl Devices {
             self.backlights.set(self.is_awake);
         }
         self.inputs.configure(input_settings(&self.config, self.picture));
-        self.inputs.scan(self.console.is_some());
+        self.inputs.scan(now, self.console.is_some());
         self.pins.scan(&self.config.gpio, now, &mut self.decoded);
     }
 
@@ -268,7 +268,12 @@ impl Backend for Devices {
 
 /// How to decode input devices under `config`, for an upright picture of that size.
 pub fn input_settings(config: &Config, picture: Size) -> Settings {
-    let keys = config.keys.iter();
+    let mut remapped = Vec::new();
+    for (player, keys) in [(Player::One, &config.keys.usual), (Player::Two, &config.keys.player2)] {
+        for (&control, codes) in keys {
+            remapped.extend(codes.iter().map(|&code| Remap { code, player, control }));
+        }
+    }
     Settings {
         picture,
         rotation: config.display.rotation,
@@ -276,6 +281,6 @@ pub fn input_settings(config: &Config, picture: Size) -> Settings {
         invert_x: config.touch.invert_x,
         invert_y: config.touch.invert_y,
         settle: config.touch.settle,
-        remapped: keys.flat_map(|(&to, codes)| codes.iter().map(move |&code| (code, to))).collect(),
+        remapped,
     }
 }

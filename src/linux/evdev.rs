@@ -14,9 +14,11 @@ use super::{grabs, ioctl};
 use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::input::Input;
 use crate::input::devices::codes::*;
-use crate::input::devices::{Axis, Decoder, Description, Event, FINGERS, Settings, Stream};
+use crate::input::devices::{
+    Axis, Decoder, Description, Event, FINGERS, Port, Remap, Seats, Settings, Stream,
+};
+use crate::input::{Input, Player};
 
 /// A device that never pauses gets this many reads a turn, and then the loop goes on.
 const MOST_READS: usize = 64;
@@ -25,6 +27,7 @@ const MOST_READS: usize = 64;
 pub struct Inputs {
     settings: Settings,
     devices: Vec<Device>,
+    seats: Seats,
     /// Nodes that the cabinet has no use for, with their inodes, since the kernel reuses names.
     ignored: Vec<(PathBuf, u64)>,
     unopened: Vec<Finding>,
@@ -32,6 +35,7 @@ pub struct Inputs {
 
 struct Device {
     path: PathBuf,
+    number: u32,
     raw: RawDevice,
     description: Description,
     decoder: Decoder,
@@ -49,7 +53,8 @@ impl Inputs {
     }
 
     /// Opens what is new. `grab` keeps its events from the console and every other program.
-    pub fn scan(&mut self, grab: bool) {
+    pub fn scan(&mut self, now: Millis, grab: bool) {
+        self.seats.advance_to(now);
         let with_inode = |path: PathBuf| fs::metadata(&path).ok().map(|node| (path, node.ino()));
         let nodes: Vec<_> = INPUTS.nodes().into_iter().filter_map(with_inode).collect();
         self.ignored.retain(|ignored| nodes.contains(ignored));
@@ -59,13 +64,21 @@ impl Inputs {
                 continue;
             }
             match Device::open(&node.0, self.free_fingers()) {
-                Ok(device) if self.has_use_for(&device.description) => self.devices.push(device),
+                Ok(device) if self.has_use_for(&device.description) => {
+                    if device.description.sticks() == 1 {
+                        self.seats.arrive(device.number, device.port());
+                    }
+                    self.devices.push(device);
+                }
                 Ok(_) => {
                     grabs::release_inherited(&node.0);
                     self.ignored.push(node);
                 }
                 Err(error) => self.unopened.push(INPUTS.cannot_open(&node.0, &error)),
             }
+        }
+        for device in &mut self.devices {
+            device.decoder.player = self.seats.player_of(device.number);
         }
         let is_due = |device: &&mut Device| device.is_busy || (grab && !device.raw.is_grabbed());
         for device in self.devices.iter_mut().filter(is_due) {
@@ -86,6 +99,7 @@ impl Inputs {
             let is_there = device.read(now, &self.settings, inputs).is_ok();
             if !is_there {
                 device.decoder.release_all(inputs);
+                self.seats.leave(device.number, now);
                 // If it is still plugged in, the grab on systemd's copy of the descriptor would
                 // block a new one.
                 let _ = device.raw.ungrab();
@@ -104,12 +118,18 @@ impl Inputs {
             resistive: any(|device| device.resistive),
             keyboard: any(|device| device.keyboard),
             buttons: any(|device| device.buttons),
+            second_stick: any(|device| device.second_stick)
+                || self.has_pad_for_each_player()
+                || self.has_keys_for_second_stick(),
             switches: false,
         }
     }
 
     pub fn findings(&self, cure_for_no_touchscreen: Option<String>) -> Vec<Finding> {
-        let mut findings: Vec<_> = self.devices.iter().filter_map(Device::finding).collect();
+        let has_two = self.equipment().second_stick
+            || self.devices.iter().any(|device| device.decoder.player == Player::Two);
+        let finding = |device: &Device| device.finding(self.players_on(device).filter(|_| has_two));
+        let mut findings: Vec<_> = self.devices.iter().filter_map(finding).collect();
         findings.extend_from_slice(&self.unopened);
         let has = |is: fn(&Description) -> bool| self.devices.iter().any(|d| is(&d.description));
         if !has(Description::is_touchscreen) {
@@ -122,10 +142,37 @@ impl Inputs {
         findings
     }
 
+    fn has_pad_for_each_player(&self) -> bool {
+        let pads = || self.devices.iter().filter(|d| !d.is_busy && d.description.sticks() == 1);
+        [Player::One, Player::Two].iter().all(|&one| pads().any(|pad| pad.decoder.player == one))
+    }
+
+    fn has_keys_for_second_stick(&self) -> bool {
+        self.devices.iter().any(|device| !device.is_busy && self.steers_second_by_keys(device))
+    }
+
+    fn steers_second_by_keys(&self, device: &Device) -> bool {
+        self.settings.remapped.iter().any(|&Remap { code, player, control }| {
+            player == Player::Two
+                && control.direction().is_some()
+                && device.description.keys.contains(&code)
+        })
+    }
+
+    /// Who steers with it, in the owner's words.
+    fn players_on(&self, device: &Device) -> Option<&'static str> {
+        match (device.description.sticks(), self.steers_second_by_keys(device)) {
+            _ if device.decoder.player == Player::Two => Some("player 2"),
+            (0, false) => None,
+            (1, false) => Some("player 1"),
+            _ => Some("players 1 and 2"),
+        }
+    }
+
     fn has_use_for(&self, device: &Description) -> bool {
         !device.roles().is_empty()
             || device.has_external_keys()
-            || self.settings.remapped.iter().any(|(code, _)| device.keys.contains(code))
+            || self.settings.remapped.iter().any(|remap| device.keys.contains(&remap.code))
     }
 
     fn free_fingers(&self) -> u8 {
@@ -144,11 +191,24 @@ impl Device {
         ioctl::use_monotonic_clock(&raw)?;
         let description = describe(&raw)?;
         let decoder = Decoder::new(&description, first_finger);
-        let mut device =
-            Self { path: path.into(), raw, description, decoder, first_finger, is_busy: true };
+        let number = INPUTS.number(path).unwrap_or_default();
+        let mut device = Self {
+            path: path.into(),
+            number,
+            raw,
+            description,
+            decoder,
+            first_finger,
+            is_busy: true,
+        };
         let state = device.state(0)?;
         device.decoder.start_from(&state);
         Ok(device)
+    }
+
+    fn port(&self) -> Port {
+        let (path, address) = (self.raw.physical_path(), self.raw.unique_name());
+        Port::new(self.description.bus, path.unwrap_or_default(), address.unwrap_or_default())
     }
 
     /// Trying is the only way to learn that another program has it.
@@ -212,9 +272,10 @@ impl Device {
         Ok(state)
     }
 
-    fn finding(&self) -> Option<Finding> {
+    fn finding(&self, players: Option<&str>) -> Option<Finding> {
         let (path, roles) = (self.path.display(), self.description.roles().join(" and "));
-        let summary = format!("{roles} \"{}\" at {path}", one_line(&self.description.name));
+        let whose = players.map(|players| format!(" for {players}")).unwrap_or_default();
+        let summary = format!("{roles} \"{}\" at {path}{whose}", one_line(&self.description.name));
         match (roles.is_empty(), self.is_busy) {
             (true, _) => None,
             (_, false) => Some(Finding::fine(Part::Inputs, summary)),

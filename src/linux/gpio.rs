@@ -10,7 +10,7 @@ use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
 use crate::input::devices::{Contact, Debouncer};
-use crate::input::{Control, Input};
+use crate::input::{Control, Input, Player};
 use crate::os::clock;
 
 /// For lines without edges: short enough to catch a coin acceptor's pulse.
@@ -44,7 +44,7 @@ struct Pin {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    Button(Control),
+    Button(Player, Control),
     Hole(u8),
     Switch(u8),
 }
@@ -98,9 +98,10 @@ impl Pins {
 
     pub fn add_to(&self, equipment: Equipment) -> Equipment {
         let steers =
-            |pin: &Pin| matches!(pin.role, Role::Button(control) if control <= Control::Back);
+            |pin: &Pin| matches!(pin.role, Role::Button(_, control) if control <= Control::Back);
         Equipment {
             buttons: equipment.buttons || self.pins.iter().any(steers),
+            second_stick: equipment.second_stick || self.has_second_stick(),
             switches: self.pins.iter().any(|pin| matches!(pin.role, Role::Switch(_))),
             ..equipment
         }
@@ -110,14 +111,21 @@ impl Pins {
         let polled = self.pins.iter().any(|pin| pin.line.edges().is_none());
         let (count, how) =
             (self.pins.len() + self.lamps.count(), if polled { ", polled" } else { "" });
+        let whose = if self.has_second_stick() { " for players 1 and 2" } else { "" };
         let chip = match &self.chip {
             None => Finding::fine(Part::Gpio, "off"),
             Some(Ok(chip)) => {
-                Finding::fine(Part::Gpio, format!("{count} pins on {}{how}", chip.name()))
+                Finding::fine(Part::Gpio, format!("{count} pins on {}{whose}{how}", chip.name()))
             }
             Some(Err(fault)) => fault.clone(),
         };
         [chip].into_iter().chain(self.refused.iter().cloned()).collect()
+    }
+
+    fn has_second_stick(&self) -> bool {
+        self.pins.iter().any(|pin| {
+            matches!(pin.role, Role::Button(Player::Two, control) if control.direction().is_some())
+        })
     }
 
     fn update(&mut self, now: Millis, check_levels: bool, inputs: &mut Vec<Input>) {
@@ -131,7 +139,8 @@ impl Pins {
             works
         });
         if is_poll_due {
-            let takes_coins = self.pins.iter().any(|pin| pin.role == Role::Button(Control::Coin));
+            let takes_coins =
+                self.pins.iter().any(|pin| matches!(pin.role, Role::Button(_, Control::Coin)));
             // From the end of this pass, which takes milliseconds on an I2C expander.
             let period =
                 if self.is_asleep && !takes_coins { POLL_ASLEEP_EVERY } else { POLL_EVERY };
@@ -150,7 +159,10 @@ impl Pins {
 }
 
 fn wiring(settings: &Gpio) -> impl Iterator<Item = (Role, u32)> {
-    let buttons = settings.buttons.iter().map(|(&control, pin)| (Role::Button(control), pin));
+    let buttons =
+        [(Player::One, &settings.buttons), (Player::Two, &settings.player2)].into_iter().flat_map(
+            |(player, pins)| pins.iter().map(move |(&to, pin)| (Role::Button(player, to), pin)),
+        );
     let switches = (0..4).map(Role::Switch).zip(&settings.switches);
     let holes = (0..9).map(Role::Hole).zip(&settings.holes);
     buttons.chain(switches).chain(holes).filter_map(|(role, &pin)| Some((role, pin?)))
@@ -161,8 +173,8 @@ impl Pin {
         let line = chip.request(number)?;
         let closed = line.is_closed().map_err(|error| format!("cannot be read: {error}"))?;
         let contact = match role {
-            Role::Button(Control::Coin) => Contact::Coin,
-            Role::Button(_) | Role::Hole(_) => Contact::Button,
+            Role::Button(_, Control::Coin) => Contact::Coin,
+            Role::Button(..) | Role::Hole(_) => Contact::Button,
             Role::Switch(_) => Contact::Switch,
         };
         Ok(Self { role, line, debouncer: Debouncer::new(contact, closed), is_held: false })
@@ -191,7 +203,9 @@ impl Role {
     fn report(self, closed: bool, is_held: &mut bool, inputs: &mut Vec<Input>) {
         if std::mem::replace(is_held, closed) != closed {
             inputs.extend(match self {
-                Self::Button(control) => Some(Input::button(control, closed)),
+                Self::Button(player, control) => {
+                    Some(Input::Button { player, control, pressed: closed })
+                }
                 Self::Hole(hole) => closed.then_some(Input::Hole(hole)),
                 Self::Switch(_) => None,
             });
@@ -200,7 +214,8 @@ impl Role {
 
     fn refused(self, number: u32, reason: &str) -> Finding {
         let (key, value) = match self {
-            Self::Button(control) => (format!("gpio.buttons.{}", control.name()), "PIN"),
+            Self::Button(Player::One, to) => (format!("gpio.buttons.{}", to.name()), "PIN"),
+            Self::Button(Player::Two, to) => (format!("gpio.player2.{}", to.name()), "PIN"),
             Self::Hole(_) => ("gpio.holes".into(), "'[PIN, ...]'"),
             Self::Switch(_) => ("gpio.switches".into(), "'[PIN, ...]'"),
         };

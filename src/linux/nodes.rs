@@ -29,13 +29,15 @@ pub const SOUND_CARDS: Class =
 impl Class {
     /// In the order of their numbers.
     pub fn nodes(self) -> Vec<PathBuf> {
-        let number = |path: &Path| -> Option<u32> {
-            path.file_name()?.to_str()?.strip_prefix(self.prefix)?.parse().ok()
-        };
         let paths = fs::read_dir(self.folder).into_iter().flatten().flatten().map(|e| e.path());
-        let mut numbered: Vec<_> = paths.filter_map(|path| Some((number(&path)?, path))).collect();
+        let mut numbered: Vec<_> =
+            paths.filter_map(|path| Some((self.number(&path)?, path))).collect();
         numbered.sort();
         numbered.into_iter().map(|(_, path)| path).collect()
+    }
+
+    pub fn number(self, node: &Path) -> Option<u32> {
+        node.file_name()?.to_str()?.strip_prefix(self.prefix)?.parse().ok()
     }
 
     pub fn cannot_open(self, node: &Path, error: &io::Error) -> Finding {

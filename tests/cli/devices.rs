@@ -102,6 +102,18 @@ fn a_key_is_shown_with_the_control_that_it_works() {
 }
 
 #[test]
+fn the_second_players_control_is_marked() {
+    let folder = Folder::new();
+    let config = folder.file("cabinet.toml", "keys.player2.start = ['KEY_ENTER']");
+    let words = decode(ENTER, &["--config", &config]).stdout;
+    assert_eq!(words.trim(), "0.000  start pressed (player 2)");
+    assert_eq!(
+        objects(&decode(ENTER, &["--json", "--config", &config])),
+        [json!({"t": 0.0, "control": "start", "pressed": true, "player": 2})]
+    );
+}
+
+#[test]
 fn what_is_not_a_recording_is_refused_with_the_cause_and_the_cure() {
     let torn = TAP.replace("0035 0350", "0035");
     for (text, cause) in [(&*torn, "line 11: expected E:"), ("hello", "line 1"), ("", "no device")]

@@ -98,7 +98,7 @@ fn any_size(random: &mut Random) -> Size {
 fn any_equipment(random: &mut Random) -> Equipment {
     let [touch, multitouch, resistive, keyboard, buttons, switches] =
         [800, 600, 100, 600, 600, 600].map(|per_mille| random.chance(per_mille));
-    Equipment { touch, multitouch, resistive, keyboard, buttons, switches }
+    Equipment { touch, multitouch, resistive, keyboard, buttons, second_stick: false, switches }
 }
 
 pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {

@@ -18,6 +18,7 @@ pub const ABS_X: u16 = 0;
 pub const ABS_Y: u16 = 1;
 pub const ABS_Z: u16 = 2;
 pub const ABS_RX: u16 = 3;
+pub const ABS_RY: u16 = 4;
 pub const ABS_HAT0X: u16 = 0x10;
 pub const ABS_HAT0Y: u16 = 0x11;
 pub const ABS_PRESSURE: u16 = 0x18;
@@ -31,6 +32,10 @@ pub const ABS_MT_PRESSURE: u16 = 0x3a;
 pub const BTN_LEFT: u16 = 0x110;
 pub const BTN_TOOL_FINGER: u16 = 0x145;
 pub const BTN_TOUCH: u16 = 0x14a;
+pub const BTN_DPAD_UP: u16 = 0x220;
+
+pub const BUS_USB: u16 = 3;
+pub const BUS_BLUETOOTH: u16 = 5;
 
 pub const INPUT_PROP_POINTER: u16 = 0;
 pub const INPUT_PROP_DIRECT: u16 = 1;

@@ -10,7 +10,7 @@ use super::stick::StickAxis;
 use super::touch::Touchscreen;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::input::Input;
+use crate::input::{Input, Player};
 
 const AUTO_REPEAT: i32 = 2;
 
@@ -23,6 +23,8 @@ pub enum Stream {
 }
 
 pub struct Decoder {
+    /// Whose device it is. What is held when this changes is released as the player's who pressed it.
+    pub player: Player,
     equipment: Equipment,
     touchscreen: Option<Touchscreen>,
     mouse: Option<Mouse>,
@@ -39,12 +41,14 @@ impl Decoder {
         let touch = device.is_touchscreen();
         let steers = device.is_gamepad() && !touch;
         Self {
+            player: Player::One,
             equipment: Equipment {
                 touch,
                 multitouch: touch && device.is_multitouch(),
                 resistive: touch && device.is_resistive(),
                 keyboard: device.is_keyboard(),
                 buttons: device.is_gamepad() || device.is_encoder(),
+                second_stick: device.sticks() == 2,
                 switches: false,
             },
             touchscreen: touch.then(|| Touchscreen::new(device, first_finger)),
@@ -97,10 +101,13 @@ impl Decoder {
         };
         if kind == EV_KEY && value != AUTO_REPEAT {
             let meaning = self.keymap.meaning(code, &settings.remapped).filter(|_| value != 0);
+            let meaning = meaning.map(|meaning| meaning.on_device_of(self.player));
             self.held.set((kind, code), meaning, &mut change);
         }
         for axis in self.stick.iter_mut().filter(|axis| (EV_ABS, axis.code) == (kind, code)) {
-            self.held.set((kind, code), axis.moved_to(value).map(Meaning::Control), &mut change);
+            let meaning = axis.moved_to(value).map(|way| Meaning::Control(axis.player, way));
+            let meaning = meaning.map(|meaning| meaning.on_device_of(self.player));
+            self.held.set((kind, code), meaning, &mut change);
         }
         Stream::Whole
     }

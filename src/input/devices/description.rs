@@ -12,17 +12,22 @@ const LETTER_ROWS: [Range<u16>; 3] = [16..26, 30..39, 44..51];
 const GAMEPAD_BUTTONS: Range<u16> = 0x120..0x140;
 /// `BTN_0` to `BTN_9`, which are a gamepad's only beside a stick.
 const NUMBERED_BUTTONS: Range<u16> = 0x100..0x10a;
+/// `BTN_TRIGGER_HAPPY`, where the kernel goes on after a device's sixteenth button.
+const FURTHER_BUTTONS: Range<u16> = 0x2c0..0x2e8;
+/// The arrows and left Ctrl: an encoder's stick and first button. A television's remote and a
+/// keyboard's media keys have the arrows too, but no Ctrl.
+const FIRST_STICK_KEYS: [u16; 5] = [103, 108, 105, 106, 29];
+/// R, F, D and G.
+const SECOND_STICK_KEYS: [u16; 4] = [19, 33, 32, 34];
 /// Home, power, menu, wake, back, home page and search: the keys in the rim of a touchscreen.
 const RIM_KEYS: [u16; 7] = [102, 116, 139, 143, 158, 172, 217];
 /// No axis has this code. A device that claims it has numbered others on into the multitouch codes.
 const ABS_RESERVED: u16 = 0x2e;
 
-const BUS_USB: u16 = 3;
-const BUS_BLUETOOTH: u16 = 5;
-
 /// These encoders declare a whole keyboard, so only their maker or their name gives them away.
 const ULTIMARC: u16 = 0xd209;
 const ENCODER_NAMES: [&str; 5] = ["i-pac", "ipac", "ultimarc", "picade", "x-arcade"];
+const XIN_MO: u16 = 0x16c0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Axis {
@@ -98,6 +103,50 @@ impl Description {
     /// Arcade controls that pose as keys.
     pub fn is_encoder(&self) -> bool {
         self.has_key_in(TYPING_KEYS) && !self.is_keyboard() && !self.is_touchscreen()
+    }
+
+    /// For how many players it has a stick.
+    pub fn sticks(&self) -> usize {
+        if self.has_second_stick_on_axes() || self.has_second_stick_on_keys() {
+            return 2;
+        }
+        let steers = self.has_axes(ABS_X, ABS_Y)
+            || self.has_axes(ABS_HAT0X, ABS_HAT0Y)
+            || self.keys.contains(&BTN_DPAD_UP);
+        // Some keyboards and mice declare a joystick that they do not have.
+        let is_only_a_pad =
+            self.is_gamepad() && !self.is_keyboard() && !self.is_mouse() && !self.is_touchscreen();
+        usize::from((is_only_a_pad && steers) || self.has_stick_on_keys())
+    }
+
+    /// An encoder that sends two players as one joystick. A gamepad has these axes too, for its
+    /// right stick and its triggers, but they are analogue and come with `ABS_RY`.
+    pub(super) fn has_second_stick_on_axes(&self) -> bool {
+        let is_switched = |code| self.axis(code) == Axis { least: -1, most: 1 };
+        let is_xin_mo = self.vendor == XIN_MO || self.name.to_lowercase().contains("xin-mo");
+        self.is_gamepad()
+            && self.has_axes(ABS_X, ABS_Y)
+            && self.has_axes(ABS_Z, ABS_RX)
+            && !self.axes.contains_key(&ABS_RY)
+            && (is_xin_mo || [ABS_X, ABS_Y, ABS_Z, ABS_RX].into_iter().all(is_switched))
+    }
+
+    /// The later half of such an encoder's buttons.
+    pub(super) fn second_players_buttons(&self) -> Vec<u16> {
+        if !self.has_second_stick_on_axes() {
+            return Vec::new();
+        }
+        let further = self.keys.range(FURTHER_BUTTONS).copied();
+        let mut buttons: Vec<_> = self.gamepad_buttons().chain(further).collect();
+        buttons.split_off(buttons.len().div_ceil(2))
+    }
+
+    pub(super) fn has_second_stick_on_keys(&self) -> bool {
+        self.has_stick_on_keys() && SECOND_STICK_KEYS.iter().all(|key| self.keys.contains(key))
+    }
+
+    fn has_stick_on_keys(&self) -> bool {
+        self.is_encoder() && FIRST_STICK_KEYS.iter().all(|key| self.keys.contains(key))
     }
 
     /// Whether it has keys and hangs on a cable or a radio. A keyboard's power and sleep keys

@@ -1,11 +1,12 @@
 //! What each key of a keyboard, an encoder or a gamepad means, and which are held.
 
+use super::codes::BTN_DPAD_UP;
 use super::description::Description;
+use super::settings::Remap;
 use crate::engine::direction::Direction;
-use crate::input::{Control, Input, Key};
+use crate::input::{Control, Input, Key, Player};
 
 const BTN_START: u16 = 0x13b;
-const BTN_DPAD_UP: u16 = 0x220;
 
 /// The first code of each row of a keyboard, and the characters along it.
 const ROWS: [(u16, &str); 4] =
@@ -13,54 +14,79 @@ const ROWS: [(u16, &str); 4] =
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
-    Control(Control),
+    Control(Player, Control),
     Key(Key),
 }
 
 impl Meaning {
     pub fn input(self, pressed: bool) -> Input {
         match self {
-            Self::Control(control) => Input::button(control, pressed),
+            Self::Control(player, control) => Input::Button { player, control, pressed },
             Self::Key(key) => Input::Key { key, pressed },
+        }
+    }
+
+    /// What it means on a device that is this player's. Coins and service are the cabinet's own.
+    pub fn on_device_of(self, owner: Player) -> Self {
+        match self {
+            Self::Control(Player::One, control) if control <= Control::Back => {
+                Self::Control(owner, control)
+            }
+            other => other,
         }
     }
 }
 
 pub struct Keymap {
     is_keyboard: bool,
-    /// A gamepad's first and second buttons.
-    start: Option<u16>,
-    back: Option<u16>,
+    has_second_stick: bool,
+    /// A gamepad's buttons, in order, for each player.
+    first_buttons: Vec<u16>,
+    second_buttons: Vec<u16>,
 }
 
 impl Keymap {
     pub fn of(device: &Description) -> Self {
-        let mut buttons = device.gamepad_buttons();
-        Self { is_keyboard: device.is_keyboard(), start: buttons.next(), back: buttons.next() }
+        Self {
+            is_keyboard: device.is_keyboard(),
+            has_second_stick: device.has_second_stick_on_keys(),
+            first_buttons: device.gamepad_buttons().collect(),
+            second_buttons: device.second_players_buttons(),
+        }
     }
 
-    pub fn meaning(&self, code: u16, remapped: &[(u16, Control)]) -> Option<Meaning> {
-        let chosen = remapped.iter().find(|(key, _)| *key == code).map(|&(_, control)| control);
-        if let Some(control) = chosen.or_else(|| self.on_gamepad(code)) {
-            return Some(Meaning::Control(control));
+    pub fn meaning(&self, code: u16, remapped: &[Remap]) -> Option<Meaning> {
+        if let Some(chosen) = remapped.iter().find(|remap| remap.code == code) {
+            return Some(Meaning::Control(chosen.player, chosen.control));
+        }
+        let (player, buttons) = if self.second_buttons.contains(&code) {
+            (Player::Two, &self.second_buttons)
+        } else {
+            (Player::One, &self.first_buttons)
+        };
+        if let Some(control) = on_gamepad(code, buttons) {
+            return Some(Meaning::Control(player, control));
+        }
+        if let Some(control) = on_second_stick(code).filter(|_| self.has_second_stick) {
+            return Some(Meaning::Control(Player::Two, control));
         }
         match on_keyboard(code) {
             Some(key) if self.is_keyboard || matches!(key, Key::Keypad(_)) => {
                 Some(Meaning::Key(key))
             }
             _ if self.is_keyboard => None,
-            _ => on_encoder(code).map(Meaning::Control),
+            _ => on_encoder(code).map(|control| Meaning::Control(Player::One, control)),
         }
     }
+}
 
-    fn on_gamepad(&self, code: u16) -> Option<Control> {
-        let pad = [Control::Up, Control::Down, Control::Left, Control::Right];
-        match code {
-            _ if Some(code) == self.start => Some(Control::Start),
-            _ if Some(code) == self.back => Some(Control::Back),
-            BTN_START => Some(Control::Start),
-            _ => pad.get(usize::from(code.checked_sub(BTN_DPAD_UP)?)).copied(),
-        }
+fn on_gamepad(code: u16, buttons: &[u16]) -> Option<Control> {
+    let pad = [Control::Up, Control::Down, Control::Left, Control::Right];
+    match buttons.iter().position(|&button| button == code) {
+        Some(0) => Some(Control::Start),
+        Some(1) => Some(Control::Back),
+        _ if code == BTN_START => Some(Control::Start),
+        _ => pad.get(usize::from(code.checked_sub(BTN_DPAD_UP)?)).copied(),
     }
 }
 
@@ -98,6 +124,20 @@ fn on_encoder(code: u16) -> Option<Control> {
         Key::Character(_) => None,
         key => key.control(),
     }
+}
+
+/// The second player's side of the I-PAC's factory layout.
+fn on_second_stick(code: u16) -> Option<Control> {
+    let Key::Character(character) = on_keyboard(code)? else { return None };
+    Some(match character {
+        'r' => Control::Up,
+        'f' => Control::Down,
+        'd' => Control::Left,
+        'g' => Control::Right,
+        'a' | '2' => Control::Start,
+        's' => Control::Back,
+        _ => return None,
+    })
 }
 
 /// An event's type and code.

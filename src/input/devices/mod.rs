@@ -13,6 +13,7 @@ mod keys;
 mod mouse;
 mod phantom;
 mod recording;
+mod seats;
 mod settings;
 mod stick;
 mod touch;
@@ -26,7 +27,8 @@ pub use decoder::{Decoder, Stream};
 pub use description::{Axis, Description};
 pub use mouse::is_mouse;
 pub use recording::Recording;
-pub use settings::Settings;
+pub use seats::{Port, Seats};
+pub use settings::{Remap, Settings};
 pub use touch::FINGERS;
 #[cfg(test)]
 pub use {contacts::Spot, touch::on_picture};

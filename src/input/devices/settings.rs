@@ -2,7 +2,7 @@
 
 use crate::engine::Millis;
 use crate::engine::geometry::{Rotation, Size};
-use crate::input::Control;
+use crate::input::{Control, Player};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
@@ -14,8 +14,16 @@ pub struct Settings {
     pub invert_y: bool,
     /// How long a touch is left to settle. `None` leaves it to the kind of panel.
     pub settle: Option<Millis>,
-    /// Key codes that the owner has given to controls.
-    pub remapped: Vec<(u16, Control)>,
+    pub remapped: Vec<Remap>,
+}
+
+/// A key code that the owner has given to a control.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Remap {
+    pub code: u16,
+    /// The first player's keys also serve the second, on a device that is the second's.
+    pub player: Player,
+    pub control: Control,
 }
 
 impl Default for Settings {

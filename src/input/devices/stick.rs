@@ -2,7 +2,7 @@
 
 use super::codes::*;
 use super::description::{Axis, Description};
-use crate::input::Control;
+use crate::input::{Control, Player};
 
 /// Shares of the way from the middle to an end. Sticks rest well outside the dead zone that they
 /// declare, and the gap between the two keeps one that is held near the edge from chattering.
@@ -11,6 +11,7 @@ const DISENGAGE: f64 = 0.35;
 
 pub struct StickAxis {
     pub code: u16,
+    pub player: Player,
     axis: Axis,
     ends: [Control; 2],
     value: Option<i32>,
@@ -18,13 +19,19 @@ pub struct StickAxis {
 }
 
 impl StickAxis {
-    /// The axes that steer. Triggers, second sticks and motion sensors are left out.
+    /// The axes that steer. A gamepad's triggers, right stick and motion sensors are left out.
     pub fn all_of(device: &Description) -> Vec<Self> {
         let (across, along) = ([Control::Left, Control::Right], [Control::Up, Control::Down]);
-        [(ABS_X, across), (ABS_Y, along), (ABS_HAT0X, across), (ABS_HAT0Y, along)]
+        let mut pairs = vec![(Player::One, ABS_X, ABS_Y), (Player::One, ABS_HAT0X, ABS_HAT0Y)];
+        if device.has_second_stick_on_axes() {
+            pairs.push((Player::Two, ABS_Z, ABS_RX));
+        }
+        pairs
             .into_iter()
-            .filter_map(|(code, ends)| {
-                Some(Self { code, axis: *device.axes.get(&code)?, ends, value: None, pushed: None })
+            .flat_map(|(player, x, y)| [(player, x, across), (player, y, along)])
+            .filter_map(|(player, code, ends)| {
+                let axis = *device.axes.get(&code)?;
+                Some(Self { code, player, axis, ends, value: None, pushed: None })
             })
             .collect()
     }

@@ -6,7 +6,9 @@ use super::codes::*;
 use super::*;
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rotation, Size};
-use crate::input::{Control, Input, Key, Phase};
+use crate::input::{Control, Input, Key, Phase, Player};
+
+mod players;
 
 type Change = (u16, u16, i32);
 
@@ -337,7 +339,8 @@ fn an_encoders_keys_are_controls_and_never_letters() {
 #[test]
 fn a_remapped_key_works_its_control_instead() {
     let mut keyboard = Plugged::new(&keyboard());
-    keyboard.settings.remapped = vec![(44, Control::Coin)];
+    keyboard.settings.remapped =
+        vec![Remap { code: 44, player: Player::One, control: Control::Coin }];
     assert_eq!(keyboard.frame(0, &[key(44, 1)]), [button(Control::Coin, true)]);
     keyboard.settings.remapped.clear();
     assert_eq!(keyboard.frame(99, &[key(44, 0)]), [button(Control::Coin, false)]);
@@ -406,7 +409,8 @@ proptest! {
         frames in prop::collection::vec(prop::collection::vec(any_change(), 0..30), 0..30),
     ) {
         let dual = device([BTN_TOUCH], &[ABS_X, ABS_Y, ABS_MT_POSITION_X, ABS_MT_POSITION_Y]);
-        for device in [slotted(), anonymous(), dual, resistive(), keyboard(), gamepad(), mouse()] {
+        let for_one = [slotted(), anonymous(), dual, resistive(), keyboard(), gamepad(), mouse()];
+        for device in for_one.into_iter().chain([players::xin_mo(), players::ipac()]) {
             let mut plugged = Plugged::new(&device);
             let mut inputs = Vec::new();
             for (n, frame) in (0..).zip(&frames) {
@@ -415,7 +419,9 @@ proptest! {
             let mut held = std::collections::BTreeSet::new();
             for input in [inputs, plugged.unplug()].concat() {
                 let (what, goes_down) = match input {
-                    Input::Button { control, pressed, .. } => (format!("{control:?}"), pressed),
+                    Input::Button { player, control, pressed } => {
+                        (format!("{player:?} {control:?}"), pressed)
+                    }
                     Input::Key { key, pressed } => (format!("key {key:?}"), pressed),
                     Input::Touch { finger, phase, at } => {
                         prop_assert!((0..1000).contains(&at.x) && (0..1000).contains(&at.y));
