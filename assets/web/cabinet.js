@@ -1,7 +1,10 @@
 // Joins the page to the cabinet: asks for each frame, paints what changed, and reconnects.
 
 import { Controls } from "./controls.js";
+import { Gamepads } from "./gamepads.js";
+import { followVisitor } from "./hints.js";
 import { Sound } from "./sound.js";
+import { Switches } from "./switches.js";
 
 const RETRY_MS = 1000;
 const NEWLINE = 10;
@@ -11,7 +14,8 @@ const context = canvas.getContext("2d", { alpha: false });
 const isSimulator = document.body.dataset.role === "simulator";
 
 let socket;
-const controls = new Controls(canvas, isSimulator, (action) => send({ act: action }));
+const act = (action) => send({ act: action });
+const sliders = new Switches(isSimulator, act);
 const sound = isSimulator ? new Sound(document.getElementById("sound"), () => open("sound")) : null;
 
 function open(path) {
@@ -65,7 +69,7 @@ function show(message) {
   }
 }
 
-function caption({ width, height, name, switches, words }) {
+function caption({ width, height, name, switches, boards, words }) {
   const style = document.body.style;
   if (canvas.width !== width || canvas.height !== height) {
     Object.assign(canvas, { width, height });
@@ -75,7 +79,7 @@ function caption({ width, height, name, switches, words }) {
     document.title = name;
     style.setProperty("--letters", Math.max([...name].length, 1));
   }
-  if (setText("position", switches)) controls.showSwitches(switches);
+  sliders.show(switches, boards);
   canvas.setAttribute("aria-label", words.map(({ text }) => text).join(". "));
   document.body.dataset.power = "on";
 }
@@ -89,3 +93,6 @@ function setText(id, text) {
 }
 
 connect();
+followVisitor();
+new Controls(canvas, act);
+new Gamepads(act);

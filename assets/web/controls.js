@@ -1,6 +1,7 @@
 // Turns pointers and keys into the cabinet's inputs.
 
 const FINGERS = 10;
+// Left Ctrl is not among them: beside W it would close the tab, which a page cannot prevent.
 const NAMED_KEYS = {
   ArrowUp: "up", ArrowDown: "down", ArrowLeft: "left", ArrowRight: "right",
   Enter: "enter", " ": "space", Escape: "esc", Backspace: "backspace", F2: "f2",
@@ -13,17 +14,12 @@ const KEY_BUTTONS = {
 
 export class Controls {
   #act;
-  #switches = [...document.querySelectorAll("[role=switch]")];
 
-  constructor(canvas, hasSwitches, act) {
+  constructor(canvas, act) {
     this.#act = act;
     this.#wireScreen(canvas);
     this.#wireKeys();
     document.querySelectorAll("[data-control]").forEach((button) => this.#wireButton(button));
-    for (const slider of this.#switches) {
-      slider.disabled = !hasSwitches;
-      slider.onclick = () => this.#flip(slider);
-    }
     // A click must not take the focus, or Enter would press that button again.
     addEventListener("mousedown", (event) => {
       document.activeElement.blur();
@@ -32,19 +28,6 @@ export class Controls {
     addEventListener("contextmenu", (event) => {
       if (event.pointerType === "touch") event.preventDefault();
     });
-  }
-
-  showSwitches(position) {
-    this.#switches.forEach((slider, index) => {
-      slider.setAttribute("aria-checked", position[index] === "1");
-    });
-  }
-
-  #flip(flipped) {
-    const isOn = (slider) => (slider.getAttribute("aria-checked") === "true") !== (slider === flipped);
-    const switches = this.#switches.map((slider) => Number(isOn(slider))).join("");
-    this.showSwitches(switches);
-    this.#act({ switches });
   }
 
   #wireScreen(canvas) {
@@ -97,8 +80,7 @@ export class Controls {
     };
     addEventListener("keydown", (event) => {
       const key = keyName(event);
-      const isForButton = event.target.closest("button") && ["enter", "space"].includes(key);
-      if (!key || isForButton || event.ctrlKey || event.metaKey || event.altKey) return;
+      if (!key || isForButton(key, event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       if (held.has(event.code)) return;
       held.set(event.code, key);
@@ -107,6 +89,12 @@ export class Controls {
     addEventListener("keyup", (event) => release(event.code));
     addEventListener("blur", () => [...held.keys()].forEach(release));
   }
+}
+
+// A button that has the focus takes Space and Enter, but on a switch Enter still starts.
+function isForButton(key, focused) {
+  if (!focused.closest("button")) return false;
+  return key === "space" || (key === "enter" && !focused.matches("[role=switch]"));
 }
 
 // Letters follow the keyboard's layout, or their place on it if the layout has no Latin ones.

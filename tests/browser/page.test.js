@@ -101,6 +101,37 @@ async function play(t, config, device, prepare) {
   return [cabinet, await cabinet.open(await cabinet.sim(), device, prepare)];
 }
 
+// Runs in the page: records what it sends, and stands in for the Gamepad API, which Chromium
+// cannot emulate.
+function instrument() {
+  const send = WebSocket.prototype.send;
+  window.sent = [];
+  WebSocket.prototype.send = function (text) {
+    const { act } = JSON.parse(text);
+    if (act) window.sent.push(act);
+    send.call(this, text);
+  };
+  const pads = [null, null, null, null];
+  navigator.getGamepads = () => pads;
+  window.setPad = (index, state) => {
+    const isChange = !pads[index] !== !state;
+    const buttons = Array.from({ length: 17 }, (_, number) => ({ pressed: state?.down?.includes(number) }));
+    pads[index] = state && { index, connected: true, mapping: "standard", axes: [0, 0, 0, 0], buttons, ...state };
+    if (isChange) dispatchEvent(new Event(state ? "gamepadconnected" : "gamepaddisconnected"));
+  };
+}
+
+// Waits for that many more inputs, and returns all that are new.
+async function takeSent(page, count = 1) {
+  await eventually(() => page.evaluate((least) => window.sent.length >= least, count));
+  return page.evaluate(() => window.sent.splice(0));
+}
+
+// A state has `axes` and the buttons that are `down`. Null unplugs the pad.
+function setPad(page, index, state) {
+  return page.evaluate((given) => window.setPad(...given), [index, state]);
+}
+
 // Where a pixel of the cabinet's screen, or the centre of a target, is on the page.
 async function onPage(page, { x, y, width = 0, height = 0 }) {
   const box = await page.locator("canvas").boundingBox();
@@ -153,19 +184,11 @@ test("keys reach Snake, and steer it", async (t) => {
 });
 
 test("every button on the panel sends its own control, and a coin buys a credit", async (t) => {
-  const cabinet = new Cabinet(t, "[credits]\ncoins_per_game = 1\n");
-  const page = await cabinet.open(await cabinet.sim(), DESKTOP, () => {
-    const send = WebSocket.prototype.send;
-    window.sent = [];
-    WebSocket.prototype.send = function (text) {
-      window.sent.push(JSON.parse(text).act);
-      send.call(this, text);
-    };
-  });
+  const [cabinet, page] = await play(t, "[credits]\ncoins_per_game = 1\n", DESKTOP, instrument);
   const controls = ["coin", "start", "up", "down", "left", "right", "back", "service"];
   for (const name of controls) await page.getByRole("button", { name }).click();
   assert.deepEqual(
-    await page.evaluate(() => window.sent.filter(Boolean)),
+    await takeSent(page),
     controls.flatMap((control) => [true, false].map((pressed) => ({ control, pressed }))),
   );
   await eventually(() => cabinet.state.credits === 1);
@@ -210,6 +233,86 @@ test("on a phone, a second finger whacks while the first stays down", async (t) 
     await glass.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
     await eventually(() => cabinet.state.moles.hits === id);
   }
+});
+
+test("the legend says which board the switches choose, by the config in force", async (t) => {
+  const [, page] = await play(t, "[moles.boards]\n1000 = 4\n");
+  const legend = page.locator("#legend");
+  assert.match(await legend.textContent(), /Whack-a-Mole holes.*6 0110.*9 1001/s);
+  const chosen = legend.locator("[aria-current=true]");
+  assert.equal(await chosen.textContent(), "9 1001");
+  await page.getByRole("switch", { name: "Switch 1" }).click();
+  await eventually(async () => (await chosen.textContent()) === "4 1000");
+});
+
+test("on a focused switch Enter starts, and Space flips", async (t) => {
+  const [cabinet, page] = await play(t);
+  await page.getByRole("switch", { name: "Switch 1" }).focus();
+  await page.keyboard.press("Enter");
+  await cabinet.reaches("menu");
+  assert.equal(cabinet.state.switches, "0000");
+  await page.keyboard.press("Space");
+  await eventually(() => cabinet.state.switches === "1000");
+  assert.equal(cabinet.state.screen, "menu");
+});
+
+test("the hints name the control that was last used", async (t) => {
+  const [, page] = await play(t, "", { ...DESKTOP, hasTouch: true }, instrument);
+  for (const [name, use, words] of [
+    ["mouse", () => page.locator("h1").click(), /Click.*Drag/s],
+    ["keyboard", () => page.keyboard.press("x"), /W\sA\sS\sD\sSpace.*↑\s←\s↓\s→\sEnter/s],
+    ["touch", () => page.locator("h1").tap(), /Tap.*Swipe/s],
+    ["gamepad", () => setPad(page, 0, { down: [1] }), /Stick.*press a second pad/s],
+  ]) {
+    await use();
+    await page.locator(`[data-hints=${name}]`).waitFor();
+    assert.match(await page.locator("[data-hints]:visible").innerText(), words);
+    if (SHOTS) await page.locator(".deck").screenshot({ path: join(SHOTS, `hints-${name}.png`) });
+  }
+});
+
+test("two players hold keys at once, and Ctrl is left to the browser", async (t) => {
+  const [, page] = await play(t, "", DESKTOP, instrument);
+  await page.keyboard.press("ControlLeft+s");
+  const keys = { w: "w", ArrowUp: "up", Space: "space", Enter: "enter" };
+  for (const key of Object.keys(keys)) await page.keyboard.down(key);
+  for (const key of Object.keys(keys)) await page.keyboard.up(key);
+  const all = (pressed) => Object.values(keys).map((key) => ({ key, pressed }));
+  assert.deepEqual(await takeSent(page, 8), [...all(true), ...all(false)]);
+});
+
+test("two players swipe at once, each on their half of the screen", async (t) => {
+  const [, page] = await play(t, "", phone(844, 390), instrument);
+  const glass = await page.context().newCDPSession(page);
+  for (const [type, ys] of [["touchStart", [240, 240]], ["touchMove", [100, 380]]]) {
+    const points = [200, 600].map(async (x, id) => ({ id, ...(await onPage(page, { x, y: ys[id] })) }));
+    await glass.send("Input.dispatchTouchEvent", { type, touchPoints: await Promise.all(points) });
+  }
+  await glass.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const sent = await takeSent(page, 6);
+  const near = (pixel) => Math.round(pixel / 20) * 20;
+  const path = (id) => sent.filter(({ finger }) => finger === id).map(({ touch, x, y }) => [touch, near(x), near(y)]);
+  assert.deepEqual(path(0), [["down", 200, 240], ["move", 200, 100], ["up", 200, 100]]);
+  assert.deepEqual(path(1), [["down", 600, 240], ["move", 600, 380], ["up", 600, 380]]);
+});
+
+test("two gamepads are two players, and one that goes lets go and moves nobody", async (t) => {
+  const [cabinet, page] = await play(t, "", DESKTOP, instrument);
+  const gives = async (index, state, player, ...changes) => {
+    await setPad(page, index, state);
+    const expected = changes.map((change) => ({ control: change.slice(1), pressed: change[0] === "+", player }));
+    assert.deepEqual(await takeSent(page, changes.length), expected);
+  };
+  await gives(0, { axes: [0.2, -0.3, 1, 1] }, 1);
+  await gives(1, { down: [0] }, 2, "+start");
+  await cabinet.reaches("menu");
+  await gives(1, { down: [1, 14] }, 2, "-start", "+back", "+left");
+  await gives(0, { axes: [-0.9, 0] }, 1, "+left");
+  await gives(0, { axes: [-0.4, 0.9], down: [13] }, 1, "+down");
+  await gives(0, null, 1, "-left", "-down");
+  await gives(1, { axes: [0, -1] }, 2, "-back", "-left", "+up");
+  await gives(2, { down: [9] }, 1, "+start");
+  await gives(1, null, 2, "-up");
 });
 
 test("the mixer is heard after the first key, until it is muted", async (t) => {
@@ -270,6 +373,12 @@ for (const size of ["800x480", "720x1280"]) {
           return !isOnTop || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
         }).map((part) => part.outerHTML));
       assert.deepEqual(hidden, [], `in ${width}x${height}`);
+      const legend = await page.locator("#legend").boundingBox();
+      assert.ok(legend.x + legend.width <= width && legend.y + legend.height <= height, `in ${width}x${height}`);
+      for (const slider of device.hasTouch ? await page.getByRole("switch").all() : []) {
+        const box = await slider.boundingBox();
+        assert.ok(Math.min(box.width, box.height) >= 44, `a switch is small in ${width}x${height}`);
+      }
       await page.close();
     }
   });

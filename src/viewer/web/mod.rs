@@ -18,11 +18,14 @@ use crate::control::acceptor::{self, Connection};
 use crate::control::server::MOST_VIEWERS;
 
 const PAGE: &str = include_str!("../../../assets/web/index.html");
-const FILES: [(&str, &str, &str); 5] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("/cabinet.css", "text/css", include_str!("../../../assets/web/cabinet.css")),
     ("/cabinet.js", "text/javascript", include_str!("../../../assets/web/cabinet.js")),
     ("/controls.js", "text/javascript", include_str!("../../../assets/web/controls.js")),
+    ("/gamepads.js", "text/javascript", include_str!("../../../assets/web/gamepads.js")),
+    ("/hints.js", "text/javascript", include_str!("../../../assets/web/hints.js")),
     ("/sound.js", "text/javascript", include_str!("../../../assets/web/sound.js")),
+    ("/switches.js", "text/javascript", include_str!("../../../assets/web/switches.js")),
     ("/icon.svg", "image/svg+xml", include_str!("../../../assets/web/icon.svg")),
 ];
 /// The page loads nothing from elsewhere, and no other site may frame or embed any of it.
