@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 UI_DEV_CREATE, UI_DEV_SETUP, UI_ABS_SETUP = 0x5501, 0x405C5503, 0x401C5504
-UI_SET_EVBIT, UI_SET_PROPBIT = 0x40045564, 0x4004556E
+UI_SET_EVBIT, UI_SET_PROPBIT, UI_SET_PHYS = 0x40045564, 0x4004556E, 0x4008556C
 UI_SET_CODEBIT = {1: 0x40045565, 2: 0x40045566, 3: 0x40045567, 4: 0x40045568}  # key rel abs msc
 FBIOGET_VSCREENINFO, FBIOGET_FSCREENINFO = 0x4600, 0x4602
 HEADER = Path("/sys/kernel/config/gpio-sim/pi")
@@ -69,8 +69,11 @@ def plug(
     props: list[int],
     codes: dict[str, list[int]],
     axes: dict[str, list[int]],
+    port: str,
 ) -> None:
     fd = os.open("/dev/uinput", os.O_WRONLY)
+    if port:
+        fcntl.ioctl(fd, UI_SET_PHYS, port.encode() + b"\0")
     for prop in props:
         fcntl.ioctl(fd, UI_SET_PROPBIT, prop)
     for kind, kind_codes in codes.items():

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 EV_SYN, EV_KEY, EV_REL, EV_ABS = 0, 1, 2, 3
 ABS_X, ABS_Y, ABS_MT_SLOT, ABS_MT_X, ABS_MT_Y, ABS_MT_TRACKING_ID = 0, 1, 47, 53, 54, 57
-ABS_MT_TOUCH_MAJOR, SYN_MT_REPORT = 48, 2
+ABS_Z, ABS_RX, ABS_MT_TOUCH_MAJOR, SYN_MT_REPORT = 2, 3, 48, 2
 ABS_PRESSURE, BTN_LEFT, BTN_TRIGGER, BTN_TOUCH, PROP_DIRECT = 24, 272, 288, 330, 1
 
 KEYS = {
@@ -37,6 +37,7 @@ class Device:
     props: list[int] = field(default_factory=list)
     codes: dict[int, list[int]] = field(default_factory=dict)
     axes: dict[int, tuple[int, int]] = field(default_factory=dict)
+    port: str = ""  # what the kernel calls phys
 
 
 KEYBOARD = Device("bench keyboard", codes={EV_KEY: list(range(1, 128))})
@@ -62,6 +63,13 @@ GAMEPAD = Device(
     "bench gamepad",
     axes={ABS_X: (0, 255), ABS_Y: (0, 255)},
     codes={EV_KEY: list(range(BTN_TRIGGER, BTN_TRIGGER + 12)), EV_ABS: [ABS_X, ABS_Y]},
+)
+_TWO_STICKS = dict.fromkeys((ABS_X, ABS_Y, ABS_Z, ABS_RX), (-1, 1))
+XIN_MO = Device(
+    "bench Xin-Mo Dual Arcade",
+    ids=[3, 0x16C0, 0x05E1, 1],
+    axes=_TWO_STICKS,
+    codes={EV_KEY: [*range(BTN_TRIGGER, 304), *range(704, 710)], EV_ABS: list(_TWO_STICKS)},
 )
 MOUSE = Device("bench mouse", codes={EV_KEY: [BTN_LEFT], EV_REL: [0, 1]})
 CLICKING_PANEL = Device(

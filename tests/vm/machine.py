@@ -172,7 +172,8 @@ class Machine:
         return "/host/" + Path(shutil.copy(path, self.shared)).name
 
     def plug(self, handle: str, device: dev.Device, settle: bool = True) -> None:
-        self._call("plug", handle, device.name, device.ids, device.props, device.codes, device.axes)
+        abilities = device.props, device.codes, device.axes
+        self._call("plug", handle, device.name, device.ids, *abilities, device.port)
         self.plugged.add(handle)
         if settle:
             self.sh("udevadm settle")
