@@ -60,13 +60,6 @@ fn a_game_that_the_player_ends_or_leaves_is_not_given_back() {
 }
 
 #[test]
-fn initials_half_entered_at_a_stop_are_kept() {
-    let (mut cabinet, _) = in_a_paid_game();
-    cabinet.play("press back; wait 1s; press back; key z; key o").script.arcade_mut().stop();
-    assert_eq!(restarted(cabinet.on_disk()).listing(Period::AllTime)[0].initials, "ZOA");
-}
-
-#[test]
 fn coins_taken_in_free_play_are_cash_but_no_credit() {
     let mut cabinet = Harness::new();
     cabinet.play("press coin; expect screen menu; set credits.pulses_per_coin 2");

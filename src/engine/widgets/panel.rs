@@ -75,11 +75,11 @@ pub fn pill(scene: &mut Scene, view: &View, rect: Rect, colour: Colour) {
     plate(scene, view, rect, rect.size().short_side() / 2, colour);
 }
 
-/// Words on a pill in the middle of `room`. They may lie over other words.
+/// Words on a pill in the middle of `room`.
 pub fn banner(scene: &mut Scene, view: &View, room: Rect, text: impl Display, colour: Colour) {
     let rect = room.at_most(view.px_size(400, 54));
     pill(scene, view, rect, colour);
-    let style = Style::sticker(view.px(25), Colour::CREAM).ornament(u8::MAX);
+    let style = Style::sticker(view.px(25), Colour::CREAM);
     scene.text(rect.inset_xy(view.px(22), 0).moved(0, -view.px(2)), text, style);
 }
 

@@ -32,6 +32,8 @@ struct Blow {
 #[derive(Clone)]
 struct Mallet {
     stick: Stick,
+    /// It goes on aiming, whatever is plugged in or out meanwhile.
+    has_aimed: bool,
     blow: Option<Blow>,
 }
 
@@ -47,7 +49,8 @@ pub struct Mallets {
 
 impl Mallets {
     pub fn new(holes: usize, players: usize) -> Self {
-        let mallets = vec![Mallet { stick: Stick::new(shape(holes)), blow: None }; players];
+        let mallets =
+            vec![Mallet { stick: Stick::new(shape(holes)), has_aimed: false, blow: None }; players];
         Self {
             aiming: Some(Aiming::Off),
             quit_buttons: Vec::new(),
@@ -76,7 +79,8 @@ impl Mallets {
                 ..view.equipment
             },
         };
-        Options::aiming(self.aiming, equipment)
+        let touch = equipment.touch && !self.mallets[player as usize].has_aimed;
+        Options::aiming(self.aiming, Equipment { touch, ..equipment })
     }
 
     /// The hole that this player's stick aims at, if they play by stick.
@@ -130,6 +134,7 @@ impl Mallets {
             _ if aiming == Aiming::Off => return None,
             Input::Button { control: Control::Start, pressed: true, .. } => mallet.stick.hole(),
             Input::Button { control, pressed, .. } => {
+                mallet.has_aimed = true;
                 mallet.stick.push(aiming, control.direction()?, pressed);
                 return None;
             }
