@@ -47,8 +47,6 @@ pub struct Equipment {
     /// A button for each hole.
     #[serde(default)]
     pub holes: bool,
-    #[serde(default)]
-    pub second_stick: bool,
 }
 
 /// A kind of control that a prompt can name.
@@ -69,7 +67,6 @@ impl Equipment {
         second_stick: false,
         switches: true,
         holes: false,
-        second_stick: false,
     };
 
     pub fn has(self, device: Device) -> bool {

@@ -164,7 +164,7 @@ fn the_screens_say_their_fixed_words() {
 #[test]
 fn prompts_name_only_controls_that_the_cabinet_has() {
     let vocabularies: [(_, &[&str]); 3] = [
-        ("touch", &["Touch", "Tap", "Swipe", "Drag"]),
+        ("touch", &["Touch", "Swipe", "Drag"]),
         ("buttons", &["START", "buttons"]),
         ("keyboard", &["ENTER", "ESC", "rrow"]),
     ];

@@ -193,6 +193,10 @@ fn monkey(inputs: u64, largest_rendered: usize) -> BTreeMap<&'static str, u32> {
         for _ in 0..INPUTS_EACH {
             let pause = if random.chance(4) { 90_000 } else { longest_pause };
             arcade.advance_to(arcade.now() + random.below(pause));
+            // Game over takes no input until the pressing stops.
+            if arcade.is_locked_out() && random.chance(200) {
+                arcade.advance_to(arcade.unlocks_at());
+            }
             if random.chance(8) {
                 meddle(random, &mut arcade);
             }

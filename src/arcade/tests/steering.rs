@@ -54,7 +54,7 @@ fn a_stick_aims_only_where_nothing_better_can_and_elsewhere_any_button_quits() {
         "controls touch buttons",
         "controls buttons holes",
         "controls buttons; set moles.stick off",
-        "controls buttons; set gpio.holes.1 4",
+        "controls buttons; set gpio.holes [4]",
     ] {
         by_stick(setup).play("expect moles.aim null; press left; expect screen moles.over");
     }

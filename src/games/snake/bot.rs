@@ -161,6 +161,10 @@ impl Bot<Snake> for SnakeBot {
                 (now + (2 * self.skill.reaction).max(1), Some(self.best_way(snake, now)))
             }
             Phase::Crashed(_) => (snake.next_step(), None),
+            // A press that was already on its way can use the grace. A new one takes a reaction.
+            Phase::Blocked(_) if !self.skill.mashes => {
+                (now + self.skill.reaction, Some(self.best_way(snake, now)))
+            }
             _ => self.steer(snake, now),
         };
         (at, way.map(Turn))

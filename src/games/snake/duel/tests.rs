@@ -49,8 +49,8 @@ fn head_to_head_the_longer_snake_wins_and_equals_draw() {
         [20, 21].into_iter().flat_map(|columns| (0..200).map(move |seed| (columns, seed)))
     {
         let mut duel = duel(&format!("duel.columns = {columns}"), seed);
-        // Both make for the middle row, and meet on it.
-        for turns in [&[(One, Down), (Two, Up)][..], &[], &[], &[(One, Right), (Two, Left)]] {
+        // They come to one row by different ways, so only one may find a food.
+        for turns in [&[(One, Down), (Two, Up)][..], &[(Two, Left)], &[], &[], &[], &[(One, Right)]] {
             step(&mut duel, turns);
         }
         while duel.phase().0 == Phase::Running {

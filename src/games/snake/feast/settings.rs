@@ -39,19 +39,19 @@ pub static SETTINGS: &[Setting] = &[
     Setting {
         name: "step",
         kind: STEP,
-        preset: Preset::ByDifficulty(["\"240ms\"", "\"180ms\"", "\"140ms\""]),
+        preset: Preset::ByDifficulty(["\"240ms\"", "\"180ms\"", "\"150ms\""]),
         help: "The time to move one cell, at the start.",
     },
     Setting {
         name: "speed_up",
         kind: Kind::Duration { least: 0, most: 1000 },
-        preset: Preset::ByDifficulty(["\"1ms\"", "\"2ms\"", "\"2ms\""]),
+        preset: Preset::ByDifficulty(["\"2ms\"", "\"5ms\"", "\"5ms\""]),
         help: "Taken off the step at each meal, until a crash.",
     },
     Setting {
         name: "fastest_step",
         kind: STEP,
-        preset: Preset::ByDifficulty(["\"190ms\"", "\"120ms\"", "\"90ms\""]),
+        preset: Preset::ByDifficulty(["\"170ms\"", "\"75ms\"", "\"65ms\""]),
         help: "Speeding up stops here.",
     },
     Setting {
@@ -63,20 +63,20 @@ pub static SETTINGS: &[Setting] = &[
     Setting {
         name: "streak_time",
         kind: MOMENT,
-        preset: Preset::ByDifficulty(["\"3.5s\"", "\"2.5s\"", "\"2s\""]),
+        preset: Preset::ByDifficulty(["\"3.5s\"", "\"2.5s\"", "\"2.3s\""]),
         help: "A meal this soon after the last raises the multiplier, up to 5.",
     },
     Setting {
         name: "streak_tightens",
         kind: MOMENT,
-        preset: Preset::Always("\"250ms\""),
+        preset: Preset::ByDifficulty(["\"350ms\"", "\"375ms\"", "\"350ms\""]),
         help: "Each step of the multiplier takes this much off that time.",
     },
     Setting {
         name: "peacock_streak",
         kind: Kind::Number { least: 1, most: 1000 },
         preset: Preset::Always("5"),
-        help: "Every so many meals in one streak bring a peacock.",
+        help: "Once a streak has this many meals, each brings a peacock.",
     },
     Setting {
         name: "peacock_stay",
