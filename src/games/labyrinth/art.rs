@@ -1,18 +1,14 @@
-//! Labyrinth's pictures.
+//! The explorer and the treasure.
 
-use super::maze::Maze;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
-use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::motion::{arc, between, is_blinking, phase, scaled, scatter, wave};
-use crate::engine::paint::{Art, Canvas, Frame, PathBuilder, Sheet};
+use crate::engine::motion::{arc, is_blinking, phase, scaled};
+use crate::engine::paint::{Art, Canvas, Sheet};
 use crate::engine::scene::Scene;
-use crate::engine::widgets::{disc, shadow, sparks};
-use crate::games::hud::{Grid, paint_frame};
-
-const FLOOR: Colour = Colour::rgb(0xbfc0c6);
-const TRAIL: Colour = Colour::rgb(0xe9909c);
+use crate::engine::view::View;
+use crate::engine::widgets::{shadow, sparks};
+use crate::games::hud::Grid;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pose {
@@ -54,7 +50,7 @@ pub fn explorer(side: i32, pose: Pose, faces_left: bool) -> Art {
     Art::new(paint, Size::square(side), [pose as u32, faces_left.into()])
 }
 
-/// The chest at the exit, with glints going round it.
+/// The chest at the exit, with a glint that hops about on it.
 pub fn treasure(scene: &mut Scene, centre: Point, side: i32, is_open: bool, now: Millis) {
     static SHEET: Sheet = Sheet::new(include_str!("assets/treasure.svg"));
     fn paint(canvas: &mut Canvas, [is_open, ..]: [u32; 4]) {
@@ -66,14 +62,29 @@ pub fn treasure(scene: &mut Scene, centre: Point, side: i32, is_open: bool, now:
         };
         SHEET.paint(canvas, &parts);
     }
+    // The chest stands on the middle of its cell, clear of the wall in front.
+    let centre = centre - Point::new(0, side / 8);
     scene.centred(Art::new(paint, Size::square(side), [is_open.into()]), centre);
-    for time in [now, now + 1100] {
-        let orbit = Point::new(
-            scaled(side, 0.4 * wave(time, 2200)),
-            scaled(side, 0.36 * wave(time + 550, 2200)),
-        );
-        scene.centred(sparks::twinkle(side * 3 / 10, Colour::WHITE), centre + orbit);
+    let (x, y) = [(-28, -24), (30, 4), (-22, 22), (20, -28)][(now / 480 % 4) as usize];
+    let glint = sparks::twinkle(side * [36, 22][(now / 240 % 2) as usize] / 100, Colour::WHITE);
+    scene.centred(glint, centre + Point::new(side * x / 100, side * y / 100));
+}
+
+/// In a fine maze the explorer and the chest overhang the walls rather than shrink out of sight.
+pub fn figure_side(view: &View, grid: Grid) -> i32 {
+    (grid.cell * 92 / 100).max(view.px(34).max(20).min(grid.cell * 2))
+}
+
+/// The light of the explorer's lamp on the floor, which picks them out from among fine walls.
+/// It is faint, because the nearest walls matter most.
+pub fn lamplight(side: i32, colour: Colour) -> Art {
+    fn paint(canvas: &mut Canvas, [colour, ..]: [u32; 4]) {
+        let frame = canvas.frame();
+        for (inset, alpha) in [(0.0, 50), (0.07, 50), (0.14, 60)] {
+            canvas.oval(frame.inset(frame.width * inset), Colour(colour).with_alpha(alpha));
+        }
     }
+    Art::new(paint, Size::square(side), [colour.0])
 }
 
 /// The explorer, marching on the spot beside the treasure.
@@ -81,86 +92,8 @@ pub fn mascot(scene: &mut Scene, rect: Rect, now: Millis) {
     let rect = rect.square();
     let at = |x, y| rect.corner() + Point::new(rect.width * x / 100, rect.width * y / 100);
     scene.centred(shadow(rect.width), at(50, 93));
-    treasure(scene, at(77, 75), rect.width * 52 / 100, true, now);
+    treasure(scene, at(77, 81), rect.width * 52 / 100, true, now);
     let hop = Point::new(0, scaled(rect.width, 0.035 * arc(phase(now, 340))));
     scene
         .centred(explorer(rect.width * 86 / 100, Pose::stride(now / 340), false), at(36, 55) - hop);
-}
-
-/// The grey field with its walls, as one picture.
-pub fn board(scene: &mut Scene, grid: Grid, maze: &Maze) {
-    let seed = maze.seed();
-    let arguments = [grid.rect.width as u32, grid.cell as u32, (seed >> 32) as u32, seed as u32];
-    scene.sprite(Art::new(paint_board, grid.framed().size(), arguments), grid.framed().corner());
-}
-
-/// A key has no room for a whole maze, so the painter carves it again from its seed.
-fn paint_board(canvas: &mut Canvas, [width, cell, high, low]: [u32; 4]) {
-    let field = paint_frame(canvas, width, Colour::VIOLET);
-    let (side, seed) = (cell as f32, (u64::from(high) << 32) | u64::from(low));
-    let maze =
-        Maze::carve(Size::new((field.width / side) as i32, (field.height / side) as i32), seed);
-    let rim = canvas.transform;
-    canvas.transform = rim.pre_translate(field.x, field.y);
-    canvas.rect(Frame { x: 0.0, y: 0.0, ..field }, FLOOR.darker(7));
-
-    let mut walls = PathBuilder::new();
-    for index in 0..maze.size().area() {
-        let cell = maze.size().cell_at(index);
-        let (x, y) = (cell.x as f32 * side, cell.y as f32 * side);
-        let stone = FLOOR.lighter((scatter(seed, index as u64) * 22.0) as u32);
-        canvas.round_rect(Frame::new(x, y, side, side).inset(side * 0.025), side * 0.12, stone);
-        for (way, from, to) in
-            [(Direction::Up, (x, y), (x + side, y)), (Direction::Left, (x, y), (x, y + side))]
-        {
-            if !maze.is_open(cell, way) && maze.size().index_of(cell + way.step()).is_some() {
-                walls.move_to(from.0, from.1);
-                walls.line_to(to.0, to.1);
-            }
-        }
-    }
-    let thickness = (side * 0.2).clamp(2.0, field.x * 1.5);
-    let Some(border) = Frame { x: 0.0, y: 0.0, ..field }.rounded(thickness / 2.0) else { return };
-    walls.push_path(&border);
-    let Some(walls) = walls.finish() else { return };
-    for (lowered, width, colour) in [
-        (0.3, 1.0, Colour::INK.with_alpha(60)),
-        (0.0, 1.0, Colour::INK),
-        (-0.1, 0.46, Colour::VIOLET),
-    ] {
-        canvas.transform = rim.pre_translate(field.x, field.y + lowered * thickness);
-        canvas.stroke(&walls, width * thickness, colour);
-    }
-}
-
-/// A ribbon from the centre of a cell to the centre of its neighbour.
-fn ribbon(scene: &mut Scene, grid: Grid, (from, to): (Point, Point), colour: Colour, half: i32) {
-    let (from, to) = (grid.centre_of(from), grid.centre_of(to));
-    scene.fill(Rect::between(from, to, half), colour);
-    scene.centred(disc(2 * half, colour), to);
-}
-
-/// One step of the trail that shows where the player has been.
-pub fn trail(scene: &mut Scene, grid: Grid, step: (Point, Point)) {
-    ribbon(scene, grid, step, TRAIL, (grid.cell / 9).max(1));
-}
-
-/// A gold road for `steps` cells of the way out, with stars that run along it toward the exit.
-pub fn guide(
-    scene: &mut Scene,
-    grid: Grid,
-    maze: &Maze,
-    (from, steps): (Point, usize),
-    now: Millis,
-) {
-    let road = || maze.way_out(from).zip(maze.way_out(from).skip(1)).take(steps);
-    let half = (grid.cell / 5).max(1);
-    for (colour, half) in [(Colour::ORANGE.darker(30), half + 1 + half / 4), (Colour::YELLOW, half)]
-    {
-        road().for_each(|step| ribbon(scene, grid, step, colour, half));
-    }
-    for (from, to) in road().skip((now / 240 % 4) as usize).step_by(4) {
-        let at = between(grid.centre_of(from), grid.centre_of(to), phase(now, 240));
-        scene.centred(sparks::star(grid.cell * 2 / 3, Colour::CREAM), at);
-    }
 }

@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use super::art::{self, Pose};
+use super::dungeon::{self, Stone};
 use super::maze::Maze;
 use super::settings::Options;
+use super::tracks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -21,11 +23,14 @@ use crate::input::chooser::{Button, Chooser, Page};
 struct Example {
     maze: Maze,
     solution: Vec<Point>,
+    steps: Vec<(Point, Direction)>,
 }
 
 static EXAMPLE: LazyLock<Example> = LazyLock::new(|| {
     let maze = Maze::generate(Size::new(6, 4), &mut Random::new(7));
-    Example { solution: maze.way_out(Maze::START).collect(), maze }
+    let solution: Vec<_> = maze.way_out(Maze::START).collect();
+    let steps = solution.windows(2).map(|pair| (pair[1], Direction::nearest(pair[1] - pair[0])));
+    Example { steps: steps.collect(), solution, maze }
 });
 
 impl Example {
@@ -40,10 +45,8 @@ impl Example {
         let (from, to) = (self.solution[steps], self.solution[last.min(steps + 1)]);
         let way = (steps < last).then(|| Direction::nearest(to - from));
 
-        art::board(scene, grid, &self.maze);
-        for pair in self.solution[..=steps].windows(2) {
-            art::trail(scene, grid, (pair[0], pair[1]));
-        }
+        dungeon::draw(scene, grid, &self.maze, Stone::Amethyst, view.now);
+        tracks::footprints(scene, grid, &self.steps[..steps], tracks::mud(grid));
         art::treasure(scene, grid.centre_of(self.maze.exit()), grid.cell, way.is_none(), view.now);
         let at = between(grid.centre_of(from), grid.centre_of(to), progress(time % STEP, STEP));
         if way.is_some() {

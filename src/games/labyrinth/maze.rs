@@ -87,6 +87,12 @@ impl Maze {
         self.cells.chunks(self.size.width as usize)
     }
 
+    /// Every cell, in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Point> + use<> {
+        let size = self.size;
+        (0..size.area()).map(move |index| size.cell_at(index))
+    }
+
     /// The place in reading order of a cell of this maze.
     pub fn index(&self, cell: Point) -> usize {
         (cell.y * self.size.width + cell.x) as usize

@@ -3,6 +3,7 @@
 mod art;
 mod bot;
 mod dragging;
+mod dungeon;
 mod lobby;
 mod maze;
 mod rules;
@@ -10,6 +11,7 @@ mod screen;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod tracks;
 
 use super::{CLASSIC, Game, Mode, Tour, Trial, options};
 use crate::engine::colour::Colour;
@@ -31,7 +33,7 @@ pub static GAME: Game = Game {
     read_options: options::read::<settings::Options>,
 
     colour: Colour::VIOLET,
-    tint: Colour::rgb(0x4d4fc4),
+    tint: Colour::rgb(0x322c80),
     mascot: art::mascot,
     words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
     music: include_str!("assets/music.txt"),

@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::art::{self, Pose};
 use super::bot::LabyrinthBot;
 use super::dragging::{Dragging, Ground};
+use super::dungeon::{self, Stone};
 use super::maze::Maze;
 use super::rules::{COUNTDOWN, Event, HINT_LENGTH, Labyrinth, OPENING, Phase, Step};
 use super::settings::{Options, Settings, landscape};
+use super::tracks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -112,18 +114,20 @@ impl LabyrinthScreen {
                 (Pose::Cheering, 0.3 + 0.3 * arc(phase(now, 400)))
             }
             _ if labyrinth.ending().is_some() => (Pose::Bumped, 0.0),
-            _ => (Pose::idle(now), 0.02 + 0.02 * wave(now, 1400)),
+            _ => (Pose::idle(now), 0.03 * (now / 480 % 2) as f32),
         };
         if labyrinth.phase() == Phase::Opening {
-            let halo = cell.max(view.px(44)) * 5 / 4;
+            let halo = cell.max(view.px(48)) * 5 / 4;
             scene.faded_centred(
                 disc(halo, Colour::YELLOW),
                 feet,
                 (150.0 + 60.0 * wave(now, 750)) as u8,
             );
         }
-        // In a fine maze the explorer overhangs the walls rather than shrink out of sight.
-        let side = (cell * 92 / 100).max(view.px(32).min(cell * 3 / 2));
+        let side = art::figure_side(view, grid);
+        if side > cell {
+            scene.centred(art::lamplight(side * 3 / 2, Colour::YELLOW.lighter(40)), feet);
+        }
         scene.centred(shadow(side), feet + Point::new(0, side * 38 / 100));
         let body = feet - Point::new(0, side / 14 + scaled(cell, hop));
         scene.centred(art::explorer(side, pose, self.faces_left), body);
@@ -132,12 +136,10 @@ impl LabyrinthScreen {
     /// The maze, where the player has been, and `guide` cells of the way out.
     fn draw_maze(labyrinth: &Labyrinth, scene: &mut Scene, view: &View, grid: Grid, guide: usize) {
         let maze = labyrinth.maze();
-        art::board(scene, grid, maze);
-        for &(cell, way) in labyrinth.trail() {
-            art::trail(scene, grid, (cell - way.step(), cell));
-        }
-        art::guide(scene, grid, maze, (labyrinth.player(), guide), view.now);
-        let side = grid.cell.max(view.px(36).min(grid.cell * 2));
+        dungeon::draw(scene, grid, maze, Stone::of_level(labyrinth.level()), view.now);
+        tracks::footprints(scene, grid, labyrinth.trail(), tracks::mud(grid));
+        tracks::guide(scene, grid, maze, (labyrinth.player(), guide), view.now);
+        let side = art::figure_side(view, grid);
         art::treasure(
             scene,
             grid.centre_of(maze.exit()),
