@@ -1,5 +1,7 @@
 //! The explorer and the treasure.
 
+use std::sync::LazyLock;
+
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -9,6 +11,7 @@ use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::engine::widgets::{shadow, sparks};
 use crate::games::hud::Grid;
+use crate::input::Player;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pose {
@@ -30,24 +33,52 @@ impl Pose {
     }
 }
 
+/// In a race the two differ in the shape of their hats, as well as in colour.
+#[derive(Clone, Copy)]
+pub enum Outfit {
+    Explorer,
+    First,
+    Second,
+}
+
+impl Outfit {
+    pub fn of(player: Player) -> Self {
+        [Self::First, Self::Second][player as usize]
+    }
+}
+
 pub fn explorer(side: i32, pose: Pose, faces_left: bool) -> Art {
-    static SHEET: Sheet = Sheet::new(include_str!("assets/explorer.svg"));
-    const POSES: [&[&str]; 6] = [
-        &["standing", "body", "arm", "cheery"],
-        &["standing", "body", "arm", "blinking"],
-        &["left-stride", "body", "arm", "cheery"],
-        &["right-stride", "body", "arm", "cheery"],
-        &["standing", "body", "raised-arms", "bumped"],
-        &["left-stride", "body", "raised-arms", "delighted"],
+    dressed(Outfit::Explorer, side, pose, faces_left)
+}
+
+pub fn dressed(outfit: Outfit, side: i32, pose: Pose, faces_left: bool) -> Art {
+    const SOURCE: &str = include_str!("assets/explorer.svg");
+    static SHEETS: LazyLock<[Sheet; 3]> = LazyLock::new(|| {
+        let coated = |coat: Colour| {
+            let shades = [("#ff8e8e", coat.lighter(35)), ("#ff5d73", coat), ("#d63d68", coat.darker(20))];
+            Sheet::recoloured(SOURCE, &[&shades[..], &[("#2ec4b6", coat.lighter(40))]].concat())
+        };
+        [Sheet::new(SOURCE), coated(Colour::rgb(0xffb020)), coated(Colour::rgb(0x2f8cf0))]
+    });
+    /// The legs, the arms and the face.
+    const POSES: [[&str; 3]; 6] = [
+        ["standing", "arm", "cheery"],
+        ["standing", "arm", "blinking"],
+        ["left-stride", "arm", "cheery"],
+        ["right-stride", "arm", "cheery"],
+        ["standing", "raised-arms", "bumped"],
+        ["left-stride", "raised-arms", "delighted"],
     ];
-    fn paint(canvas: &mut Canvas, [pose, faces_left, ..]: [u32; 4]) {
-        SHEET.fit(canvas);
+    fn paint(canvas: &mut Canvas, [pose, faces_left, outfit, _]: [u32; 4]) {
+        let (sheet, [legs, arms, face]) = (&SHEETS[outfit as usize], POSES[pose as usize]);
+        sheet.fit(canvas);
         if faces_left == 1 {
             canvas.transform = canvas.transform.pre_translate(200.0, 0.0).pre_scale(-1.0, 1.0);
         }
-        SHEET.paint(canvas, POSES[pose as usize]);
+        let hat = if outfit == Outfit::Second as u32 { "pointed-hat" } else { "helmet" };
+        sheet.paint(canvas, &[legs, "body", hat, arms, face]);
     }
-    Art::new(paint, Size::square(side), [pose as u32, faces_left.into()])
+    Art::new(paint, Size::square(side), [pose as u32, faces_left.into(), outfit as u32])
 }
 
 /// The chest at the exit, with a glint that hops about on it.

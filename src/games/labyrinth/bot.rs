@@ -23,7 +23,7 @@ impl LabyrinthBot {
 }
 
 /// Whether the corridors beyond `cell`, entered by `way`, all end within `sight` cells.
-fn is_dead_end(maze: &Maze, cell: Point, way: Direction, sight: usize) -> bool {
+pub fn is_dead_end(maze: &Maze, cell: Point, way: Direction, sight: usize) -> bool {
     sight > 0
         && cell != maze.exit()
         && maze.ways(cell).all(|(onward, next)| {

@@ -14,6 +14,7 @@ pub struct Maze {
     size: Size,
     /// Together with the size, all that is needed to make this maze again.
     seed: u64,
+    exit: Point,
     /// A flag for each open side of each cell: 1 up, 2 right, 4 down, 8 left.
     cells: Vec<u8>,
     /// Each cell's moves from the exit.
@@ -66,9 +67,66 @@ impl Maze {
                 cells[other] |= 1 << way.opposite() as u8;
             }
         }
-        let mut maze = Self { size, seed, cells, distances: Vec::new() };
-        maze.distances = maze.distances_from([maze.exit()]);
+        let exit = Point::new(size.width - 1, size.height - 1);
+        let mut maze = Self { size, seed, exit, cells, distances: Vec::new() };
+        maze.distances = maze.distances_from([exit]);
         maze
+    }
+
+    /// Carves twin mazes until one has a long way in that is hidden from both corners.
+    pub fn generate_twin(size: Size, random: &mut Random) -> Self {
+        let is_good = |maze: &Self| {
+            let choices = maze.way_out(Self::START).filter(|&cell| maze.ways(cell).count() > 2);
+            usize::from(maze.distance_to_exit(Self::START)) >= size.area() / 5
+                && choices.count() >= size.area() / 16
+                && !maze.is_obvious()
+                && !maze.is_obvious_from(maze.opposite(Self::START))
+        };
+        let mut maze = Self::carve_twin(size, random.seed());
+        for _ in 1..MOST_TRIES {
+            if is_good(&maze) {
+                break;
+            }
+            maze = Self::carve_twin(size, random.seed());
+        }
+        maze
+    }
+
+    /// A maze of odd sides that is the same upside down, with its exit in the middle. Passages
+    /// grow from there in pairs, mostly from their newest end, which makes them wind.
+    pub fn carve_twin(size: Size, seed: u64) -> Self {
+        let exit = Point::new(size.width / 2, size.height / 2);
+        let mut maze = Self { size, seed, exit, cells: vec![0; size.area()], distances: Vec::new() };
+        let (mut random, mut ends) = (Random::new(seed), vec![exit]);
+        while let Some(newest) = ends.len().checked_sub(1) {
+            let index = newest - if random.chance(400) { random.index(ends.len().min(4)) } else { 0 };
+            let (cell, mut ways) = (ends[index], Direction::ALL);
+            random.shuffle(&mut ways);
+            let is_solid = |way: &Direction| {
+                size.index_of(cell + way.step()).is_some_and(|next| maze.cells[next] == 0)
+            };
+            let Some(way) = ways.into_iter().find(is_solid) else {
+                ends.remove(index);
+                continue;
+            };
+            for (from, way) in [(cell, way), (maze.opposite(cell), way.opposite())] {
+                let (from, to) = (maze.index(from), maze.index(from + way.step()));
+                maze.cells[from] |= 1 << way as u8;
+                maze.cells[to] |= 1 << way.opposite() as u8;
+            }
+            ends.push(cell + way.step());
+        }
+        maze.distances = maze.distances_from([exit]);
+        maze
+    }
+
+    pub fn is_twin(&self) -> bool {
+        self.exit == self.opposite(self.exit)
+    }
+
+    /// Where a cell would be if the maze were upside down.
+    pub fn opposite(&self, cell: Point) -> Point {
+        Point::new(self.size.width - 1, self.size.height - 1) - cell
     }
 
     pub fn size(&self) -> Size {
@@ -80,7 +138,7 @@ impl Maze {
     }
 
     pub fn exit(&self) -> Point {
-        Point::new(self.size.width - 1, self.size.height - 1)
+        self.exit
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
@@ -121,7 +179,22 @@ impl Maze {
         })
     }
 
-    fn distances_from(&self, sources: impl IntoIterator<Item = Point>) -> Vec<u16> {
+    /// The first step from one cell to another that is at most `steps` away.
+    pub fn route(&self, from: Point, to: Point, steps: usize) -> Option<Direction> {
+        self.route_onward(from, None, to, steps)
+    }
+
+    fn route_onward(&self, from: Point, back: Option<Direction>, to: Point, steps: usize) -> Option<Direction> {
+        let leads_there = |&(way, next): &(Direction, Point)| {
+            Some(way) != back
+                && (next.distance(to) as usize) < steps
+                && (next == to || self.route_onward(next, Some(way.opposite()), to, steps - 1).is_some())
+        };
+        self.ways(from).find(leads_there).map(|(way, _)| way)
+    }
+
+    /// Each cell's moves from the nearest source, in reading order.
+    pub fn distances_from(&self, sources: impl IntoIterator<Item = Point>) -> Vec<u16> {
         let mut distances = vec![u16::MAX; self.cells.len()];
         let mut queue: VecDeque<_> = sources.into_iter().map(|cell| (cell, 0)).collect();
         while let Some((cell, distance)) = queue.pop_front() {
@@ -136,24 +209,28 @@ impl Maze {
     /// A maze hides its solution if that takes a detour, if a walker who always heads for the
     /// exit goes wrong often and far, and if some dead end is deep.
     pub fn is_obvious(&self) -> bool {
-        let direct = Self::START.distance(self.exit());
-        let solution = i32::from(self.distance_to_exit(Self::START));
+        self.is_obvious_from(Self::START)
+    }
+
+    pub fn is_obvious_from(&self, start: Point) -> bool {
+        let direct = start.distance(self.exit());
+        let solution = i32::from(self.distance_to_exit(start));
         if solution < direct + 2 * (direct / 8) {
             return true;
         }
-        let off_solution = self.distances_from(self.way_out(Self::START));
+        let off_solution = self.distances_from(self.way_out(start));
         let deepest_branch = off_solution.iter().copied().max().map_or(0, i32::from);
-        let (wrong_turns, moves) = self.walk_greedily(&off_solution);
+        let (wrong_turns, moves) = self.walk_greedily(start, &off_solution);
         wrong_turns < (direct / 6).max(2)
             || moves - solution < self.cells.len() as i32 / 3
             || deepest_branch < self.size.short_side() - 1
     }
 
     /// The wrong turns and the moves, backtracking included, of that walker.
-    fn walk_greedily(&self, off_solution: &[u16]) -> (i32, i32) {
+    fn walk_greedily(&self, start: Point, off_solution: &[u16]) -> (i32, i32) {
         let is_on_solution = |cell| off_solution[self.index(cell)] == 0;
         let mut seen = vec![false; self.cells.len()];
-        let (mut trail, mut wrong_turns, mut moves) = (vec![Self::START], 0, 0);
+        let (mut trail, mut wrong_turns, mut moves) = (vec![start], 0, 0);
         while let Some(&cell) = trail.last().filter(|&&cell| cell != self.exit()) {
             seen[self.index(cell)] = true;
             moves += 1;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::mode_settings::{GOLD_RUSH, GoldRushSettings, RACE, RaceSettings};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
@@ -52,6 +53,18 @@ pub static SETTINGS: &[Setting] = &[
         help: "Each maze after the first allows this much for each of its cells. \
                    \"off\" removes the clocks.",
     },
+    Setting {
+        name: "gold_rush",
+        kind: Kind::Table(GOLD_RUSH),
+        preset: Preset::Always("{}"),
+        help: "Gold Rush: maze after maze on one clock, which chests and gems add to.",
+    },
+    Setting {
+        name: "race",
+        kind: Kind::Table(RACE),
+        preset: Preset::Always("{}"),
+        help: "Race: two players start in opposite corners, and the first to the chest wins the round.",
+    },
 ];
 
 /// The smallest cell in which a player can still follow the corridors, in units and in pixels.
@@ -66,6 +79,8 @@ pub struct Options {
     last_rows: i32,
     levels: i32,
     time_per_cell: Option<Millis>,
+    pub gold_rush: GoldRushSettings,
+    pub race: RaceSettings,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,8 +135,20 @@ impl options::Options for Options {
         ]
     }
 
+    fn stretched(&self, mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+        let stretch = |(key, value)| (key, percent_of(value, percent));
+        let GoldRushSettings { time, chest_time, .. } = self.gold_rush;
+        match mode {
+            "gold-rush" => [("gold_rush.time", time), ("gold_rush.chest_time", chest_time)].map(stretch).into(),
+            "race" => vec![stretch(("race.wins", self.race.wins.into()))],
+            _ => self.stretched_run(percent),
+        }
+    }
+}
+
+impl Options {
     /// A run's length follows the cells in all its mazes, so three keys share the change.
-    fn stretched(&self, _mode: &str, percent: u64) -> Vec<(&'static str, u64)> {
+    fn stretched_run(&self, percent: u64) -> Vec<(&'static str, u64)> {
         let root = (percent * 100).isqrt();
         let shares = [
             ("levels", self.levels, root),

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::Point;
+use crate::engine::geometry::{Point, Size};
 use crate::engine::paint::{Canvas, Frame, PathBuilder};
 use crate::games::labyrinth::maze::Maze;
 
@@ -13,6 +13,10 @@ pub fn paint(canvas: &mut Canvas, plan: &Plan) {
     canvas.rect(plan.field(), GREY.darker(15));
     paint_flagstones(canvas, plan);
     paint_mosaic(canvas, plan, Maze::START);
+    if plan.maze.is_twin() {
+        paint_mosaic(canvas, plan, plan.maze.opposite(Maze::START));
+        paint_finish(canvas, plan);
+    }
     if plan.has_detail() {
         for cell in plan.maze.cells() {
             paint_litter(canvas, plan, cell);
@@ -47,6 +51,15 @@ fn paint_mosaic(canvas: &mut Canvas, plan: &Plan, cell: Point) {
     let square = Frame::new(x, y, plan.cell, plan.cell);
     for (inset, colour) in [(0.22, colour), (0.27, GREY.lighter(30)), (0.37, colour)] {
         canvas.oval(square.inset(plan.cell * inset), colour);
+    }
+}
+
+/// Chequers under the chest of a race.
+fn paint_finish(canvas: &mut Canvas, plan: &Plan) {
+    let ((x, y), side) = (plan.corner_of(plan.maze.exit()), plan.cell / 5.0);
+    for square in (0..25).map(|index| Size::square(5).cell_at(index)) {
+        let frame = Frame::new(x + square.x as f32 * side, y + square.y as f32 * side, side, side);
+        canvas.rect(frame, if (square.x + square.y) % 2 == 0 { Colour::INK } else { Colour::WHITE });
     }
 }
 

@@ -13,19 +13,35 @@ pub enum Stone {
     Jade,
     Brick,
     Slate,
+    Ore,
+    Basalt,
+    Ember,
 }
 
 impl Stone {
-    pub(super) const ALL: [Self; 4] = [Self::Amethyst, Self::Jade, Self::Brick, Self::Slate];
+    pub(super) const ALL: [Self; 7] = [Self::Amethyst, Self::Jade, Self::Brick, Self::Slate, Self::Ore, Self::Basalt, Self::Ember];
 
     /// Each maze of a run looks unlike the one before. Levels count from 1.
     pub fn of_level(level: usize) -> Self {
         Self::ALL[(level - 1) % 4]
     }
 
+    pub fn of_mine(level: u32) -> Self {
+        [Self::Ore, Self::Basalt, Self::Ember][(level as usize - 1) % 3]
+    }
+
+    /// Never blue, which is a player's colour.
+    pub fn of_race(round: u32) -> Self {
+        [Self::Amethyst, Self::Brick, Self::Jade][(round as usize - 1) % 3]
+    }
+
+    pub(super) fn has_gold(self) -> bool {
+        matches!(self, Self::Ore | Self::Basalt | Self::Ember)
+    }
+
     /// All are much darker than the floor, so that corridors read without colour.
     pub(super) fn colour(self) -> Colour {
-        Colour::rgb([0x6a4cc8, 0x1c7572, 0x9a4048, 0x3554ac][self as usize])
+        Colour::rgb([0x6a4cc8, 0x1c7572, 0x9a4048, 0x3554ac, 0x7d5236, 0x474266, 0x86322a][self as usize])
     }
 }
 

@@ -126,5 +126,16 @@ fn paint_capstones(canvas: &mut Canvas, plan: &Plan, top: Frame, colour: Colour)
         } else {
             canvas.rect(stone, colour);
         }
+        if plan.stone.has_gold() && plan.chance(7, stone.x, stone.y) < 0.22 {
+            paint_nugget(canvas, plan, stone);
+        }
     }
+}
+
+fn paint_nugget(canvas: &mut Canvas, plan: &Plan, stone: Frame) {
+    let side = stone.width.min(stone.height) * (0.4 + 0.3 * plan.chance(8, stone.x, stone.y));
+    let x = stone.x + (stone.width - side) * plan.chance(9, stone.x, stone.y);
+    let nugget = Frame::new(x, stone.y + (stone.height - side) / 2.0, side, side * 0.85);
+    canvas.round_rect(nugget, side * 0.35, Colour::ORANGE.darker(10));
+    canvas.round_rect(nugget.inset(side * 0.16).moved(-side * 0.08, -side * 0.1), side * 0.25, Colour::YELLOW);
 }
