@@ -106,7 +106,14 @@ pub fn propose(
 
 /// The nearest value that the key allows, in TOML.
 fn spelt(game: &Game, key: &str, value: u64) -> String {
-    let kind = game.settings.iter().find(|known| known.name == key).map(|key| &key.kind);
+    let mut keys = game.settings;
+    let kind = key.split('.').fold(None, |_, name| {
+        let kind = keys.iter().find(|known| known.name == name).map(|key| &key.kind);
+        if let Some(Kind::Table(inner)) = kind {
+            keys = inner;
+        }
+        kind
+    });
     match kind {
         Some(Kind::Duration { least, most } | Kind::WordOr(_, Kind::Duration { least, most })) => {
             format!("\"{}\"", format_duration(value.clamp(*least, *most)))

@@ -55,7 +55,8 @@ pub fn dressed(outfit: Outfit, side: i32, pose: Pose, faces_left: bool) -> Art {
     const SOURCE: &str = include_str!("assets/explorer.svg");
     static SHEETS: LazyLock<[Sheet; 3]> = LazyLock::new(|| {
         let coated = |coat: Colour| {
-            let shades = [("#ff8e8e", coat.lighter(35)), ("#ff5d73", coat), ("#d63d68", coat.darker(20))];
+            let shades =
+                [("#ff8e8e", coat.lighter(35)), ("#ff5d73", coat), ("#d63d68", coat.darker(20))];
             Sheet::recoloured(SOURCE, &[&shades[..], &[("#2ec4b6", coat.lighter(40))]].concat())
         };
         [Sheet::new(SOURCE), coated(Colour::rgb(0xffb020)), coated(Colour::rgb(0x2f8cf0))]

@@ -13,7 +13,7 @@ use crate::engine::motion::{arc, ease_out, fade_after, phase, progress, scaled};
 use crate::engine::paint::{Art, Canvas, PathBuilder};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
-use crate::engine::widgets::{direction_pad, pointing_hand, shadow, sparks};
+use crate::engine::widgets::{Keys, panel, pointing_hand, shadow, sparks, steering};
 use crate::games::hud::Grid;
 
 const BUMP: Millis = 220;
@@ -38,7 +38,8 @@ impl Figure {
     /// Starts a move's animation, and names its sound.
     pub fn react(&mut self, now: Millis, moved: Move) -> &'static str {
         let (Move::Stepped(way) | Move::Bumped(way)) = moved;
-        self.faces_left = if way.is_horizontal() { way == Direction::Left } else { self.faces_left };
+        self.faces_left =
+            if way.is_horizontal() { way == Direction::Left } else { self.faces_left };
         self.strides += 1;
         self.bump = (moved == Move::Bumped(way)).then_some((way, now));
         if self.bump.is_some() { "maze-bump" } else { "maze-step" }
@@ -68,7 +69,10 @@ impl Figure {
                 (Pose::stride(self.strides), 0.07 * arc(done))
             }
             (_, _, Some((way, at))) => {
-                scene.centred(sparks::star(cell * 2 / 3, Colour::YELLOW), feet + way.step().times(cell / 2));
+                scene.centred(
+                    sparks::star(cell * 2 / 3, Colour::YELLOW),
+                    feet + way.step().times(cell / 2),
+                );
                 let push = 0.24 * (1.0 - ease_out(progress(now - at, BUMP)));
                 feet = feet + way.step().times(scaled(cell, push));
                 (Pose::Bumped, 0.0)
@@ -79,7 +83,8 @@ impl Figure {
             }
         };
         // One who has not moved yet looks into the maze.
-        let faces_left = if runner.trail().is_empty() { runner.at().x > 0 } else { self.faces_left };
+        let faces_left =
+            if runner.trail().is_empty() { runner.at().x > 0 } else { self.faces_left };
         let side = art::figure_side(view, grid).max(cell);
         scene.centred(shadow(side), feet + Point::new(0, side * 38 / 100));
         let body = feet - Point::new(0, side / 14 + scaled(cell, hop));
@@ -91,7 +96,9 @@ impl Figure {
 pub fn draw_trail(scene: &mut Scene, grid: Grid, runner: &Runner, colour: Colour) {
     let steps = match runner.trail() {
         [taken @ .., (cell, way)]
-            if *cell == runner.at() && runner.stride().is_some() && runner.way_back() == Some(way.opposite()) =>
+            if *cell == runner.at()
+                && runner.stride().is_some()
+                && runner.way_back() == Some(way.opposite()) =>
         {
             taken
         }
@@ -100,13 +107,7 @@ pub fn draw_trail(scene: &mut Scene, grid: Grid, runner: &Runner, colour: Colour
     tracks::footprints(scene, grid, steps, colour);
 }
 
-/// An arrow down each open way says that a runner who has stopped is waiting to be told.
-pub fn draw_choices(
-    scene: &mut Scene,
-    (view, grid): (&View, Grid),
-    (maze, runner): (&Maze, &Runner),
-    colour: Colour,
-) {
+fn arrow(side: i32, way: Direction, colour: Colour) -> Art {
     fn paint(canvas: &mut Canvas, [way, colour, ..]: [u32; 4]) {
         canvas.measure_as(100.0, 100.0);
         canvas.turn_about(way as f32 * 90.0, 50.0, 50.0);
@@ -121,11 +122,23 @@ pub fn draw_choices(
             canvas.fill(&path, Colour(colour));
         }
     }
+    Art::new(paint, Size::square(side), [way as u32, colour.0])
+}
+
+/// An arrow down each open way says that a runner who has stopped is waiting to be told.
+pub fn draw_choices(
+    scene: &mut Scene,
+    (view, grid): (&View, Grid),
+    (maze, runner): (&Maze, &Runner),
+    colour: Colour,
+) {
     let Some(since) = runner.standing_since() else { return };
     let reach = grid.cell * [76, 84][((view.now - since) / 360 % 2) as usize] / 100;
     let is_dead_end = maze.ways(runner.at()).count() == 1;
-    for (way, _) in maze.ways(runner.at()).filter(|&(way, _)| is_dead_end || Some(way) != runner.way_back()) {
-        let arrow = Art::new(paint, Size::square(grid.cell * 44 / 100), [way as u32, colour.0]);
+    for (way, _) in
+        maze.ways(runner.at()).filter(|&(way, _)| is_dead_end || Some(way) != runner.way_back())
+    {
+        let arrow = arrow(grid.cell * 44 / 100, way, colour);
         scene.centred(arrow, grid.centre_of(runner.at()) + way.step().times(reach));
     }
 }
@@ -135,7 +148,7 @@ pub fn draw_lesson(
     scene: &mut Scene,
     (view, grid): (&View, Grid),
     (maze, runner): (&Maze, &Runner),
-    device: Device,
+    (device, keys): (Device, Keys),
 ) {
     const PERIOD: Millis = 1100;
     let Some(next) = maze.way_out(runner.at()).nth(1) else { return };
@@ -148,10 +161,17 @@ pub fn draw_lesson(
         let (start, length) = (centre - way.step().times(view.px(40)), view.px(80));
         let tip = start + way.step().times(scaled(length, ease_out((done * 1.6).min(1.0))));
         let opacity = fade_after(0.75, done);
-        scene.fill(Rect::between(start, tip, view.px(5)), Colour::WHITE.with_alpha(opacity));
+        for mark in
+            (0..3).map(|index| index * length / 3).filter(|&mark| mark < start.distance(tip))
+        {
+            let at = start + way.step().times(mark);
+            scene.faded_centred(arrow(view.px(28), way, Colour::YELLOW), at, opacity);
+        }
         pointing_hand(scene, tip, view.px(68), opacity);
     } else {
-        let pad = Rect::around(centre, view.px_size(96, 96));
-        direction_pad(scene, view, pad, (done < 0.6).then_some(way));
+        let card = Rect::around(centre, view.px_size(96, 84));
+        let lean = way.step().times((done < 0.6).into());
+        panel(scene, view, card);
+        steering(scene, view, card.at_most(view.px_size(76, 76)), (keys, lean), device);
     }
 }

@@ -71,20 +71,26 @@ impl Example {
 }
 
 impl Lobby for Options {
-    fn page(&self, _: &Choices, view: &View) -> Page {
-        let (back, forward) = Form::new(view).back_and_forward(view);
-        let buttons = vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
-        Page::new(buttons, "start").with_tap_anywhere()
+    fn page(&self, choices: &Choices, view: &View) -> Page {
+        let mut form = Form::new(view);
+        let (back, middle, forward) = form.three_buttons(view);
+        let mut buttons =
+            vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
+        buttons.extend(choices.offer.buttons(view, &mut form.body, Some(middle)));
+        Page::new(buttons, choices.mode_button_or("start")).with_tap_anywhere()
     }
 
-    fn choose(&self, _: &mut Choices, choice: &'static str) -> Next {
+    fn choose(&self, choices: &mut Choices, choice: &'static str) -> Next {
+        choices.take_mode(choice);
         if choice == Button::BACK { Next::Menu } else { Next::Play }
     }
 
-    fn draw(&self, _: &Choices, scene: &mut Scene, view: &View, _: &Chooser) {
+    fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, _: &Chooser) {
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word("labyrinth.name"));
-        let (example, words) = form.body.split(56, view.px(Form::GAP));
+        let (_, middle, _) = form.three_buttons(view);
+        let body = choices.offer.room_left(view, form.body, Some(middle));
+        let (example, words) = body.split(60, view.px(Form::GAP));
         let way = EXAMPLE.draw(scene, view, example);
 
         let mut words =

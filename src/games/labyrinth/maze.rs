@@ -83,7 +83,8 @@ impl Maze {
                 && !maze.is_obvious_from(maze.opposite(Self::START))
         };
         let mut maze = Self::carve_twin(size, random.seed());
-        for _ in 1..MOST_TRIES {
+        // About one in a hundred passes.
+        for _ in 1..10 * MOST_TRIES {
             if is_good(&maze) {
                 break;
             }
@@ -92,32 +93,40 @@ impl Maze {
         maze
     }
 
-    /// A maze of odd sides that is the same upside down, with its exit in the middle. Passages
-    /// grow from there in pairs, mostly from their newest end, which makes them wind.
+    /// A maze of odd sides that is the same upside down, with its exit in the middle. Passages grow
+    /// from there in pairs, always near their newest end, which makes them wind.
     pub fn carve_twin(size: Size, seed: u64) -> Self {
-        let exit = Point::new(size.width / 2, size.height / 2);
-        let mut maze = Self { size, seed, exit, cells: vec![0; size.area()], distances: Vec::new() };
+        let (exit, cells) = (Point::new(size.width / 2, size.height / 2), vec![0; size.area()]);
+        let mut maze = Self { size, seed, exit, cells, distances: Vec::new() };
         let (mut random, mut ends) = (Random::new(seed), vec![exit]);
         while let Some(newest) = ends.len().checked_sub(1) {
-            let index = newest - if random.chance(400) { random.index(ends.len().min(4)) } else { 0 };
-            let (cell, mut ways) = (ends[index], Direction::ALL);
-            random.shuffle(&mut ways);
-            let is_solid = |way: &Direction| {
-                size.index_of(cell + way.step()).is_some_and(|next| maze.cells[next] == 0)
-            };
-            let Some(way) = ways.into_iter().find(is_solid) else {
-                ends.remove(index);
-                continue;
-            };
-            for (from, way) in [(cell, way), (maze.opposite(cell), way.opposite())] {
-                let (from, to) = (maze.index(from), maze.index(from + way.step()));
-                maze.cells[from] |= 1 << way as u8;
-                maze.cells[to] |= 1 << way.opposite() as u8;
+            let back = if random.chance(650) { random.index(ends.len().min(4)) } else { 0 };
+            let (cell, mut solid, mut count) = (ends[newest - back], Direction::ALL, 0);
+            for way in Direction::ALL {
+                if size.index_of(cell + way.step()).is_some_and(|next| maze.cells[next] == 0) {
+                    solid[count] = way;
+                    count += 1;
+                }
             }
-            ends.push(cell + way.step());
+            if count == 0 {
+                ends.remove(newest - back);
+            } else {
+                let way = solid[random.index(count)];
+                maze.open_twice(cell, way);
+                ends.push(cell + way.step());
+            }
         }
         maze.distances = maze.distances_from([exit]);
         maze
+    }
+
+    /// Opens a wall and the one opposite.
+    fn open_twice(&mut self, cell: Point, way: Direction) {
+        for (from, way) in [(cell, way), (self.opposite(cell), way.opposite())] {
+            let (from, to) = (self.index(from), self.index(from + way.step()));
+            self.cells[from] |= 1 << way as u8;
+            self.cells[to] |= 1 << way.opposite() as u8;
+        }
     }
 
     pub fn is_twin(&self) -> bool {
@@ -184,11 +193,18 @@ impl Maze {
         self.route_onward(from, None, to, steps)
     }
 
-    fn route_onward(&self, from: Point, back: Option<Direction>, to: Point, steps: usize) -> Option<Direction> {
+    fn route_onward(
+        &self,
+        from: Point,
+        back: Option<Direction>,
+        to: Point,
+        steps: usize,
+    ) -> Option<Direction> {
         let leads_there = |&(way, next): &(Direction, Point)| {
             Some(way) != back
                 && (next.distance(to) as usize) < steps
-                && (next == to || self.route_onward(next, Some(way.opposite()), to, steps - 1).is_some())
+                && (next == to
+                    || self.route_onward(next, Some(way.opposite()), to, steps - 1).is_some())
         };
         self.ways(from).find(leads_there).map(|(way, _)| way)
     }

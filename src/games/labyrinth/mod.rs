@@ -2,17 +2,31 @@
 
 mod art;
 mod bot;
+mod clock;
 mod dragging;
 mod dungeon;
+mod figure;
+mod gold_rush;
 mod lobby;
 mod maze;
+mod mode_settings;
+mod race;
 mod rules;
+mod runner;
 mod screen;
 mod settings;
+mod state;
+mod steering;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 mod tracks;
+mod wayfinder;
 
+use self::gold_rush::GoldRushScreen;
+use self::race::RaceScreen;
+use self::screen::LabyrinthScreen;
 use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
 use crate::engine::colour::Colour;
 
@@ -24,12 +38,23 @@ pub static GAME: Game = Game {
     lobby_screens: &["labyrinth.start"],
     play_screen: "labyrinth.play",
     over_screen: "labyrinth.over",
-    modes: &[Mode::new::<screen::LabyrinthScreen>(
-        CLASSIC,
-        "labyrinth.name",
-        1,
-        RuleKeys::AllBut(&[]),
-    )],
+    modes: &[
+        Mode::new::<LabyrinthScreen>(
+            CLASSIC,
+            "labyrinth.name",
+            1,
+            RuleKeys::AllBut(&["gold_rush", "race"]),
+        ),
+        Mode::new::<GoldRushScreen>(
+            "gold-rush",
+            "labyrinth.gold_rush",
+            1,
+            RuleKeys::Only(&["gold_rush"]),
+        )
+        .pictured(gold_rush::picture),
+        Mode::new::<RaceScreen>("race", "labyrinth.race", 2, RuleKeys::Only(&["race"]))
+            .pictured(race::picture),
+    ],
     boards: None,
     needs_aim: false,
     demo_from: 0,
@@ -46,7 +71,7 @@ pub static GAME: Game = Game {
     test_sound: Some("maze-exit"),
     tour: Tour {
         visit: include_str!("assets/tour.script"),
-        paid_visit: "",
+        paid_visit: include_str!("assets/paid-tour.script"),
         clip_frames: 30,
         timed_visit: include_str!("assets/bench.script"),
         trials: &[

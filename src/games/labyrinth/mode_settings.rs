@@ -30,13 +30,13 @@ pub static GOLD_RUSH: &[Setting] = &[
         name: "time",
         kind: Kind::Duration { least: 5000, most: 600_000 },
         preset: Preset::ByDifficulty(["\"40s\"", "\"30s\"", "\"25s\""]),
-        help: "The clock, which the first chest starts.",
+        help: "The clock, which stands still until the first chest is opened.",
     },
     Setting {
         name: "chest_time",
         kind: BONUS,
         preset: Preset::ByDifficulty(["\"12s\"", "\"12s\"", "\"10s\""]),
-        help: "What the next chest adds to the clock. Each later one adds a second less.",
+        help: "What the first chest adds to the clock. Each later one adds a second less.",
     },
     Setting {
         name: "least_chest_time",
@@ -93,7 +93,7 @@ pub static RACE: &[Setting] = &[
     Setting {
         name: "step",
         kind: STEP,
-        preset: Preset::ByDifficulty(["\"220ms\"", "\"190ms\"", "\"140ms\""]),
+        preset: Preset::ByDifficulty(["\"280ms\"", "\"260ms\"", "\"150ms\""]),
         help: "The time that an explorer takes to run one cell.",
     },
 ];

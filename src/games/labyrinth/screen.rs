@@ -9,6 +9,7 @@ use super::dungeon::{self, Stone};
 use super::maze::Maze;
 use super::rules::{COUNTDOWN, Event, HINT_LENGTH, Labyrinth, OPENING, Phase, Step};
 use super::settings::{Options, Settings, landscape};
+use super::state::MazeState;
 use super::tracks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -45,17 +46,10 @@ pub struct LabyrinthScreen {
 #[derive(Serialize)]
 pub struct State {
     level: usize,
-    width: i32,
-    height: i32,
-    start: [i32; 2],
-    exit: [i32; 2],
-    /// By row, with a bit for each open side.
-    cells: Vec<Vec<u8>>,
-    player: [i32; 2],
+    #[serde(flatten)]
+    maze: MazeState,
     time_left_ms: Option<Millis>,
     hint: bool,
-    /// In pixels.
-    board: Rect,
 }
 
 fn grid(labyrinth: &Labyrinth, view: &View) -> Grid {
@@ -326,18 +320,12 @@ impl PlayScreen for LabyrinthScreen {
     }
 
     fn state(&self, labyrinth: &Labyrinth, view: &View) -> State {
-        let (maze, pair) = (labyrinth.maze(), |cell: Point| [cell.x, cell.y]);
+        let (maze, grid) = (labyrinth.maze(), grid(labyrinth, view));
         State {
             level: labyrinth.level(),
-            width: maze.size().width,
-            height: maze.size().height,
-            start: pair(Maze::START),
-            exit: pair(maze.exit()),
-            cells: maze.rows().map(<[u8]>::to_vec).collect(),
-            player: pair(labyrinth.player()),
+            maze: MazeState::new(maze, grid, Maze::START, labyrinth.player()),
             time_left_ms: labyrinth.time_left(view.now),
             hint: labyrinth.is_hinting(),
-            board: grid(labyrinth, view).rect,
         }
     }
 }

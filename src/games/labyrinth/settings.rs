@@ -7,6 +7,7 @@ use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 use crate::games::hud::Hud;
+use crate::games::offer::modes_setting;
 use crate::games::options::{self, Limit, percent_of};
 use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
@@ -15,6 +16,7 @@ const SIDE: Kind = Kind::Number { least: 6, most: 100 };
 
 pub static SETTINGS: &[Setting] = &[
     GAME_DIFFICULTY,
+    modes_setting!("gold-rush", "race"),
     Setting {
         name: "columns",
         kind: SIDE,
@@ -139,7 +141,9 @@ impl options::Options for Options {
         let stretch = |(key, value)| (key, percent_of(value, percent));
         let GoldRushSettings { time, chest_time, .. } = self.gold_rush;
         match mode {
-            "gold-rush" => [("gold_rush.time", time), ("gold_rush.chest_time", chest_time)].map(stretch).into(),
+            "gold-rush" => {
+                [("gold_rush.time", time), ("gold_rush.chest_time", chest_time)].map(stretch).into()
+            }
             "race" => vec![stretch(("race.wins", self.race.wins.into()))],
             _ => self.stretched_run(percent),
         }

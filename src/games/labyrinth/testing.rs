@@ -22,7 +22,9 @@ pub fn options(toml: &str) -> Options {
 
 pub fn pass_time<R: Rules>(rules: &mut R, until: Millis) -> Vec<R::Event> {
     let mut events = Vec::new();
-    while let Some(due) = rules.next_deadline().filter(|&due| due <= until && rules.ending().is_none()) {
+    while let Some(due) =
+        rules.next_deadline().filter(|&due| due <= until && rules.ending().is_none())
+    {
         rules.expire(due, &mut events);
     }
     events
@@ -34,7 +36,10 @@ pub fn assert_repeatable(mode: &str, skills: &[Skill], seed: u64, frame: Millis)
     let header = Header { game: GAME.name, mode: mode.name, players: mode.players };
     let start = Start { header, choices: &Choices::default(), view: &view, seed };
     let mut whole = (mode.start)(&options(""), &start);
-    Player::BOTH.into_iter().zip(skills).for_each(|(player, &skill)| whole.hand_over(player, skill));
+    Player::BOTH
+        .into_iter()
+        .zip(skills)
+        .for_each(|(player, &skill)| whole.hand_over(player, skill));
     let split = whole.clone();
     let finish = |round: &mut dyn Round, frame: Millis| {
         let (mut now, mut cues) = (0, Vec::new());

@@ -1,38 +1,27 @@
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::dragging::{Dragging, Ground};
 use super::maze::Maze;
 use super::rules::{CELEBRATION, Event, Labyrinth, OPENING, Step};
-use super::settings::{Options, Settings};
+use super::settings::Settings;
+use super::testing::{few_cases, options, pass_time};
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::random::Random;
 use crate::engine::view::View;
-use crate::games::configured::options_from;
 use crate::games::hud::Grid;
 use crate::games::round::{Ending, Rules};
 use crate::input::Phase;
 
 fn settings_on(screen: Size, toml: &str) -> Settings {
-    options_from::<Options>(&super::GAME, toml).settings(&View::unattended(screen))
+    options(toml).settings(&View::unattended(screen))
 }
 
 fn started(toml: &str) -> Labyrinth {
     Labyrinth::new(settings_on(Size::DEFAULT_SCREEN, toml), 5)
-}
-
-fn pass_time(labyrinth: &mut Labyrinth, until: Millis) -> Vec<Event> {
-    let mut events = Vec::new();
-    while let Some(due) =
-        labyrinth.next_deadline().filter(|&due| due <= until && labyrinth.ending().is_none())
-    {
-        labyrinth.expire(due, &mut events);
-    }
-    events
 }
 
 fn walk_out(labyrinth: &mut Labyrinth, now: Millis, steps: usize) {
@@ -82,7 +71,7 @@ fn some_carvings_are_obvious_and_are_thrown_away() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(few_cases(48))]
 
     #[test]
     fn any_maze_is_closed_consistent_and_has_one_way_to_every_cell(columns in 6..70, rows in 6..40, seed: u64) {

@@ -59,7 +59,8 @@ fn paint_finish(canvas: &mut Canvas, plan: &Plan) {
     let ((x, y), side) = (plan.corner_of(plan.maze.exit()), plan.cell / 5.0);
     for square in (0..25).map(|index| Size::square(5).cell_at(index)) {
         let frame = Frame::new(x + square.x as f32 * side, y + square.y as f32 * side, side, side);
-        canvas.rect(frame, if (square.x + square.y) % 2 == 0 { Colour::INK } else { Colour::WHITE });
+        canvas
+            .rect(frame, if (square.x + square.y) % 2 == 0 { Colour::INK } else { Colour::WHITE });
     }
 }
 

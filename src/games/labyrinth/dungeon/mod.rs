@@ -16,7 +16,12 @@ use crate::games::hud::Grid;
 
 pub fn draw(scene: &mut Scene, grid: Grid, maze: &Maze, stone: Stone, now: Millis) {
     let (seed, size) = (maze.seed(), maze.size());
-    let shape = u32::from_be_bytes([maze.is_twin().into(), stone as u8, size.width as u8, size.height as u8]);
+    let shape = u32::from_be_bytes([
+        maze.is_twin().into(),
+        stone as u8,
+        size.width as u8,
+        size.height as u8,
+    ]);
     let arguments = [shape, grid.cell as u32, (seed >> 32) as u32, seed as u32];
     scene.sprite(Art::new(paint, grid.framed().size(), arguments), grid.framed().corner());
     torches::draw_flames(scene, grid, maze, now);

@@ -19,7 +19,15 @@ pub enum Stone {
 }
 
 impl Stone {
-    pub(super) const ALL: [Self; 7] = [Self::Amethyst, Self::Jade, Self::Brick, Self::Slate, Self::Ore, Self::Basalt, Self::Ember];
+    pub(super) const ALL: [Self; 7] = [
+        Self::Amethyst,
+        Self::Jade,
+        Self::Brick,
+        Self::Slate,
+        Self::Ore,
+        Self::Basalt,
+        Self::Ember,
+    ];
 
     /// Each maze of a run looks unlike the one before. Levels count from 1.
     pub fn of_level(level: usize) -> Self {
@@ -41,7 +49,9 @@ impl Stone {
 
     /// All are much darker than the floor, so that corridors read without colour.
     pub(super) fn colour(self) -> Colour {
-        Colour::rgb([0x6a4cc8, 0x1c7572, 0x9a4048, 0x3554ac, 0x7d5236, 0x474266, 0x86322a][self as usize])
+        Colour::rgb(
+            [0x6a4cc8, 0x1c7572, 0x9a4048, 0x3554ac, 0x7d5236, 0x474266, 0x86322a][self as usize],
+        )
     }
 }
 

@@ -137,5 +137,9 @@ fn paint_nugget(canvas: &mut Canvas, plan: &Plan, stone: Frame) {
     let x = stone.x + (stone.width - side) * plan.chance(9, stone.x, stone.y);
     let nugget = Frame::new(x, stone.y + (stone.height - side) / 2.0, side, side * 0.85);
     canvas.round_rect(nugget, side * 0.35, Colour::ORANGE.darker(10));
-    canvas.round_rect(nugget.inset(side * 0.16).moved(-side * 0.08, -side * 0.1), side * 0.25, Colour::YELLOW);
+    canvas.round_rect(
+        nugget.inset(side * 0.16).moved(-side * 0.08, -side * 0.1),
+        side * 0.25,
+        Colour::YELLOW,
+    );
 }

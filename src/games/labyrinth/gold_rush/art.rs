@@ -33,7 +33,10 @@ pub fn fuse(scene: &mut Scene, view: &View, grid: Grid, (left, full): (Millis, M
     scene.fill(burning, colour);
     scene.fill(Rect { height: burning.height / 3, ..burning }, colour.lighter(50));
     let tip = Point::new(burning.right(), burning.centre().y);
-    scene.centred(sparks::star(view.px(24), [Colour::CREAM, Colour::ORANGE][(left / NOTCH % 2) as usize]), tip);
+    scene.centred(
+        sparks::star(view.px(24), [Colour::CREAM, Colour::ORANGE][(left / NOTCH % 2) as usize]),
+        tip,
+    );
     tip
 }
 

@@ -23,8 +23,16 @@ pub enum Event {
     NewMaze,
     Moved(Move),
     /// `streak` counts the gems taken since one was last left behind.
-    Gem { at: Point, streak: u32, time: Millis },
-    Chest { at: Point, points: u32, time: Millis },
+    Gem {
+        at: Point,
+        streak: u32,
+        time: Millis,
+    },
+    Chest {
+        at: Point,
+        points: u32,
+        time: Millis,
+    },
     Ticked,
 }
 
@@ -126,9 +134,8 @@ impl GoldRush {
 
     fn open_chest(&mut self, now: Millis, events: &mut Vec<Event>) {
         let GoldRushSettings { chest_time, least_chest_time, .. } = self.settings;
-        let time = self.chests.checked_sub(1).map_or(0, |earlier| {
-            chest_time.saturating_sub(1000 * Millis::from(earlier)).max(least_chest_time)
-        });
+        let time =
+            chest_time.saturating_sub(1000 * Millis::from(self.chests)).max(least_chest_time);
         self.chests += 1;
         let points = CHEST_POINTS * self.chests;
         self.score = self.score.saturating_add(points);

@@ -10,7 +10,7 @@ use crate::engine::geometry::{Point, Rect};
 use crate::engine::motion::{between, ease_out, fade_after, progress, scaled};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::sparks;
+use crate::engine::widgets::{Keys, sparks};
 use crate::games::hud::{Grid, Hud};
 use crate::games::labyrinth::art::{self, Outfit};
 use crate::games::labyrinth::clock::LAST_SECONDS;
@@ -109,7 +109,13 @@ impl Prize {
 }
 
 impl GoldRushScreen {
-    fn draw_gauges(&self, rush: &GoldRush, scene: &mut Scene, view: &View, status: RoundStatus<Step>) {
+    fn draw_gauges(
+        &self,
+        rush: &GoldRush,
+        scene: &mut Scene,
+        view: &View,
+        status: RoundStatus<Step>,
+    ) {
         let (hud, now) = (Hud::new(view), view.now);
         let won_at = [self.gem, self.chest].into_iter().flatten().map(|prize| prize.won_at).max();
         let score = (rush.score(), Colour::YELLOW, won_at.map_or(Millis::MAX, |at| now - at));
@@ -144,7 +150,14 @@ impl PlayScreen for GoldRushScreen {
         Box::new(Wayfinder::new(skill, seed))
     }
 
-    fn input(&mut self, rush: &GoldRush, view: &View, _: Player, input: Input, steps: &mut Vec<Step>) {
+    fn input(
+        &mut self,
+        rush: &GoldRush,
+        view: &View,
+        _: Player,
+        input: Input,
+        steps: &mut Vec<Step>,
+    ) {
         let ground = (rush.maze(), rush.runner());
         steps.extend(self.steering.input(ground, (view, grid(rush, view)), input).map(Step));
     }
@@ -153,9 +166,15 @@ impl PlayScreen for GoldRushScreen {
         self.steering.next_poll()
     }
 
-    fn repeat(&mut self, rush: &GoldRush, now: Millis, steps: &mut Vec<Step>) {
+    fn repeat(
+        &mut self,
+        rush: &GoldRush,
+        now: Millis,
+        steps: &mut Vec<Step>,
+    ) -> Option<&'static str> {
         let way = self.steering.poll((rush.maze(), rush.runner()), now);
         steps.extend(way.filter(|_| !rush.is_open()).map(Step));
+        None
     }
 
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
@@ -228,7 +247,7 @@ impl PlayScreen for GoldRushScreen {
         let is_puzzled = runner.standing_since().is_some_and(|since| now >= since + PUZZLED);
         let is_learning = runner.trail().is_empty() || is_puzzled;
         if mood == Mood::Keen && !rush.is_timed() && is_learning {
-            figure::draw_lesson(scene, stage, ground, view.device());
+            figure::draw_lesson(scene, stage, ground, (view.device(), Keys::Arrows));
         }
         for (prize, size) in [(self.gem, 24), (self.chest, 44)] {
             if let Some(prize) = prize {
@@ -241,7 +260,14 @@ impl PlayScreen for GoldRushScreen {
         Some(grid(rush, view).centre_of(rush.runner().at()))
     }
 
-    fn draw_result(&self, rush: &GoldRush, scene: &mut Scene, view: &View, rect: Rect, outcome: Outcome) {
+    fn draw_result(
+        &self,
+        rush: &GoldRush,
+        scene: &mut Scene,
+        view: &View,
+        rect: Rect,
+        outcome: Outcome,
+    ) {
         if outcome.is_record {
             return picture(scene, rect, view.now);
         }

@@ -40,17 +40,17 @@ fn the_first_maze_is_small_and_untimed_and_its_chest_starts_the_clock() {
     let mut rush = started(1);
     assert_eq!((rush.maze().size(), rush.next_deadline()), (Size::new(8, 6), None));
     let (now, _) = clear(&mut rush, 3_600_000);
-    assert_eq!((rush.maze().size(), rush.time_left(now)), (Size::new(11, 8), 30_000));
-    assert_eq!(pass_time(&mut rush, now + 29_999), [Event::Ticked; 10]);
+    assert_eq!((rush.maze().size(), rush.time_left(now)), (Size::new(11, 8), 42_000));
+    assert_eq!(pass_time(&mut rush, now + 41_999), [Event::Ticked; 10]);
     assert_eq!(rush.ending(), None);
-    pass_time(&mut rush, now + 30_000);
+    pass_time(&mut rush, now + 42_000);
     assert_eq!(rush.ending(), Some(Ending::Lost));
 }
 
 #[test]
 fn each_chest_gives_more_points_and_less_time() {
     let (mut rush, mut now) = (started(2), 0);
-    for (chest, seconds) in (1..).zip([0, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 3, 3]) {
+    for (chest, seconds) in (1..).zip([12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 3, 3]) {
         let prize;
         (now, prize) = clear(&mut rush, now);
         assert_eq!(prize, (100 * chest, 1000 * seconds));

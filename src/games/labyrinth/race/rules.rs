@@ -79,7 +79,11 @@ pub struct Race {
     is_over: bool,
 }
 
-fn lay_out(settings: &RaceSettings, random: &mut Random, now: Millis) -> (Maze, [Runner; 2], Clock) {
+fn lay_out(
+    settings: &RaceSettings,
+    random: &mut Random,
+    now: Millis,
+) -> (Maze, [Runner; 2], Clock) {
     let size = Size::new(settings.columns, settings.rows);
     let maze = Maze::generate_twin(if settings.turned { size.transposed() } else { size }, random);
     let mut starts = [Maze::START, maze.opposite(Maze::START)];

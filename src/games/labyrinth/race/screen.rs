@@ -10,7 +10,7 @@ use crate::engine::geometry::{Point, Rect};
 use crate::engine::motion::{arc, phase, scaled};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
-use crate::engine::widgets::{announce, pill, shadow, sparks};
+use crate::engine::widgets::{Keys, announce, pill, shadow, sparks};
 use crate::games::hud::{Grid, Hud};
 use crate::games::labyrinth::art::{self, Outfit, Pose};
 use crate::games::labyrinth::clock::LAST_SECONDS;
@@ -87,7 +87,7 @@ fn draw_gauges(race: &Race, scene: &mut Scene, view: &View, clock: Millis) {
 /// The count to the start and each round's result, clear of the chest.
 fn draw_calls(race: &Race, scene: &mut Scene, view: &View, grid: Grid) {
     let (age, board) = (view.now - race.phase_began(), grid.rect);
-    let above = Point::new(0, grid.cell / 2 + view.px(44));
+    let above = Point::new(0, grid.cell / 2 + view.px(54));
     let room = Rect::around(board.centre() - above, view.px_size(420, 60));
     match (race.phase(), race.starts_in(view.now)) {
         (_, Some(left)) => {
@@ -99,7 +99,7 @@ fn draw_calls(race: &Race, scene: &mut Scene, view: &View, grid: Grid) {
                 (WORDS.players[player as usize], COLOURS[player as usize])
             });
             sparks::burst(scene, board.centre(), view.px(130), age, race.phase_began());
-            let plate = room.at_most(view.px_size(300, 60)).moved(0, -grid.cell / 2);
+            let plate = room.at_most(view.px_size(300, 60)).moved(0, -grid.cell / 4);
             if age < RESULT && race.ending().is_none() {
                 pill(scene, view, plate, Colour::NIGHT);
                 let style = Style::sticker(view.px(32), colour).dancing(view.now);
@@ -116,7 +116,13 @@ fn draw_calls(race: &Race, scene: &mut Scene, view: &View, grid: Grid) {
 }
 
 impl RaceScreen {
-    fn draw_player(&self, race: &Race, scene: &mut Scene, (view, grid): (&View, Grid), player: Player) {
+    fn draw_player(
+        &self,
+        race: &Race,
+        scene: &mut Scene,
+        (view, grid): (&View, Grid),
+        player: Player,
+    ) {
         let (runner, index) = (race.runner(player), player as usize);
         let mood = match race.phase() {
             Phase::Decided(Some(winner)) if winner == player => Mood::Glad,
@@ -132,8 +138,8 @@ impl RaceScreen {
         }
         self.figures[index].draw(scene, (view, grid), runner, (Outfit::of(player), mood));
         if mood == Mood::Keen && !self.has_moved[index] {
-            let device = versus::device_of(view, player);
-            figure::draw_lesson(scene, (view, grid), (race.maze(), runner), device);
+            let controls = (versus::device_of(view, player), [Keys::Letters, Keys::Arrows][index]);
+            figure::draw_lesson(scene, (view, grid), (race.maze(), runner), controls);
         }
     }
 }
@@ -160,7 +166,14 @@ impl PlayScreen for RaceScreen {
         Box::new(RaceBot(player, Wayfinder::new(skill, seed)))
     }
 
-    fn input(&mut self, race: &Race, view: &View, player: Player, input: Input, runs: &mut Vec<Run>) {
+    fn input(
+        &mut self,
+        race: &Race,
+        view: &View,
+        player: Player,
+        input: Input,
+        runs: &mut Vec<Run>,
+    ) {
         let ground = (race.maze(), race.runner(player));
         let way = self.steerings[player as usize].input(ground, (view, grid(race, view)), input);
         runs.extend(way.map(|way| Run(player, way)));
@@ -170,11 +183,12 @@ impl PlayScreen for RaceScreen {
         self.steerings.iter().filter_map(Steering::next_poll).min()
     }
 
-    fn repeat(&mut self, race: &Race, now: Millis, runs: &mut Vec<Run>) {
+    fn repeat(&mut self, race: &Race, now: Millis, runs: &mut Vec<Run>) -> Option<&'static str> {
         for (player, steering) in Player::BOTH.into_iter().zip(&mut self.steerings) {
             let way = steering.poll((race.maze(), race.runner(player)), now);
             runs.extend(way.filter(|_| race.phase() == Phase::Running).map(|way| Run(player, way)));
         }
+        None
     }
 
     fn react(&mut self, now: Millis, event: Event) -> Option<&'static str> {
@@ -245,7 +259,8 @@ impl PlayScreen for RaceScreen {
         let rect = rect.square();
         let at = |x, y| rect.corner() + Point::new(rect.width * x / 100, rect.width * y / 100);
         scene.centred(shadow(rect.width), at(50, 92));
-        let loser = art::dressed(Outfit::of(winner.other()), rect.width * 36 / 100, Pose::Bumped, false);
+        let loser =
+            art::dressed(Outfit::of(winner.other()), rect.width * 36 / 100, Pose::Bumped, false);
         scene.centred(loser, at(13, 75));
         art::treasure(scene, at(82, 80), rect.width * 44 / 100, true, view.now);
         let hop = Point::new(0, scaled(rect.width, 0.08 * arc(phase(view.now, 480))));

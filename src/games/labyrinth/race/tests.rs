@@ -20,7 +20,8 @@ fn started(seed: u64) -> Race {
 
 /// Lets two bots play a match, and returns what they did.
 fn play(race: &mut Race, skills: [Skill; 2], seed: u64) -> Vec<(Millis, Run)> {
-    let mut bots = Player::BOTH.map(|it| RaceBot(it, Wayfinder::new(skills[it as usize], seed ^ it as u64)));
+    let mut bots =
+        Player::BOTH.map(|it| RaceBot(it, Wayfinder::new(skills[it as usize], seed ^ it as u64)));
     let mut plans = bots.each_mut().map(|bot| bot.plan(race, 0));
     let mut runs = Vec::new();
     while race.ending().is_none() {

@@ -140,8 +140,13 @@ impl Leash {
 /// The way toward a tap: the one that it mostly lies in, or else the other if only that is open.
 fn toward(maze: &Maze, cell: Point, offset: Point) -> Direction {
     let first = Direction::nearest(offset);
-    let rest = if first.is_horizontal() { Point::new(0, offset.y) } else { Point::new(offset.x, 0) };
+    let rest =
+        if first.is_horizontal() { Point::new(0, offset.y) } else { Point::new(offset.x, 0) };
     let second = Direction::nearest(rest);
     let is_meant = 4 * rest.distance(Point::default()) > offset.distance(Point::default());
-    if is_meant && !maze.is_open(cell, first) && maze.is_open(cell, second) { second } else { first }
+    if is_meant && !maze.is_open(cell, first) && maze.is_open(cell, second) {
+        second
+    } else {
+        first
+    }
 }

@@ -2,16 +2,16 @@
 
 use proptest::prelude::*;
 
-use crate::games::labyrinth::maze::Maze;
-use crate::games::labyrinth::runner::{Move, Runner};
 use super::Steering;
-use crate::games::labyrinth::testing::few_cases;
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::random::Random;
 use crate::engine::view::View;
 use crate::games::hud::{Grid, Hud};
+use crate::games::labyrinth::maze::Maze;
+use crate::games::labyrinth::runner::{Move, Runner};
+use crate::games::labyrinth::testing::few_cases;
 use crate::input::{Control, Input, Phase};
 
 struct Bench {
