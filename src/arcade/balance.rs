@@ -106,14 +106,11 @@ pub fn propose(
 
 /// The nearest value that the key allows, in TOML.
 fn spelt(game: &Game, key: &str, value: u64) -> String {
-    let mut keys = game.settings;
-    let kind = key.split('.').fold(None, |_, name| {
-        let kind = keys.iter().find(|known| known.name == name).map(|key| &key.kind);
-        if let Some(Kind::Table(inner)) = kind {
-            keys = inner;
-        }
-        kind
-    });
+    let (mut keys, mut kind) = (game.settings, None);
+    for name in key.split('.') {
+        kind = keys.iter().find(|known| known.name == name).map(|key| &key.kind);
+        keys = if let Some(Kind::Table(inner)) = kind { inner } else { &[] };
+    }
     match kind {
         Some(Kind::Duration { least, most } | Kind::WordOr(_, Kind::Duration { least, most })) => {
             format!("\"{}\"", format_duration(value.clamp(*least, *most)))

@@ -1,15 +1,20 @@
 //! Tests of the whole core that need more than a script can say.
 
+mod best;
 mod books;
 mod flashes;
+mod initials;
 mod layout;
 mod lookahead;
+mod matches;
 mod modes;
 mod money;
 mod monkey;
 mod records;
 mod service;
+mod slips;
 pub mod soak;
+mod steering;
 mod time;
 
 use serde_json::Value;
@@ -17,6 +22,7 @@ use serde_json::Value;
 use super::script::{EPOCH, Script};
 use super::{Effect, Listed, Period, Saved, Setup};
 use crate::engine::geometry::Size;
+use crate::engine::scene::Scene;
 use crate::games::{self, CLASSIC, Replay};
 
 /// These scores in the moles' table, each with a replay of its own.
@@ -110,6 +116,19 @@ impl Harness {
         let replay = Replay { game: game.into(), mode: CLASSIC.into(), score, ..Replay::default() };
         books.add_score(books.in_force().key(game, CLASSIC, board).unwrap(), score, Some(replay));
         self.play("wait 0s")
+    }
+
+    /// All the words on the screen, with a space after each line.
+    fn words(&self) -> String {
+        let mut scene = Scene::default();
+        self.script.arcade().draw(&mut scene);
+        scene.labels().flat_map(|label| [label.text, " "]).collect()
+    }
+
+    #[track_caller]
+    fn shows(&mut self, words: &str) -> &mut Self {
+        assert!(self.words().contains(words), "{words:?} is not in {:?}", self.words());
+        self
     }
 
     fn state(&self) -> Value {

@@ -4,6 +4,7 @@ use super::Harness;
 use crate::arcade::screens::Screen;
 use crate::arcade::{Period, Saved, Setup};
 use crate::engine::geometry::Size;
+use crate::engine::random::Random;
 use crate::games::{self, CLASSIC, GAMES, Replay, words};
 
 #[test]
@@ -17,7 +18,7 @@ fn every_mode_replays_to_the_same_score_under_any_config_and_on_any_screen() {
     for (game, mode) in games::modes() {
         let mut cabinet = Harness::new();
         cabinet
-            .play("bot casual")
+            .play("bot casual child")
             .start_mode(game.name, mode.name)
             .play(&format!("until {}", game.over_screen));
         let Screen::Over(_, over) = &cabinet.script.arcade().screen else { unreachable!() };
@@ -48,29 +49,72 @@ fn every_mode_costs_one_game_and_has_a_table_of_its_own_unless_it_is_a_match() {
 }
 
 #[test]
-fn every_mode_for_two_is_on_offer_only_where_two_can_play() {
-    for (game, mode) in games::modes().filter(|(_, mode)| mode.players == 2) {
-        let mut cabinet = Harness::new();
-        cabinet.play("controls single-touch buttons").start_mode(game.name, mode.name);
-        let Screen::Play(_, play) = &cabinet.script.arcade().screen else { unreachable!() };
-        assert_eq!(play.round.header().mode, CLASSIC);
+fn every_mode_gives_the_same_state_however_its_time_is_cut_up() {
+    for (seed, (game, mode)) in (0..).zip(games::modes()) {
+        let [mut whole, mut cut] = [(); 2].map(|()| Harness::new());
+        for cabinet in [&mut whole, &mut cut] {
+            cabinet
+                .play(&format!("seed {seed}; bot casual child"))
+                .start_mode(game.name, mode.name);
+        }
+        let (mut random, mut total) = (Random::new(seed), 0);
+        while total < 30_000 {
+            let time = random.between(1, 400);
+            total += time;
+            cut.play(&format!("wait {time}ms"));
+        }
+        assert_eq!(whole.play(&format!("wait {total}ms")).state(), cut.state());
     }
 }
 
 #[test]
-fn each_side_of_a_duel_whacks_for_its_own_player() {
-    for size in ["800x480", "480x800"] {
+fn every_mode_is_one_push_of_the_stick_away_and_one_tap_starts_it_again() {
+    let sizes =
+        [("800x480", "switches"), ("800x480", ""), ("480x800", "switches"), ("480x800", "")];
+    for ((game, mode), (size, switches)) in
+        games::modes().flat_map(|it| sizes.map(|size| (it, size)))
+    {
+        let offered = || {
+            let mut cabinet = Harness::new();
+            cabinet.play(&format!(
+                "size {size}; controls second-stick {switches}; key x; tap {}; wait 3s",
+                game.name
+            ));
+            cabinet
+        };
+        let selects =
+            |way| offered().play(&format!("press {way}")).state()["selected"] == mode.name;
+        assert!(
+            mode.name == CLASSIC || ["up", "down", "left", "right"].into_iter().any(selects),
+            "{} at {size}",
+            mode.name
+        );
+    }
+    for (game, mode) in games::modes().filter(|(_, mode)| mode.name != CLASSIC) {
         let mut cabinet = Harness::new();
         cabinet
-            .play(&format!("size {size}; set moles.up_time 20s"))
-            .start_mode("moles", "duel")
-            .play("wait 2s");
-        for (side, hits) in [("/moles/rival", [0, 1]), ("/moles", [1, 1])] {
-            let state = cabinet.state();
-            let mut holes = state.pointer(side).unwrap()["holes"].as_array().unwrap().iter();
-            let hole = holes.find(|hole| hole["up"] == true).unwrap();
-            let moles = &cabinet.play(&format!("tap {} {}", hole["x"], hole["y"])).state()["moles"];
-            assert_eq!([&moles["hits"], &moles["rival"]["hits"]], hits);
-        }
+            .play("set scores.keep 0; set timings.longest_game 5s")
+            .start_mode(game.name, mode.name);
+        cabinet.play(&format!(
+            "until {}; wait 1s; tap again; expect screen {}",
+            game.over_screen, game.play_screen
+        ));
+        cabinet.play(&format!("expect mode {}", mode.name));
     }
+}
+
+#[test]
+fn the_owner_chooses_the_modes_and_the_main_button_starts_the_first() {
+    let mut cabinet = Harness::new();
+    cabinet.play("set moles.modes ['rush', 'classic']; key x; tap moles");
+    assert!(cabinet.script.arcade().state().targets.iter().all(|target| target.name != "duel"));
+    cabinet.play("press start; expect mode rush; set moles.modes ['classic']; wait 1s; press back");
+    cabinet
+        .play("wait 1s; tap again; expect screen moles.start; set moles.modes ['duel', 'classic']");
+    cabinet.play("tap classic; expect mode classic; until attract.title");
+    // Two cannot play here, and the game must not be left with nothing.
+    cabinet
+        .play("set moles.modes ['duel']; controls buttons")
+        .start("moles")
+        .play("expect mode classic");
 }

@@ -8,6 +8,7 @@ use super::bot::MolesBot;
 use super::layout::Layout;
 use super::mallets::Mallets;
 use super::rules::{Event, Moles, Whack};
+use super::rush::Kind;
 use super::settings::{Options, Settings};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -70,6 +71,7 @@ struct HoleState {
     radius: i32,
     /// A tap now would hit.
     up: bool,
+    kind: Option<Kind>,
 }
 
 fn age(now: Millis, moment: Option<Millis>) -> Millis {
@@ -194,7 +196,7 @@ impl PlayScreen for MolesScreen {
     }
 
     fn side_at(view: &View, at: Point) -> Player {
-        let (_, fields, _) = Layout { holes: 9, players: 2 }.bands(view);
+        let (_, fields, _) = Layout::new(9, 2).bands(view);
         versus::side_of(view, fields.centre(), at)
     }
 
@@ -202,7 +204,7 @@ impl PlayScreen for MolesScreen {
         let Settings { holes, players, time_limit, .. } = *moles.settings();
         let end = time_limit.filter(|_| players > 1);
         Self {
-            layout: Layout { holes, players },
+            layout: Layout::new(holes, players),
             mallets: Mallets::new(holes, players),
             marks: vec![Marks { holes: vec![None; holes], ..Marks::default() }; players],
             levelled_at: None,
@@ -344,6 +346,7 @@ impl PlayScreen for MolesScreen {
                     y: centre.y,
                     radius: field.radius,
                     up: moles.would_hit(whack, view.now),
+                    kind: moles.showing(whack).map(|_| Kind::Plain),
                 }
             });
             State {
