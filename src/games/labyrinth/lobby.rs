@@ -89,26 +89,35 @@ impl Lobby for Options {
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word("labyrinth.name"));
         let (_, middle, _) = form.three_buttons(view);
-        let body = choices.offer.room_left(view, form.body, Some(middle));
-        let (example, words) = body.split(60, view.px(Form::GAP));
+        let mut example = choices.offer.room_left(view, form.body, Some(middle));
+        let (gap, pad_side) =
+            (view.px(Form::GAP), view.px(if view.equipment.touch { 0 } else { 100 }));
+        let (mut words, pad);
+        if view.size.is_portrait() || example.width < view.px(360) {
+            words = example.cut_bottom(view.px(100));
+            pad = words.cut_right(pad_side.min(words.width / 4));
+        } else {
+            words = example.cut_right(example.width * 40 / 100);
+            words = words.at_most(Size::new(view.px(420), view.px(160) + pad_side));
+            pad = words.cut_bottom(pad_side);
+            example.cut_right(gap);
+        }
         let way = EXAMPLE.draw(scene, view, example);
 
-        let mut words =
-            words.at_most(view.px_size(420, if view.equipment.touch { 170 } else { 260 }));
-        let goal = words.cut_top(view.px(104));
+        let goal = words.cut_top(words.height * 62 / 100).inset(view.px(6));
         scene.paragraph(
-            goal.inset(view.px(6)),
+            goal,
             view.word("labyrinth.goal"),
             Style::sticker(view.px(36), Colour::CREAM),
         );
         let how = view.or_insert_coins(view.prompt(prompt!("labyrinth.steer")));
-        scene.text(
-            words.cut_top(view.px(48)),
+        scene.paragraph(
+            words.inset(view.px(5)),
             how,
             Style::sticker(view.px(24), Colour::TEAL.lighter(30)),
         );
         if !view.equipment.touch {
-            direction_pad(scene, view, words.square(), way);
+            direction_pad(scene, view, pad.square(), way);
         }
     }
 }

@@ -26,8 +26,16 @@ pub fn gem(side: i32, index: usize) -> Art {
 pub fn fuse(scene: &mut Scene, view: &View, grid: Grid, (left, full): (Millis, Millis)) -> Point {
     const NOTCH: Millis = 240;
     let room = Rect { y: grid.framed().y + view.px(1), height: view.px(12), ..grid.rect };
+    if left <= LAST_SECONDS {
+        // The outer wall glows, for a player who has eyes only for the corridors.
+        let (mut wall, width) = (grid.framed(), view.px(6));
+        for side in [Rect::cut_top, Rect::cut_bottom, Rect::cut_left, Rect::cut_right] {
+            scene.fill(side(&mut wall, width), Colour::CORAL);
+        }
+    }
     scene.fill(room, Colour::INK);
     let mut burning = room.inset(view.px(2));
+    scene.fill(burning, Colour::NIGHT.lighter(25));
     burning.width = (burning.width as Millis * (left / NOTCH * NOTCH).min(full) / full) as i32;
     let colour = if left <= LAST_SECONDS { Colour::CORAL } else { Colour::YELLOW };
     scene.fill(burning, colour);

@@ -93,12 +93,14 @@ impl Prize {
     fn draw(self, scene: &mut Scene, view: &View, (from, to): (Point, Point), size: i32) {
         let age = view.now - self.won_at;
         sparks::burst(scene, from, view.px(2 * size), age, self.won_at);
-        let above = from - Point::new(0, view.px(size));
+        // The two part at once, the points toward the middle of the screen.
+        let aside = if from.x < view.size.width / 2 { 2 } else { -2 };
+        let above = from + Point::new(aside * view.px(size), -view.px(size / 2));
         sparks::pop_up(scene, view, above, format_args!("+{}", self.points), age);
         if self.time >= 1000 && age < FLIGHT {
             let done = progress(age, FLIGHT);
             let room = view.px_size(4 * size, size);
-            let mut rect = Rect::around(between(from, to, done * done), room);
+            let mut rect = Rect::around(between(from, to, 0.15 + 0.85 * done), room);
             rect.x = rect.x.min(view.size.width - room.width).max(0);
             rect.y = rect.y.max(view.px(6));
             let style = Style::sticker(room.height, Colour::TEAL.lighter(30));

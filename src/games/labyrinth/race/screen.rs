@@ -28,7 +28,8 @@ use crate::input::{Input, Player};
 
 /// The players' colours, dark enough to show on the floor.
 const PRINTS: [Colour; 2] = [Colour::rgb(0xd9650a), Colour::rgb(0x1668d6)];
-/// The cards that say who is who clear the maze this long before the first start.
+/// The cards that say who is who, and how to steer, keep off the maze for this long on each side of
+/// the first start.
 const CLEAR_VIEW: Millis = 1000;
 
 #[derive(Clone, Default)]
@@ -59,6 +60,10 @@ pub struct State {
 
 fn grid(race: &Race, view: &View) -> Grid {
     Grid::new(view, Hud::new(view).field, race.maze().size())
+}
+
+fn is_introducing(race: &Race, now: Millis) -> bool {
+    race.round() == 1 && race.starts_in(now).is_some_and(|left| left > CLEAR_VIEW)
 }
 
 /// The two explorers, who run at a chest from either side.
@@ -99,7 +104,7 @@ fn draw_calls(race: &Race, scene: &mut Scene, view: &View, grid: Grid) {
                 (WORDS.players[player as usize], COLOURS[player as usize])
             });
             sparks::burst(scene, board.centre(), view.px(130), age, race.phase_began());
-            let plate = room.at_most(view.px_size(300, 60)).moved(0, -grid.cell / 4);
+            let plate = room.at_most(view.px_size(250, 56)).moved(0, -grid.cell / 4);
             if age < RESULT && race.ending().is_none() {
                 pill(scene, view, plate, Colour::NIGHT);
                 let style = Style::sticker(view.px(32), colour).dancing(view.now);
@@ -137,7 +142,8 @@ impl RaceScreen {
             figure::draw_choices(scene, (view, grid), (race.maze(), runner), COLOURS[index]);
         }
         self.figures[index].draw(scene, (view, grid), runner, (Outfit::of(player), mood));
-        if mood == Mood::Keen && !self.has_moved[index] {
+        let is_late = race.phase() == Phase::Running && view.now >= race.phase_began() + CLEAR_VIEW;
+        if is_introducing(race, view.now) || (is_late && !self.has_moved[index]) {
             let controls = (versus::device_of(view, player), [Keys::Letters, Keys::Arrows][index]);
             figure::draw_lesson(scene, (view, grid), (race.maze(), runner), controls);
         }
@@ -237,7 +243,7 @@ impl PlayScreen for RaceScreen {
         for player in Player::BOTH {
             self.draw_player(race, scene, (view, grid), player);
         }
-        if race.round() == 1 && race.starts_in(now).is_some_and(|left| left > CLEAR_VIEW) {
+        if is_introducing(race, now) {
             // Each card takes the corner of its player's half that they do not start in.
             let (mut board, card) = (grid.rect.inset(view.px(6)), view.px_size(250, 80));
             let first = board.cut_bottom(card.height).cut_left(card.width);

@@ -70,6 +70,7 @@ fn after_40_seconds_the_nearer_wins() {
 fn a_dead_heat_is_nobody_s_and_a_match_of_them_is_a_draw() {
     let mut race = started(2);
     for now in (0..200_000).step_by(50) {
+        pass_time(&mut race, now);
         for player in Player::BOTH {
             let run = toward_chest(&race, player);
             act(&mut race, now, run);
