@@ -3,8 +3,10 @@
 use std::sync::LazyLock;
 
 use super::art::{self, Pose};
+use super::dungeon::{self, Stone};
 use super::maze::Maze;
 use super::settings::Options;
+use super::tracks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -21,11 +23,14 @@ use crate::input::chooser::{Button, Chooser, Page};
 struct Example {
     maze: Maze,
     solution: Vec<Point>,
+    steps: Vec<(Point, Direction)>,
 }
 
 static EXAMPLE: LazyLock<Example> = LazyLock::new(|| {
     let maze = Maze::generate(Size::new(6, 4), &mut Random::new(7));
-    Example { solution: maze.way_out(Maze::START).collect(), maze }
+    let solution: Vec<_> = maze.way_out(Maze::START).collect();
+    let steps = solution.windows(2).map(|pair| (pair[1], Direction::nearest(pair[1] - pair[0])));
+    Example { steps: steps.collect(), solution, maze }
 });
 
 impl Example {
@@ -40,10 +45,8 @@ impl Example {
         let (from, to) = (self.solution[steps], self.solution[last.min(steps + 1)]);
         let way = (steps < last).then(|| Direction::nearest(to - from));
 
-        art::board(scene, grid, &self.maze);
-        for pair in self.solution[..=steps].windows(2) {
-            art::trail(scene, grid, (pair[0], pair[1]));
-        }
+        dungeon::draw(scene, grid, &self.maze, Stone::Amethyst, view.now);
+        tracks::footprints(scene, grid, &self.steps[..steps], tracks::mud(grid));
         art::treasure(scene, grid.centre_of(self.maze.exit()), grid.cell, way.is_none(), view.now);
         let at = between(grid.centre_of(from), grid.centre_of(to), progress(time % STEP, STEP));
         if way.is_some() {
@@ -68,38 +71,53 @@ impl Example {
 }
 
 impl Lobby for Options {
-    fn page(&self, _: &Choices, view: &View) -> Page {
-        let (back, forward) = Form::new(view).back_and_forward(view);
-        let buttons = vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
-        Page::new(buttons, "start").with_tap_anywhere()
+    fn page(&self, choices: &Choices, view: &View) -> Page {
+        let mut form = Form::new(view);
+        let (back, middle, forward) = form.three_buttons(view);
+        let mut buttons =
+            vec![Button::exit(back), Button::forward("start", forward, "cabinet.play")];
+        buttons.extend(choices.offer.buttons(view, &mut form.body, Some(middle)));
+        Page::new(buttons, choices.mode_button_or("start")).with_tap_anywhere()
     }
 
-    fn choose(&self, _: &mut Choices, choice: &'static str) -> Next {
+    fn choose(&self, choices: &mut Choices, choice: &'static str) -> Next {
+        choices.take_mode(choice);
         if choice == Button::BACK { Next::Menu } else { Next::Play }
     }
 
-    fn draw(&self, _: &Choices, scene: &mut Scene, view: &View, _: &Chooser) {
+    fn draw(&self, choices: &Choices, scene: &mut Scene, view: &View, _: &Chooser) {
         let form = Form::new(view);
         form.draw_heading(scene, view, view.word("labyrinth.name"));
-        let (example, words) = form.body.split(56, view.px(Form::GAP));
+        let (_, middle, _) = form.three_buttons(view);
+        let mut example = choices.offer.room_left(view, form.body, Some(middle));
+        let (gap, pad_side) =
+            (view.px(Form::GAP), view.px(if view.equipment.touch { 0 } else { 100 }));
+        let (mut words, pad);
+        if view.size.is_portrait() || example.width < view.px(360) {
+            words = example.cut_bottom(view.px(100));
+            pad = words.cut_right(pad_side.min(words.width / 4));
+        } else {
+            words = example.cut_right(example.width * 40 / 100);
+            words = words.at_most(Size::new(view.px(420), view.px(160) + pad_side));
+            pad = words.cut_bottom(pad_side);
+            example.cut_right(gap);
+        }
         let way = EXAMPLE.draw(scene, view, example);
 
-        let mut words =
-            words.at_most(view.px_size(420, if view.equipment.touch { 170 } else { 260 }));
-        let goal = words.cut_top(view.px(104));
+        let goal = words.cut_top(words.height * 62 / 100).inset(view.px(6));
         scene.paragraph(
-            goal.inset(view.px(6)),
+            goal,
             view.word("labyrinth.goal"),
             Style::sticker(view.px(36), Colour::CREAM),
         );
         let how = view.or_insert_coins(view.prompt(prompt!("labyrinth.steer")));
-        scene.text(
-            words.cut_top(view.px(48)),
+        scene.paragraph(
+            words.inset(view.px(5)),
             how,
             Style::sticker(view.px(24), Colour::TEAL.lighter(30)),
         );
         if !view.equipment.touch {
-            direction_pad(scene, view, words.square(), way);
+            direction_pad(scene, view, pad.square(), way);
         }
     }
 }

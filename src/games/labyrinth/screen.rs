@@ -5,9 +5,12 @@ use serde::Serialize;
 use super::art::{self, Pose};
 use super::bot::LabyrinthBot;
 use super::dragging::{Dragging, Ground};
+use super::dungeon::{self, Stone};
 use super::maze::Maze;
 use super::rules::{COUNTDOWN, Event, HINT_LENGTH, Labyrinth, OPENING, Phase, Step};
 use super::settings::{Options, Settings, landscape};
+use super::state::MazeState;
+use super::tracks;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -43,17 +46,10 @@ pub struct LabyrinthScreen {
 #[derive(Serialize)]
 pub struct State {
     level: usize,
-    width: i32,
-    height: i32,
-    start: [i32; 2],
-    exit: [i32; 2],
-    /// By row, with a bit for each open side.
-    cells: Vec<Vec<u8>>,
-    player: [i32; 2],
+    #[serde(flatten)]
+    maze: MazeState,
     time_left_ms: Option<Millis>,
     hint: bool,
-    /// In pixels.
-    board: Rect,
 }
 
 fn grid(labyrinth: &Labyrinth, view: &View) -> Grid {
@@ -112,18 +108,20 @@ impl LabyrinthScreen {
                 (Pose::Cheering, 0.3 + 0.3 * arc(phase(now, 400)))
             }
             _ if labyrinth.ending().is_some() => (Pose::Bumped, 0.0),
-            _ => (Pose::idle(now), 0.02 + 0.02 * wave(now, 1400)),
+            _ => (Pose::idle(now), 0.03 * (now / 480 % 2) as f32),
         };
         if labyrinth.phase() == Phase::Opening {
-            let halo = cell.max(view.px(44)) * 5 / 4;
+            let halo = cell.max(view.px(48)) * 5 / 4;
             scene.faded_centred(
                 disc(halo, Colour::YELLOW),
                 feet,
                 (150.0 + 60.0 * wave(now, 750)) as u8,
             );
         }
-        // In a fine maze the explorer overhangs the walls rather than shrink out of sight.
-        let side = (cell * 92 / 100).max(view.px(32).min(cell * 3 / 2));
+        let side = art::figure_side(view, grid);
+        if side > cell {
+            scene.centred(art::lamplight(side * 3 / 2, Colour::YELLOW.lighter(40)), feet);
+        }
         scene.centred(shadow(side), feet + Point::new(0, side * 38 / 100));
         let body = feet - Point::new(0, side / 14 + scaled(cell, hop));
         scene.centred(art::explorer(side, pose, self.faces_left), body);
@@ -132,12 +130,10 @@ impl LabyrinthScreen {
     /// The maze, where the player has been, and `guide` cells of the way out.
     fn draw_maze(labyrinth: &Labyrinth, scene: &mut Scene, view: &View, grid: Grid, guide: usize) {
         let maze = labyrinth.maze();
-        art::board(scene, grid, maze);
-        for &(cell, way) in labyrinth.trail() {
-            art::trail(scene, grid, (cell - way.step(), cell));
-        }
-        art::guide(scene, grid, maze, (labyrinth.player(), guide), view.now);
-        let side = grid.cell.max(view.px(36).min(grid.cell * 2));
+        dungeon::draw(scene, grid, maze, Stone::of_level(labyrinth.level()), view.now);
+        tracks::footprints(scene, grid, labyrinth.trail(), tracks::mud(grid));
+        tracks::guide(scene, grid, maze, (labyrinth.player(), guide), view.now);
+        let side = art::figure_side(view, grid);
         art::treasure(
             scene,
             grid.centre_of(maze.exit()),
@@ -324,18 +320,12 @@ impl PlayScreen for LabyrinthScreen {
     }
 
     fn state(&self, labyrinth: &Labyrinth, view: &View) -> State {
-        let (maze, pair) = (labyrinth.maze(), |cell: Point| [cell.x, cell.y]);
+        let (maze, grid) = (labyrinth.maze(), grid(labyrinth, view));
         State {
             level: labyrinth.level(),
-            width: maze.size().width,
-            height: maze.size().height,
-            start: pair(Maze::START),
-            exit: pair(maze.exit()),
-            cells: maze.rows().map(<[u8]>::to_vec).collect(),
-            player: pair(labyrinth.player()),
+            maze: MazeState::new(maze, grid, Maze::START, labyrinth.player()),
             time_left_ms: labyrinth.time_left(view.now),
             hint: labyrinth.is_hinting(),
-            board: grid(labyrinth, view).rect,
         }
     }
 }
