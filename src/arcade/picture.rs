@@ -107,7 +107,7 @@ impl Arcade {
     fn draw_notices(&self, scene: &mut Scene, view: &View) {
         let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.context.now - at);
         let is_in_game = matches!(self.screen, Screen::Demo(_) | Screen::Play(..));
-        if is_in_game && since(self.coin_slot.paid_at) < NOTICE {
+        if is_in_game && since(self.coin_slot.paid_at) < NOTICE.min(view.now + 1) {
             self.draw_credits(scene, view, true);
         }
         let age = since(self.coin_slot.refused_at);
@@ -123,10 +123,13 @@ impl Arcade {
         }
     }
 
-    /// The coins in hand. In a game they pass over whatever is in that corner.
+    /// The coins in hand. In a game they pass over the score, which keeps them off the board.
     fn draw_credits(&self, scene: &mut Scene, view: &View, is_passing: bool) {
         let age = self.coin_slot.paid_at.map_or(Millis::MAX, |at| self.context.now - at);
         let mut rect = Rect::at(Point::new(view.px(6), view.px(6)), view.px_size(98, 40));
+        if is_passing && !view.size.is_portrait() {
+            rect.x = view.size.width - rect.right();
+        }
         pill(scene, view, rect, Colour::NIGHT);
         let centre = rect.cut_left(rect.height).centre();
         let hop = Point::new(0, scaled(view.px(6), arc(progress(age, 260))));

@@ -87,7 +87,8 @@ impl Reader<'_> {
 
     fn preset(&self, path: &str, key: &Setting) -> Value {
         if let Kind::Table(keys) = key.kind {
-            let preset = |key: &Setting| (key.name.to_owned(), self.preset(&join(path, key.name), key));
+            let preset =
+                |key: &Setting| (key.name.to_owned(), self.preset(&join(path, key.name), key));
             return keys.iter().map(preset).collect::<Map<_, _>>().into();
         }
         let text = match key.preset {

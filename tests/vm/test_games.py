@@ -75,6 +75,30 @@ def test_moles_are_whacked_and_a_button_quits(cabinet, machine, by):
     assert cabinet.wait_for_screen("moles.over")["score"] == 3
 
 
+def test_with_only_a_stick_on_the_header_moles_are_won_and_holding_back_leaves(cabinet, machine):
+    def strike(hole, _):
+        ways = (["left", None, "right"][hole % 3], ["up", None, "down"][hole // 3])
+        pins = [PINS[way] for way in ways if way]
+        for pin in pins:
+            machine.drive(pin, (0, 0))
+        cabinet.wait_for(lambda state: state["moles"]["aim"] == hole)
+        cabinet.press("start")
+        for pin in pins:
+            machine.drive(pin, (1, 0))
+        cabinet.wait_for(lambda state: state["moles"]["aim"] == 4)
+
+    machine.unplug("touchscreen")
+    machine.unplug("keyboard")
+    cabinet.wait_for_device("no touchscreen")
+    cabinet.open_game("moles", "buttons")
+    for _ in range(5):
+        cabinet.whack(strike)
+    machine.drive(PINS["back"], (0, 0))
+    assert cabinet.wait_for_screen("moles.over")["score"] == 5
+    machine.drive(PINS["back"], (1, 0))
+    assert "sign" in [target["name"] for target in cabinet.state()["targets"]]
+
+
 @pytest.mark.parametrize(("switches", "holes"), [("1001", 9), ("0110", 6), ("0100", 4)])
 def test_the_switches_choose_the_board_when_a_game_starts(cabinet, switches, holes):
     cabinet.set_switches(switches)

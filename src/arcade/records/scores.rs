@@ -41,7 +41,6 @@ pub struct Listed {
     #[serde(skip)]
     pub id: u64,
     pub game: String,
-    #[serde(skip_serializing_if = "is_classic")]
     pub mode: String,
     pub rank: usize,
     pub initials: String,

@@ -53,7 +53,8 @@ impl Bar {
             return (cell, Align::Centre);
         }
         // Side by side, the two keep close to each other, and so apart from their neighbours.
-        let words = cell.cut_left(cell.width * if cell.width < view.px(130) { 58 } else { 47 } / 100);
+        let words =
+            cell.cut_left(cell.width * if cell.width < view.px(130) { 58 } else { 47 } / 100);
         scene.text(words, view.word(key), style.aligned(Align::Right));
         cell.cut_left(view.px(6));
         (cell, Align::Left)

@@ -71,10 +71,12 @@ fn each_kind_gives_its_points_and_a_hedgehog_ends_the_streak() {
 #[test]
 fn every_five_hits_raise_the_multiplier_up_to_four_and_a_second_blow_costs_nothing() {
     let mut table = Table::new(9, 2, "rush.length = '1h'");
-    let points: Vec<_> = (0..22).map(|_| {
-        table.wait();
-        table.whack(Kind::Plain, 2)
-    }).collect();
+    let points: Vec<_> = (0..22)
+        .map(|_| {
+            table.wait();
+            table.whack(Kind::Plain, 2)
+        })
+        .collect();
     assert_eq!(points, [[1; 5].as_slice(), &[2; 5], &[3; 5], &[4; 7]].concat());
 }
 

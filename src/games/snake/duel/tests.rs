@@ -50,7 +50,8 @@ fn head_to_head_the_longer_snake_wins_and_equals_draw() {
     {
         let mut duel = duel(&format!("duel.columns = {columns}"), seed);
         // They come to one row by different ways, so only one may find a food.
-        for turns in [&[(One, Down), (Two, Up)][..], &[(Two, Left)], &[], &[], &[], &[(One, Right)]] {
+        for turns in [&[(One, Down), (Two, Up)][..], &[(Two, Left)], &[], &[], &[], &[(One, Right)]]
+        {
             step(&mut duel, turns);
         }
         while duel.phase().0 == Phase::Running {

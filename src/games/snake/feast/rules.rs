@@ -101,8 +101,7 @@ impl Feast {
         self.streak_until = Some(now + self.streak_time());
         events.extend((self.streak > 1).then(|| Event::Streak(self.multiplier())));
         let peacock = self.settings.foods.iter().find(|food| food.kind == FoodKind::Peacock);
-        if let Some(&peacock) = peacock.filter(|_| self.streak >= self.options().peacock_streak)
-        {
+        if let Some(&peacock) = peacock.filter(|_| self.streak >= self.options().peacock_streak) {
             self.snake.change_newest_meal(peacock, now);
         }
     }

@@ -67,7 +67,9 @@ fn a_meal_soon_after_the_last_multiplies_up_to_five_times() {
         match event {
             Event::Snake(classic::Event::Crashed) => last_meal = None,
             Event::Snake(classic::Event::Ate(food, _)) => {
-                let is_soon = last_meal.replace(now).is_some_and(|then| now <= then + 2500 - 375 * Millis::from(multiplier - 1));
+                let is_soon = last_meal
+                    .replace(now)
+                    .is_some_and(|then| now <= then + 2500 - 375 * Millis::from(multiplier - 1));
                 multiplier = if is_soon { 5.min(multiplier + 1) } else { 1 };
                 most = most.max(multiplier);
                 assert_eq!(food.points, 10 * multiplier);
