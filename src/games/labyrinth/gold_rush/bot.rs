@@ -17,7 +17,9 @@ impl Bot<GoldRush> for Wayfinder {
         }
         let (maze, runner) = (rush.maze(), rush.runner());
         let gems = rush.gems().into_iter().flatten().filter(|_| rush.time_left(now) > LAST_SECONDS);
-        let detour = gems.filter_map(|gem| maze.route(runner.at(), gem, WORTH)).next();
+        // Going back for a gem would make the way ahead look explored, and lose the player.
+        let mut ways = gems.filter_map(|gem| maze.route(runner.at(), gem, WORTH));
+        let detour = ways.find(|way| !runner.has_visited(runner.at() + way.step()));
         let (at, way) = self.plan((maze, runner), now, detour, true);
         (at, way.map(Step))
     }
