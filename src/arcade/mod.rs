@@ -33,7 +33,7 @@ pub use self::records::{
 use self::records::{Books, Host};
 use self::screens::Screen;
 use self::screens::demo::Attract;
-use self::screens::initials::Letters;
+use self::screens::letters::Letters;
 use self::sleep::Calendar;
 use self::slips::Slips;
 pub use self::state::State;
@@ -162,6 +162,18 @@ impl Arcade {
 
     pub fn screen(&self) -> &'static str {
         self.screen.name()
+    }
+
+    /// That of the game that is being chosen, played or shown.
+    pub fn mode(&self) -> Option<&'static str> {
+        match &self.screen {
+            Screen::Demo(demo) => Some(demo.round.header().mode),
+            Screen::Lobby(visit)
+            | Screen::Play(visit, _)
+            | Screen::Over(visit, _)
+            | Screen::Initials(visit, ..) => Some(visit.choices.mode),
+            _ => None,
+        }
     }
 
     pub fn config(&self) -> &Config {

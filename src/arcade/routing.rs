@@ -28,12 +28,14 @@ impl Arcade {
             self.context.in_use = Some(device);
             self.refresh();
         }
+        self.slips.note_viewer();
         self.input(input);
     }
 
     /// Takes an input from a viewer. Its touches say nothing of the panel, so they calibrate nothing.
     pub fn remote_input(&mut self, input: Input) {
         if !(matches!(input, Input::Touch { .. }) && self.is_calibrating()) {
+            self.slips.note_viewer();
             self.input(input);
         }
     }

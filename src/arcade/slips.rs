@@ -12,7 +12,7 @@ const HAND_LANDS_WITHIN: Millis = 250;
 /// The most time between the halves of a double tap, and the least in which a new screen is read.
 const DOUBLE_TAP: Millis = 450;
 /// From one press of a double press to the next. Only a script presses faster.
-const DOUBLE_PRESS: std::ops::Range<Millis> = 30..300;
+const DOUBLE_PRESS: std::ops::Range<Millis> = 30..280;
 /// A player who has stopped for this long is no longer pressing at the game that has ended.
 const PAUSE_AFTER_PLAY: Millis = 700;
 
@@ -33,6 +33,11 @@ pub struct Slips {
 impl Slips {
     pub fn note_new_screen(&mut self) {
         (self.opening_touch, self.opening_press, self.carried_on_at) = (None, None, None);
+    }
+
+    /// Programs press through the control socket too, as fast as the screens come.
+    pub fn note_viewer(&mut self) {
+        self.opening_press = None;
     }
 
     /// Notes the input that has just brought up a new screen.

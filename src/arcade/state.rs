@@ -77,7 +77,7 @@ impl Arcade {
             screen: self.screen.name(),
             time_ms: context.now,
             score: 0,
-            mode: None,
+            mode: self.mode(),
             best: None,
             standing: None,
             credits: context.books.credits(),
@@ -108,12 +108,8 @@ impl Arcade {
                 state.score = over.round.score();
                 Some((visit.game, &over.round))
             }
-            Screen::Lobby(visit) => {
-                state.mode = Some(visit.choices.mode);
-                None
-            }
-            Screen::Initials(visit, initials, _) => {
-                (state.score, state.mode) = (initials.over.round.score(), Some(visit.choices.mode));
+            Screen::Initials(_, initials, _) => {
+                state.score = initials.over.round.score();
                 state.initials = Some(initials.letters().into());
                 None
             }
@@ -124,7 +120,7 @@ impl Arcade {
             _ => None,
         };
         if let Some((game, round)) = round {
-            (state.mode, state.standing) = (Some(round.header().mode), round.standing());
+            state.standing = round.standing();
             state.best = round.scores_to_beat().next().map(Best::score);
             state.game.insert(game.name, round.state(&view));
         }

@@ -12,7 +12,8 @@ use crate::engine::geometry::{Point, Size};
 use crate::engine::render::Picture;
 use crate::games::GAMES;
 
-/// The animation shows the title for this many frames, and then each game. They are this far apart.
+/// The frames that the animation has of each mode and of the title, and how far apart they are.
+const CLIP_FRAMES: usize = 24;
 const TITLE_FRAMES: usize = 14;
 const FRAME_MS: u16 = 60;
 /// The long side of a picture on the sheet, and of the animation, is at most this.
@@ -49,8 +50,8 @@ pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
     }
 
     let mut frames = Vec::new();
-    let games = GAMES.iter().map(|game| (format!("{}-play", game.name), game.tour.clip_frames));
-    for (clip, length) in [("title".into(), TITLE_FRAMES)].into_iter().chain(games) {
+    let clips = GAMES.iter().flat_map(|game| game.tour.clips).map(|&clip| (clip, CLIP_FRAMES));
+    for (clip, length) in [("title", TITLE_FRAMES)].into_iter().chain(clips) {
         // Filming takes time out of the tour, so each clip has a tour to itself.
         follow_tour(size, |name, script| {
             for _ in 0..if name == clip { length } else { 0 } {

@@ -44,14 +44,15 @@ impl ConfiguredGame {
         Ok(Self {
             game,
             options: (game.read_options)(section)?,
-            modes: modes.into_iter().collect(),
+            modes: modes.into_iter().map(Mode::label).collect(),
         })
     }
 
     /// The listed modes that these controls can play. If there is none, Classic stands in.
     pub fn offer(&self, equipment: Equipment) -> Offer {
-        let playable = self.modes.modes().filter(|mode| mode.can_be_played_with(equipment));
-        let stand_in = playable.clone().next().is_none().then_some(&self.game.modes[0]);
+        let playable =
+            self.modes.modes().filter(|mode| mode.players == 1 || equipment.has_controls_for_two());
+        let stand_in = playable.clone().next().is_none().then_some(self.game.modes[0].label());
         playable.chain(stand_in).collect()
     }
 
@@ -93,7 +94,7 @@ impl ConfiguredGame {
 
     pub fn draw_lobby(&self, choices: &Choices, scene: &mut Scene, view: &View, chooser: &Chooser) {
         self.options.draw(choices, scene, view, chooser);
-        choices.offer.draw(self.game, scene, view, chooser);
+        choices.offer.draw(self.game.mascot, scene, view, chooser);
         chooser.draw(scene, view);
     }
 

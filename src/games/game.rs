@@ -61,13 +61,13 @@ pub struct Boards {
 
 /// Scripts that show the game off. Each begins on the menu.
 pub struct Tour {
-    /// Takes a screenshot of every screen, one of them `GAME-play`, and ends on the menu. The
+    /// Takes a screenshot of every screen, and ends on the menu. The
     /// gallery, the golden pictures and the layout tests follow it.
     pub visit: &'static str,
     /// Any screens that differ where a game costs two coins, one is in, and there are no switches.
     pub paid_visit: &'static str,
-    /// The frames from `GAME-play` on that go into the gallery's animation.
-    pub clip_frames: usize,
+    /// The screenshots from which the gallery's animation films a moment.
+    pub clips: &'static [&'static str],
     /// What `cabinet bench` times. It ends on the menu.
     pub timed_visit: &'static str,
     pub trials: &'static [Trial],

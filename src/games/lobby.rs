@@ -1,12 +1,9 @@
 //! A game's screens before play, and what a player chooses on them.
 
-use super::Offer;
+use super::offer::{CLASSIC, Offer};
 use crate::engine::scene::Scene;
 use crate::engine::view::View;
 use crate::input::chooser::{Chooser, Page};
-
-/// The name of every game's first mode.
-pub const CLASSIC: &str = "classic";
 
 /// They last for one visit to a game.
 #[derive(Clone, Copy)]

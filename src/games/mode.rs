@@ -1,13 +1,11 @@
 //! One way of playing a game: rules, a screen and a bot, with a name and a number of players.
 
+use super::offer::{ModeLabel, Picture};
 use super::options::Options;
 use super::playing::Playing;
 use super::round::{Header, PlayScreen, Start};
 use super::{Replay, Round};
-use crate::engine::Millis;
-use crate::engine::equipment::Equipment;
-use crate::engine::geometry::{Rect, Size};
-use crate::engine::scene::Scene;
+use crate::engine::geometry::Size;
 use crate::engine::view::View;
 
 type PlayBack = fn(Header, &Replay) -> Result<Box<dyn Round>, String>;
@@ -19,8 +17,8 @@ pub struct Mode {
     /// Only a mode for one player has tables of scores.
     pub players: usize,
     pub rule_keys: RuleKeys,
-    /// Draws the picture on its button, in a square. Without one, that is the game's mascot.
-    pub picture: Option<fn(&mut Scene, Rect, Millis)>,
+    /// The picture on its button. Without one, that is the game's mascot.
+    pub picture: Option<Picture>,
     pub(super) start: fn(&dyn Options, &Start) -> Box<dyn Round>,
     pub(super) replay: PlayBack,
     pub(super) board_size: fn(&dyn Options, &View) -> Option<Size>,
@@ -60,12 +58,17 @@ impl Mode {
         }
     }
 
-    pub(super) const fn pictured(self, picture: fn(&mut Scene, Rect, Millis)) -> Self {
+    pub(super) const fn pictured(self, picture: Picture) -> Self {
         Self { picture: Some(picture), ..self }
     }
 
-    pub fn can_be_played_with(&self, equipment: Equipment) -> bool {
-        self.players == 1 || equipment.has_controls_for_two()
+    pub fn label(&self) -> ModeLabel {
+        ModeLabel {
+            name: self.name,
+            title: self.title,
+            players: self.players,
+            picture: self.picture,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The modes on offer in a game's lobby, and their buttons.
 
-use super::{Game, Mode};
+use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
 use crate::engine::scene::{Scene, Style};
@@ -8,7 +8,21 @@ use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{Form, disc, price_tag, slab};
 use crate::input::chooser::{Button, Chooser};
 
+/// The name of every game's first mode.
+pub const CLASSIC: &str = "classic";
 const MOST_MODES: usize = 3;
+
+/// Draws in a square.
+pub type Picture = fn(&mut Scene, Rect, Millis);
+
+/// As much of a mode as a lobby needs.
+#[derive(Clone, Copy)]
+pub struct ModeLabel {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub players: usize,
+    pub picture: Option<Picture>,
+}
 
 /// The game's `modes` key, for these modes' names. Classic's comes first.
 macro_rules! modes_setting {
@@ -31,21 +45,21 @@ pub(super) use modes_setting;
 
 /// In the owner's order.
 #[derive(Clone, Copy, Default)]
-pub struct Offer([Option<&'static Mode>; MOST_MODES]);
+pub struct Offer([Option<ModeLabel>; MOST_MODES]);
 
-impl FromIterator<&'static Mode> for Offer {
-    fn from_iter<T: IntoIterator<Item = &'static Mode>>(modes: T) -> Self {
+impl FromIterator<ModeLabel> for Offer {
+    fn from_iter<T: IntoIterator<Item = ModeLabel>>(modes: T) -> Self {
         let mut modes = modes.into_iter();
         Self(std::array::from_fn(|_| modes.next()))
     }
 }
 
 impl Offer {
-    pub fn modes(self) -> impl Iterator<Item = &'static Mode> + Clone {
+    pub fn modes(self) -> impl Iterator<Item = ModeLabel> + Clone {
         self.0.into_iter().flatten()
     }
 
-    pub fn find(self, name: &str) -> Option<&'static Mode> {
+    pub fn find(self, name: &str) -> Option<ModeLabel> {
         self.modes().find(|mode| mode.name == name)
     }
 
@@ -56,9 +70,10 @@ impl Offer {
         view: &View,
         body: &mut Rect,
         middle: Option<Rect>,
-    ) -> impl Iterator<Item = (&'static Mode, Rect)> + use<> {
+    ) -> impl Iterator<Item = (ModeLabel, Rect)> + use<> {
         let in_middle = middle.zip(self.modes().skip(1).find(|mode| mode.players > 1));
-        let is_in_body = move |mode: &&Mode| in_middle.is_none_or(|(_, it)| it.name != mode.name);
+        let is_in_body =
+            move |mode: &ModeLabel| in_middle.is_none_or(|(_, it)| it.name != mode.name);
         let in_body = self.modes().skip(1).filter(is_in_body);
         let (count, gap) = (in_body.clone().count(), view.px(Form::GAP));
         let (room, columns, rows);
@@ -89,18 +104,18 @@ impl Offer {
         body
     }
 
-    pub(super) fn draw(self, game: &Game, scene: &mut Scene, view: &View, chooser: &Chooser) {
+    pub(super) fn draw(self, mascot: Picture, scene: &mut Scene, view: &View, chooser: &Chooser) {
         for button in chooser.buttons() {
             if let Some(mode) = self.find(button.name) {
-                draw_button(game, mode, scene, view, (chooser, button));
+                draw_button(mascot, mode, scene, view, (chooser, button));
             }
         }
     }
 }
 
 fn draw_button(
-    game: &Game,
-    mode: &Mode,
+    mascot: Picture,
+    mode: ModeLabel,
     scene: &mut Scene,
     view: &View,
     (chooser, button): (&Chooser, &Button),
@@ -119,7 +134,7 @@ fn draw_button(
     let picture = picture.square();
     if picture.width >= view.px(36) {
         scene.centred(disc(picture.width, Colour::WHITE.with_alpha(60)), picture.centre());
-        mode.picture.unwrap_or(game.mascot)(scene, picture, view.now);
+        mode.picture.unwrap_or(mascot)(scene, picture, view.now);
     }
     let mut words = room.at_most(view.px_size(400, 78));
     if look.buys {
@@ -129,7 +144,7 @@ fn draw_button(
         let line = words.cut_bottom(view.px(28)).inset(view.px(4));
         scene.text(line, view.word(players), Style::plain(view.px(16), Colour::CREAM));
     }
-    let title = if mode.name == super::CLASSIC { "cabinet.classic" } else { mode.title };
+    let title = if mode.name == CLASSIC { "cabinet.classic" } else { mode.title };
     scene.text(
         words.inset(view.px(4)),
         view.word(title),

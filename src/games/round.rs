@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use super::versus::Outcome;
 use super::versus::{self, MatchWords, Standing};
 use super::{Choices, Replay, ScoresToBeat, Skill};
 use crate::engine::Millis;
@@ -121,13 +122,6 @@ impl Summary {
             again: None,
         }
     }
-}
-
-/// What the picture on the game-over screen should celebrate.
-#[derive(Clone, Copy)]
-pub struct Outcome {
-    pub is_record: bool,
-    pub winner: Option<Player>,
 }
 
 /// A game's part of the cabinet's state. Outside the game it can only be written out.

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 
 use serde::{Serialize, Serializer};
 
-use super::round::Outcome;
 use crate::engine::colour::Colour;
 use crate::engine::equipment::{Device, Equipment};
 use crate::engine::geometry::{Point, Rect, Size};
@@ -28,6 +27,13 @@ pub struct Standing {
 
 fn by_number<S: Serializer>(player: &Option<Player>, serializer: S) -> Result<S::Ok, S::Error> {
     player.map(|player| player as u8 + 1).serialize(serializer)
+}
+
+/// What the picture on the game-over screen should celebrate.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    pub is_record: bool,
+    pub winner: Option<Player>,
 }
 
 /// The player who has more.

@@ -46,7 +46,7 @@ pub static GAME: Game = Game {
     tour: Tour {
         visit: include_str!("tour.script"),
         paid_visit: "",
-        clip_frames: 10,
+        clips: &["toy-play"],
         timed_visit: "",
         trials: &[],
     },

@@ -13,7 +13,7 @@ use crate::engine::random::Random;
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{panel, pill};
-use crate::games::{CLASSIC, Choices, Game, Mode, Replay, Round, Skill};
+use crate::games::{CLASSIC, Choices, Game, Replay, Round, Skill};
 
 /// With attract sound on "sometimes", one lap in this many is heard.
 const SOMETIMES: u64 = 5;
@@ -93,8 +93,7 @@ impl Demo {
     fn by_bot(context: &Context, attract: &mut Attract, game: &'static Game, index: usize) -> Self {
         let seed = attract.seeds.seed();
         let (mode, _) = featured_mode(context, game, attract.lap);
-        let (choices, view) =
-            (Choices { mode: mode.name, ..Choices::default() }, context.view(context.now));
+        let (choices, view) = (Choices { mode, ..Choices::default() }, context.view(context.now));
         let new_round =
             || context.config.game(game).round(&choices, &view, seed, &[Skill::DEMO; 2]);
         let (mut round, mut skipped) = (new_round(), game.demo_from);
@@ -196,9 +195,9 @@ fn draw_caption(
 }
 
 /// The modes on offer take turns. Also gives the number of turns that this one has had.
-fn featured_mode(context: &Context, game: &Game, lap: u64) -> (&'static Mode, u64) {
+fn featured_mode(context: &Context, game: &Game, lap: u64) -> (&'static str, u64) {
     let modes: Vec<_> = context.config.game(game).offer(context.equipment).modes().collect();
-    (modes[lap as usize % modes.len()], lap / modes.len() as u64)
+    (modes[lap as usize % modes.len()].name, lap / modes.len() as u64)
 }
 
 fn show_scores_to_beat(context: &Context, round: &mut dyn Round) {
@@ -209,7 +208,7 @@ fn show_scores_to_beat(context: &Context, round: &mut dyn Round) {
 
 fn champion(context: &Context, game: &Game, lap: u64) -> Option<(String, Replay, Box<dyn Round>)> {
     let (mode, turn) = featured_mode(context, game, lap);
-    let entry = context.books.featured_table(game.name, mode.name, turn)?.all_time.first()?;
+    let entry = context.books.featured_table(game.name, mode, turn)?.all_time.first()?;
     let script = context.books.saved().replays.get(entry.replay.as_ref()?)?;
     let replay = Replay::parse(script)
         .ok()

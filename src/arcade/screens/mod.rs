@@ -6,6 +6,7 @@ pub mod demo;
 pub mod high_scores;
 pub mod initials;
 pub mod invitation;
+pub mod letters;
 pub mod menu;
 pub mod over;
 mod placing;

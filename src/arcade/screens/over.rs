@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::initials::Letters;
+use super::letters::Letters;
 use super::placing::draw_placing;
 use super::play::Play;
 use crate::arcade::context::Context;

@@ -35,7 +35,9 @@ pub struct Play {
     needs_counting: bool,
     /// Fixed at the start, since the config may change meanwhile. A match or a replay has none.
     table: Option<TableKey>,
+    /// The round's zero, which a jump of the clock moves on, and the true time at which it began.
     pub began: Millis,
+    opened_at: Millis,
     /// When `timings.longest_game` ends it.
     time_up_at: Option<Millis>,
     /// When the game last had a use for each player's input. A key that does nothing is no player.
@@ -68,6 +70,7 @@ impl Play {
             needs_counting: false,
             table,
             began,
+            opened_at: began,
             time_up_at,
             used_at: [None; 2],
             warned_at: began,
@@ -91,7 +94,7 @@ impl Play {
         if self.round.plays_itself() {
             return (Millis::MAX, None);
         }
-        let used_at = self.used_at.map(|at| at.unwrap_or(self.began));
+        let used_at = self.used_at.map(|at| at.unwrap_or(self.opened_at));
         let forfeit = Player::BOTH.into_iter().filter_map(|player| {
             // One who has yet to begin may still be finding the controls.
             let patience = self.used_at[player as usize].map_or(idle, |_| FORFEIT.min(idle));

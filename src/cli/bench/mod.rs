@@ -69,8 +69,8 @@ fn rotation(degrees: &str) -> Result<Rotation, &'static str> {
 }
 
 #[derive(Serialize)]
-struct Row {
-    scene: &'static str,
+struct Row<'a> {
+    scene: &'a str,
     size: String,
     format: &'static str,
     cpu_us_per_frame: f64,
@@ -88,7 +88,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if !args.json {
         writeln!(
             io::stdout(),
-            "screen              scene             mean µs   worst µs   span bytes"
+            "screen              scene                 mean µs   worst µs   span bytes"
         )?;
     }
     for Case { size, format: (format_name, format) } in cases {
@@ -102,9 +102,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 .with_context(|| format!("cannot write {}; check its folder", path.display()))?;
         }
         let screens = if args.reference { Default::default() } else { screens::time(surface)? };
-        for (scene, totals) in [("reference", reference)].into_iter().chain(screens) {
+        for (scene, totals) in [("reference".into(), reference)].into_iter().chain(screens) {
             let row = Row {
-                scene,
+                scene: &scene,
                 size: size.to_string(),
                 format: format_name,
                 cpu_us_per_frame: (totals.nanoseconds / totals.frames / 100) as f64 / 10.0,
@@ -118,7 +118,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 let (mean, worst, bytes) =
                     (row.cpu_us_per_frame, row.worst_frame_us, row.span_bytes_per_frame);
                 format!(
-                    "{:<20}{scene:<16}{mean:>9.1}{worst:>11}{bytes:>13}",
+                    "{:<20}{scene:<20}{mean:>9.1}{worst:>11}{bytes:>13}",
                     format!("{size} {format_name}")
                 )
             };

@@ -12,19 +12,19 @@ use crate::arcade::{Arcade, Setup, tour};
 use crate::daemon::prefetch::Prefetcher;
 use crate::engine::Millis;
 use crate::engine::render::Surface;
-use crate::games::{GAMES, Trial};
+use crate::games::{CLASSIC, GAMES, Trial};
 use crate::schema::parse_duration;
 
 /// No `until` takes as long as this.
 const PATIENCE: Millis = 600_000;
 
-pub type Timings = BTreeMap<&'static str, Totals>;
+pub type Timings = BTreeMap<String, Totals>;
 
 /// The visit and each trial begin from an empty cache, as after a start.
 pub fn time(surface: Surface) -> anyhow::Result<Timings> {
     let mut timings = time_visit(HeadlessLoop::new(surface))?;
     for trial in GAMES.iter().flat_map(|game| game.tour.trials) {
-        timings.insert(trial.name, time_trial(trial, HeadlessLoop::new(surface))?);
+        timings.insert(trial.name.into(), time_trial(trial, HeadlessLoop::new(surface))?);
     }
     // A screen may be too small for the largest game.
     timings.retain(|_, totals| totals.frames > 0);
@@ -33,7 +33,7 @@ pub fn time(surface: Surface) -> anyhow::Result<Timings> {
 
 fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
     let mut timings = Timings::new();
-    timings.entry("start-up").or_default().add(cabinet.frame());
+    timings.entry("start-up".into()).or_default().add(cabinet.frame());
     for line in tour::timed_visit().lines() {
         let (time, screen) = match line.split_once(' ') {
             Some(("wait", time)) => (parse_duration(time).map_err(anyhow::Error::msg)?, ""),
@@ -46,10 +46,18 @@ fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
         let ends = cabinet.arcade().now() + time;
         while cabinet.arcade().now() < ends && cabinet.arcade().screen() != screen {
             let frame = cabinet.frame();
-            timings.entry(cabinet.arcade().screen()).or_default().add(frame);
+            timings.entry(label(cabinet.arcade())).or_default().add(frame);
         }
     }
     Ok(timings)
+}
+
+/// The screen's name. A mode's play is timed apart from Classic's, as `GAME.MODE`.
+fn label(arcade: &Arcade) -> String {
+    match (arcade.screen().strip_suffix(".play"), arcade.mode()) {
+        (Some(game), Some(mode)) if mode != CLASSIC => format!("{game}.{mode}"),
+        _ => arcade.screen().into(),
+    }
 }
 
 fn time_trial(trial: &Trial, mut cabinet: HeadlessLoop) -> anyhow::Result<Totals> {

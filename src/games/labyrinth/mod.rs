@@ -72,7 +72,7 @@ pub static GAME: Game = Game {
     tour: Tour {
         visit: include_str!("assets/tour.script"),
         paid_visit: include_str!("assets/paid-tour.script"),
-        clip_frames: 30,
+        clips: &["labyrinth-play", "labyrinth-gold-rush", "labyrinth-race"],
         timed_visit: include_str!("assets/bench.script"),
         trials: &[
             Trial { name: "labyrinth.small", setup: &[ONE_MAZE], from: "/labyrinth", to: "/none" },

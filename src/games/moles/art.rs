@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::kind::Kind;
 use super::layout::Layout;
-use super::rush::Kind;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};

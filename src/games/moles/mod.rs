@@ -4,6 +4,7 @@ mod art;
 mod bar;
 mod bot;
 mod field;
+mod kind;
 mod layout;
 mod lobby;
 mod mallets;
@@ -28,8 +29,13 @@ pub static GAME: Game = Game {
     over_screen: "moles.over",
     modes: &[
         Mode::new::<screen::MolesScreen>(CLASSIC, "moles.name", 1, RULES),
-        Mode::new::<rush::RushScreen>(rush::NAME, "moles.rush", 1, RuleKeys::Only(&["rush"]))
-            .pictured(art::parade),
+        Mode::new::<rush::RushScreen>(
+            settings::rush::NAME,
+            "moles.rush",
+            1,
+            RuleKeys::Only(&["rush"]),
+        )
+        .pictured(art::parade),
         Mode::new::<screen::MolesScreen>("duel", "moles.duel", 2, RULES).pictured(art::rivals),
     ],
     boards: Some(Boards { numbers: &[9, 6, 4], words: "moles.holes" }),
@@ -49,7 +55,7 @@ pub static GAME: Game = Game {
     tour: Tour {
         visit: include_str!("assets/tour.script"),
         paid_visit: include_str!("assets/paid-tour.script"),
-        clip_frames: 36,
+        clips: &["moles-play", "moles-rush", "moles-duel"],
         timed_visit: include_str!("assets/bench.script"),
         trials: &[],
     },

@@ -1,8 +1,8 @@
 //! Snake's screens before play: title, menu, tutorial, colour and ready.
 
 use super::art::{self, Mood, Skin};
-use super::settings::Options;
-use super::{duel, ready, tutorial};
+use super::settings::{Options, duel};
+use super::{ready, tutorial};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};

@@ -38,14 +38,19 @@ pub static GAME: Game = Game {
             RuleKeys::AllBut(&["feast", "duel"]),
         ),
         Mode::new::<feast::FeastScreen>(
-            feast::NAME,
+            settings::feast::NAME,
             "snake.feast",
             1,
             RuleKeys::Only(&["feast", "food"]),
         )
         .pictured(art::feasting),
-        Mode::new::<duel::DuelScreen>(duel::NAME, "snake.duel", 2, RuleKeys::Only(&["duel"]))
-            .pictured(art::rivals),
+        Mode::new::<duel::DuelScreen>(
+            settings::duel::NAME,
+            "snake.duel",
+            2,
+            RuleKeys::Only(&["duel"]),
+        )
+        .pictured(art::rivals),
     ],
     boards: None,
     needs_aim: false,
@@ -64,7 +69,7 @@ pub static GAME: Game = Game {
     tour: Tour {
         visit: include_str!("assets/tour.script"),
         paid_visit: include_str!("assets/paid-tour.script"),
-        clip_frames: 36,
+        clips: &["snake-play", "snake-feast", "snake-duel"],
         timed_visit: include_str!("assets/bench.script"),
         trials: &[
             Trial {

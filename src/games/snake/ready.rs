@@ -1,10 +1,11 @@
 //! The screen before play: the real board, and how to steer on it with this cabinet's controls.
 
 use super::art::{self, Skin};
+use super::duel::draw_line_up;
 use super::figure::draw_resting;
+use super::lawn;
 use super::screen::grid;
-use super::settings::{Options, Walls, upright};
-use super::{duel, feast, lawn};
+use super::settings::{Options, Walls, duel, feast, upright};
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
 use crate::engine::equipment::Device;
@@ -91,7 +92,7 @@ fn draw_duel(options: &Options, scene: &mut Scene, view: &View, form: Form) {
     };
     let grid = Grid::new(view, room.inset(view.px(14)), board);
     lawn::draw(scene, grid, Walls::Solid);
-    duel::draw_line_up(scene, view, grid, board);
+    draw_line_up(scene, view, grid, board);
     for ((mut side, player), keys) in
         sides.into_iter().zip(Player::BOTH).zip([Keys::Letters, Keys::Arrows])
     {

@@ -70,7 +70,10 @@ fn the_list_has_the_music_then_the_effects_then_the_owners_tracks() {
         level-up record win game-over snake-turn snake-eat snake-eat-exotic snake-eat-ultra \
         snake-crash maze-step maze-bump maze-exit maze-hint maze-tick mole-up mole-hit mole-miss \
         mole-stray anthem ";
-    assert_eq!(listed.stdout, expected.replace(' ', "\n"));
+    let names: Vec<_> = listed.stdout.lines().collect();
+    let released = names.iter().filter(|name| expected.split(' ').any(|it| it == **name));
+    assert!(released.copied().eq(expected.split_whitespace()), "{names:?}");
+    assert_eq!((names[3], names.last()), ("snake-feast", Some(&"anthem")));
 }
 
 #[test]

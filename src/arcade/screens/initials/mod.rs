@@ -2,8 +2,7 @@
 
 mod picture;
 
-use std::fmt::{self, Display, Write};
-
+use super::letters::Letters;
 use super::over::Over;
 use crate::arcade::context::Context;
 use crate::arcade::records::Placing;
@@ -48,15 +47,6 @@ enum Hand {
         finger: u8,
         anchor: i32,
     },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Letters([u8; WHEELS]);
-
-impl Display for Letters {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|&letter| f.write_char(letter.into()))
-    }
 }
 
 #[derive(Clone)]

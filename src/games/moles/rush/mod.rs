@@ -2,12 +2,7 @@
 
 mod rules;
 mod screen;
-mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use self::rules::Kind;
 pub use self::screen::RushScreen;
-pub use self::settings::{Options, SETTINGS};
-
-pub const NAME: &str = "rush";

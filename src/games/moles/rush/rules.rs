@@ -1,13 +1,12 @@
 //! Rush's rules.
 
-use serde::Serialize;
-
-use super::settings::{Options, SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::engine::random::Random;
 use crate::games::hud::HURRY;
 use crate::games::moles::bot::MolesBot;
+use crate::games::moles::kind::Kind;
 use crate::games::moles::rules::Whack;
+use crate::games::moles::settings::rush::{Options, SETTINGS, Settings};
 use crate::games::options::require_all;
 use crate::games::round::{Bot, Ending, Plan, Rules};
 
@@ -22,26 +21,6 @@ const CROWDS: [Millis; 3] = [2000, 9000, 24_000];
 const REFILL: (Millis, Millis) = (90, 230);
 /// The first ones are plain, so that a game is learnt one thing at a time.
 const PLAIN_AT_FIRST: u32 = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    Plain,
-    Helmet,
-    Gold,
-    Hedgehog,
-}
-
-impl Kind {
-    pub const fn points(self) -> u32 {
-        [1, 3, 5, 0][self as usize]
-    }
-
-    /// Its time up, in percent of a plain mole's.
-    const fn stay(self) -> Millis {
-        [100, 140, 65, 110][self as usize]
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Visitor {

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use super::rules::{Event, HITS_PER_STEP, Kind, MOST_MULTIPLIER, Rush, Visitor};
-use super::settings::Settings;
+use super::rules::{Event, HITS_PER_STEP, MOST_MULTIPLIER, Rush, Visitor};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::equipment::HoleLamps;
@@ -17,10 +16,12 @@ use crate::games::moles::art::{self, Face, Mole};
 use crate::games::moles::bar::Bar;
 use crate::games::moles::bot::MolesBot;
 use crate::games::moles::field::Field;
+use crate::games::moles::kind::Kind;
 use crate::games::moles::layout::Layout;
 use crate::games::moles::mallets::Mallets;
 use crate::games::moles::rules::Whack;
 use crate::games::moles::settings::Options;
+use crate::games::moles::settings::rush::Settings;
 use crate::games::round::{Bot, Outcome, PlayScreen, Quit, RoundStatus, Rules, Start, Summary};
 use crate::games::{Skill, sounds, versus};
 use crate::input::{Control, Input, Player};

@@ -1,8 +1,9 @@
-use super::rules::{Event, Kind, Rush};
-use super::settings::Settings;
+use super::rules::{Event, Rush};
 use crate::engine::Millis;
 use crate::games::configured::options_from;
+use crate::games::moles::kind::Kind;
 use crate::games::moles::rules::Whack;
+use crate::games::moles::settings::rush::Settings;
 use crate::games::moles::{GAME, settings::Options};
 use crate::games::round::Rules;
 

@@ -3,11 +3,7 @@
 mod bot;
 mod rules;
 mod screen;
-mod settings;
 #[cfg(test)]
 mod tests;
 
 pub use self::screen::{DuelScreen, draw_line_up};
-pub use self::settings::{SETTINGS, Settings};
-
-pub const NAME: &str = "duel";

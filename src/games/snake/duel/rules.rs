@@ -7,13 +7,13 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::str::FromStr;
 
-use super::settings::{SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::random::Random;
 use crate::games::options::require_all;
 use crate::games::round::{Ending, Rules};
+use crate::games::snake::settings::duel::{SETTINGS, Settings};
 use crate::games::snake::turns::Turns;
 use crate::games::{Standing, versus};
 use crate::input::Player;

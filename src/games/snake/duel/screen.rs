@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use super::bot::DuelBot;
 use super::rules::{self, COUNTDOWN, Duel, Event, Phase, Steer};
-use super::settings::Settings;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
@@ -21,6 +20,7 @@ use crate::games::snake::figure::{Figure, Pose, draw_resting};
 use crate::games::snake::food::FoodKind;
 use crate::games::snake::lawn;
 use crate::games::snake::screen::{FoodState, draw_countdown, grid};
+use crate::games::snake::settings::duel::Settings;
 use crate::games::snake::settings::{Options, Walls};
 use crate::games::versus::{self, WORDS};
 use crate::games::{Skill, sounds};

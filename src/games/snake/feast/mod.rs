@@ -2,11 +2,7 @@
 
 mod rules;
 mod screen;
-mod settings;
 #[cfg(test)]
 mod tests;
 
 pub use self::screen::FeastScreen;
-pub use self::settings::{Options, SETTINGS};
-
-pub const NAME: &str = "feast";

@@ -1,6 +1,5 @@
 //! Feast's rules: Classic's snake with lives without end, under a clock and a multiplier.
 
-use super::settings::{Options, SETTINGS, Settings};
 use crate::engine::Millis;
 use crate::games::hud::HURRY;
 use crate::games::options::require_all;
@@ -8,6 +7,7 @@ use crate::games::round::{Bot, Ending, Plan, Rules};
 use crate::games::snake::bot::SnakeBot;
 use crate::games::snake::food::{Food, FoodKind};
 use crate::games::snake::rules::{self as classic, Meal, Snake, Turn, Variant};
+use crate::games::snake::settings::feast::{Options, SETTINGS, Settings};
 use crate::games::snake::settings::{Settings as SnakeSettings, Walls};
 
 pub const MOST_MULTIPLIER: u32 = 5;

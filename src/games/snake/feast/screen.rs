@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::rules::{Event, Feast, MOST_MULTIPLIER};
-use super::settings::Settings;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -16,6 +15,7 @@ use crate::games::round::{Bot, Outcome, PlayScreen, RoundStatus, Rules, Start, S
 use crate::games::snake::bot::SnakeBot;
 use crate::games::snake::rules::Turn;
 use crate::games::snake::screen::{self as classic, SnakeScreen, grid};
+use crate::games::snake::settings::feast::Settings;
 use crate::games::snake::settings::{Options, upright};
 use crate::games::snake::{lawn, ready};
 use crate::games::{Skill, sounds};

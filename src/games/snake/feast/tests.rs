@@ -1,5 +1,4 @@
 use super::rules::{Event, Feast};
-use super::settings::Settings;
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
 use crate::games::Skill;
@@ -7,6 +6,7 @@ use crate::games::configured::options_from;
 use crate::games::round::{Bot, Rules};
 use crate::games::snake::bot::SnakeBot;
 use crate::games::snake::rules::{self as classic, Phase, Turn};
+use crate::games::snake::settings::feast::Settings;
 use crate::games::snake::{GAME, settings::Options};
 
 fn feast(toml: &str, seed: u64) -> Feast {

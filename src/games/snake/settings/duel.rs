@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{STEP, upright};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
-use crate::games::snake::settings::{STEP, upright};
 use crate::schema::{Kind, Preset, Setting};
 
+pub const NAME: &str = "duel";
 const SIDE: Kind = Kind::Number { least: 9, most: 36 };
 const WAIT: Kind = Kind::Duration { least: 500, most: 600_000 };
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Millis;
 use crate::schema::{Kind, Preset, Setting};
 
+pub const NAME: &str = "rush";
 const UP_TIME: Kind = Kind::Duration { least: 100, most: 3_600_000 };
 const STUN: Kind = Kind::Duration { least: 0, most: 5000 };
 

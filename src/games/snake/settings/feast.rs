@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{GRACE, STEP};
 use crate::engine::Millis;
 use crate::games::snake::food::Food;
-use crate::games::snake::settings::{GRACE, STEP};
 use crate::schema::{Kind, Preset, Setting};
 
+pub const NAME: &str = "feast";
 const SIDE: Kind = Kind::Number { least: 6, most: 36 };
 const LENGTH: Kind = Kind::Duration { least: 1000, most: 3_600_000 };
 const MOMENT: Kind = Kind::Duration { least: 0, most: 60_000 };

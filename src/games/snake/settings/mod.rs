@@ -1,9 +1,11 @@
 //! Snake's config keys, and the settings that a round is played under.
 
+pub mod duel;
+pub mod feast;
+
 use serde::{Deserialize, Serialize};
 
 use super::food::{Food, FoodKind};
-use super::{duel, feast};
 use crate::engine::Millis;
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
@@ -13,8 +15,8 @@ use crate::games::options::{self, Limit, Objection, percent_of};
 use crate::schema::{GAME_DIFFICULTY, Kind, Preset, Setting};
 
 const SIDE: Kind = Kind::Number { least: 3, most: 100 };
-pub const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
-pub const GRACE: Kind = Kind::Duration { least: 0, most: 5000 };
+const STEP: Kind = Kind::Duration { least: 10, most: 60_000 };
+const GRACE: Kind = Kind::Duration { least: 0, most: 5000 };
 
 pub static SETTINGS: &[Setting] = &[
     GAME_DIFFICULTY,

@@ -1,10 +1,11 @@
 //! Whack-a-Mole's config keys, and the settings that a round is played under.
 
+pub mod rush;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::rush;
 use super::stick::Aiming;
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
