@@ -133,7 +133,7 @@ impl Over {
     pub fn draw_buttons(&self, scene: &mut Scene, view: &View, chooser: &Chooser, offer_left: f32) {
         chooser.draw(scene, view);
         if let Some(sign) = chooser.buttons().iter().find(|button| button.name == SIGN) {
-            let mut face = sign.rect.inset_xy(view.px(24), view.px(14));
+            let mut face = sign.rect.inset_xy(view.px(26), view.px(6));
             meter(scene, face.cut_bottom(view.px(4)), offer_left, Colour::CREAM);
             let corner = sign.rect.corner() + Point::new(view.px(12), view.px(8));
             sparks::burst(scene, corner, view.px(40), view.now % 1400, view.now / 1400);

@@ -199,9 +199,12 @@ pub const SWING: Millis = 240;
 /// The gloved hand with its mallet, `since_blow` after it landed on `target`.
 pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis, opacity: u8) {
     static SHEET: Sheet = Sheet::new(include_str!("assets/mallet.svg"));
-    fn paint(canvas: &mut Canvas, [raised, ..]: [u32; 4]) {
+    fn paint(canvas: &mut Canvas, [raised, is_left_handed, ..]: [u32; 4]) {
         // The blow comes from the side and above, so that it stays on screen over the top row.
         canvas.measure_as(300.0, 300.0);
+        if is_left_handed == 1 {
+            canvas.transform = canvas.transform.pre_translate(300.0, 0.0).pre_scale(-1.0, 1.0);
+        }
         canvas.transform = canvas.transform.pre_translate(-6.0, -116.0);
         canvas.turn_about(62.0, 56.0, 236.0);
         canvas.turn_about(raised as f32 * 13.0, 196.0, 190.0);
@@ -209,8 +212,11 @@ pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis,
     }
     let raised = (3.5 * ease_out(progress(since_blow.saturating_sub(70), SWING - 70))) as u32;
     let side = radius * 3;
-    let corner = target + Point::new(radius / 3, -radius / 2) - Point::new(side / 6, side * 2 / 5);
-    scene.faded(Art::new(paint, Size::square(side), [raised]), corner, opacity);
+    // At the right edge of the screen it comes from the left.
+    let is_left_handed = target.x + 2 * radius > scene.size().width;
+    let reach = radius / 3 - side / 6;
+    let corner = target + Point::new(if is_left_handed { -reach - side } else { reach }, -radius / 2 - side * 2 / 5);
+    scene.faded(Art::new(paint, Size::square(side), [raised, is_left_handed.into()]), corner, opacity);
 }
 
 /// The stars of a hit. They go behind the mole, so that its face is not lost among them.

@@ -157,7 +157,10 @@ impl MolesScreen {
         let colour = if since_level < LEVEL_CHEER { Colour::YELLOW } else { Colour::TEAL };
         let hop = if since_level < LEVEL_CHEER { since_level % 400 } else { since_level };
         bar.reading(scene, view, (2, "cabinet.level"), (moles.level(), colour, hop));
-        if !is_duel {
+        if is_duel {
+            let sign = rect.corner() + Point::new(view.px(9), view.px(6));
+            scene.centred(versus::emblem(view.px(28), player, true), sign);
+        } else {
             bar.best(scene, view, 3, status.to_beat);
         }
     }

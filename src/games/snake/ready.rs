@@ -26,9 +26,9 @@ pub fn draw_steering(scene: &mut Scene, view: &View, head: Point) {
     let also = [Device::Buttons, Device::Keyboard].into_iter().find(|&it| view.equipment.has(it));
     let also = also.filter(|_| view.in_use.is_none() && view.device() == Device::Touch);
     for (device, side) in [Some(view.device()), also].into_iter().flatten().zip([1, -1]) {
-        let offset = if view.size.width >= view.px(640) { 190 } else { 152 };
+        let (x, y) = if view.size.width >= view.px(640) { (190, 0) } else { (90, 170) };
         let card =
-            Rect::around(head + Point::new(side * view.px(offset), 0), view.px_size(138, 150));
+            Rect::around(head + Point::new(side * view.px(x), view.px(y)), view.px_size(138, 150));
         panel(scene, view, card);
         let mut room = card.inset(view.px(12));
         let words = view.word(prompt!("snake.steer").key(device));
@@ -66,9 +66,13 @@ pub fn draw(options: &Options, (mode, skin): (&str, Skin), scene: &mut Scene, vi
         Point::new(view.screen().centre().x, view.screen().centre().y + view.px(14)),
     );
 
+    // On the lawn, unless the owner's board is a narrow one.
+    let lawn = grid.rect.union(view.screen().at_most(view.px_size(440, 420)));
+    let mut words = lawn.inset(view.px(14)).cut_top(view.px(100));
+    let form = Form { heading: words.cut_top(view.px(56)), ..form };
     form.draw_heading(scene, view, view.word("snake.begin"));
     let prompt = prompt!("snake.start");
-    let room = { form.body }.cut_top(view.px(44)).inset_xy(view.px(16), view.px(4));
+    let room = words.inset(view.px(4));
     let style = Style::sticker(view.px(26), Colour::CREAM);
     match view.in_use {
         _ if mode == feast::NAME && view.coins_short == 0 => {
