@@ -18,6 +18,7 @@ pub struct Context {
     pub equipment: Equipment,
     pub switches: Switches,
     pub in_use: Option<Device>,
+    pub chose_with: Option<Device>,
     pub books: Books,
     pub cues: Vec<Cue>,
 }
@@ -34,6 +35,7 @@ impl Context {
             equipment: Equipment { holes, ..self.equipment },
             switches: self.switches,
             in_use: self.in_use,
+            chose_with: self.chose_with,
             price,
             coins_short: price.saturating_sub(self.books.credits()),
         }

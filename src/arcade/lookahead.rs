@@ -9,6 +9,7 @@ use super::screens::Screen;
 use crate::engine::Millis;
 use crate::engine::scene::Scene;
 use crate::games::Skill;
+use crate::input::chooser::Button;
 use crate::input::{Control, Input, Phase, Player};
 
 /// A still picture is looked at again after this long, which bounds the cost of one look ahead.
@@ -16,7 +17,7 @@ const LONGEST_REST: Millis = 500;
 /// Each future is followed for so many frames, so far apart: all of them briefly, and then all of
 /// them for long enough to see a blink.
 const LOOKS: [(u32, Millis); 2] = [(8, 60), (30, 110)];
-/// The present is then followed further, though no further than into the next level.
+/// The present is then followed further, though no further than onto the next board.
 const LONG_LOOK: (u32, Millis) = (500, 230);
 /// A screen may take a quicker tap for a stray one that was meant for the screen before.
 const PAUSE_FOR_THOUGHT: Millis = 1000;
@@ -27,7 +28,7 @@ const SCORING_TIME: Millis = 20_000;
 #[derive(Clone, Copy, PartialEq)]
 pub struct PrefetchKey {
     revision: u64,
-    levels_cleared: u32,
+    stage: u32,
 }
 
 impl Arcade {
@@ -54,7 +55,7 @@ impl Arcade {
     }
 
     pub fn prefetch_key(&self) -> PrefetchKey {
-        PrefetchKey { revision: self.revision, levels_cleared: self.levels_cleared() }
+        PrefetchKey { revision: self.revision, stage: self.stage() }
     }
 
     /// Plays out what may happen next, and shows its frames, the most urgent first, for as long as
@@ -63,10 +64,10 @@ impl Arcade {
         Lookahead { scene: Scene::default(), show }.run(self);
     }
 
-    fn levels_cleared(&self) -> u32 {
+    fn stage(&self) -> u32 {
         match &self.screen {
-            Screen::Play(_, play) => play.round.levels_cleared(),
-            Screen::Demo(demo) => demo.round.levels_cleared(),
+            Screen::Play(_, play) => play.round.stage(),
+            Screen::Demo(demo) => demo.round.stage(),
             _ => 0,
         }
     }
@@ -97,9 +98,12 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
             let players = Player::BOTH.into_iter().take(play.round.header().players);
             players.for_each(|player| play.round.hand_over(player, Skill::EXPERT));
         }
+        // A new board takes longest to paint, and a pause then would come in the middle of play.
+        let next_stage = next_stage(present.clone());
+        next_stage.iter().try_for_each(|future| self.glance(future))?;
         let mut futures = self.choices(&present)?;
         futures.insert(0, present);
-        futures.extend(left_alone(unattended));
+        futures.extend(next_stage.into_iter().chain(left_alone(unattended)));
         for look in LOOKS {
             futures.iter_mut().try_for_each(|future| self.follow(future, look))?;
         }
@@ -109,9 +113,9 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
         if !matches!(present.screen, Screen::Play(..) | Screen::Demo(_)) {
             return Some(());
         }
-        let (revision, levels) = (present.revision, present.levels_cleared());
+        let key = present.prefetch_key();
         for _ in 0..LONG_LOOK.0 {
-            if present.revision != revision || present.levels_cleared() != levels {
+            if present.prefetch_key() != key {
                 return self.follow(&mut present, LOOKS[1]);
             }
             self.follow(&mut present, (1, LONG_LOOK.1))?;
@@ -137,7 +141,9 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
             _ => {}
         }
         let mut buttons = present.chooser.buttons().to_vec();
-        buttons.sort_by_key(|button| button.name != present.chooser.focus());
+        buttons.sort_by_key(|button| {
+            (button.name != present.chooser.focus(), button.name == Button::BACK)
+        });
         let lockout = present.unlocks_at().saturating_sub(present.context.now);
         let pause = if present.is_locked_out() { lockout } else { PAUSE_FOR_THOUGHT };
         let ready = present.with(|future| future.wait(pause));
@@ -163,6 +169,16 @@ impl<F: FnMut(&Scene) -> bool> Lookahead<F> {
         future.draw(&mut self.scene);
         (self.show)(&self.scene).then_some(())
     }
+}
+
+/// The round as its next board comes up, if it has several and its player gets there.
+fn next_stage(mut arcade: Arcade) -> Option<Arcade> {
+    let key = Some(arcade.prefetch_key()).filter(|key| key.stage != 0)?;
+    (0..LONG_LOOK.0).find(|_| {
+        arcade.wait(LONG_LOOK.1);
+        arcade.prefetch_key() != key
+    })?;
+    (arcade.revision == key.revision).then_some(arcade)
 }
 
 /// The screen that comes next if nobody does anything, unless that is a long way off.

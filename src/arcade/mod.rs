@@ -127,6 +127,7 @@ impl Arcade {
                 equipment,
                 switches,
                 in_use: None,
+                chose_with: None,
                 books,
                 cues: Vec::new(),
             },

@@ -5,6 +5,7 @@ use super::screens::Screen;
 use super::screens::initials::Verdict;
 use super::screens::over::SIGN;
 use super::screens::service::Step;
+use crate::engine::equipment::Device;
 use crate::engine::geometry::Point;
 use crate::input::chooser::{Button, Response};
 use crate::input::devices::is_mouse;
@@ -51,7 +52,7 @@ impl Arcade {
                 self.refresh();
             }
             Input::Pointer(at) => self.pointer = Some((at, self.context.now)),
-            _ => self.route(self.with_keys_as_controls(input)),
+            _ => self.route(self.with_keys_as_controls(input), input.device()),
         }
         // Whatever the input made due at once, such as the end of a round, happens now.
         self.advance_to(self.context.now);
@@ -73,7 +74,7 @@ impl Arcade {
         control.map_or(input, |control| Input::Button { player, control, pressed })
     }
 
-    fn route(&mut self, input: Input) {
+    fn route(&mut self, input: Input, device: Option<Device>) {
         if input.is_press() {
             self.context.books.count_press(input);
             self.last_active = self.context.now;
@@ -88,14 +89,14 @@ impl Arcade {
         };
         if !is_taken && !self.is_slip(input) {
             let before = (self.screen.name(), self.entered);
-            self.give_to_screen(input);
+            self.give_to_screen(input, device);
             if before != (self.screen.name(), self.entered) {
                 self.slips.note_opening(input, self.context.now);
             }
         }
     }
 
-    fn give_to_screen(&mut self, input: Input) {
+    fn give_to_screen(&mut self, input: Input, device: Option<Device>) {
         let context = &mut self.context;
         match &mut self.screen {
             Screen::Title | Screen::Demo(_) | Screen::HighScores(_) if input.is_press() => {
@@ -129,6 +130,7 @@ impl Arcade {
                 }
             }
             Screen::Menu(_) | Screen::Lobby(_) | Screen::Over(..) => {
+                context.chose_with = device.or(context.chose_with);
                 match self.chooser.input(input) {
                     Response::Nothing => {}
                     Response::Moved => context.sound("move"),

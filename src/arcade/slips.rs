@@ -15,6 +15,8 @@ const DOUBLE_TAP: Millis = 450;
 const DOUBLE_PRESS: std::ops::Range<Millis> = 30..280;
 /// A player who has stopped for this long is no longer pressing at the game that has ended.
 const PAUSE_AFTER_PLAY: Millis = 700;
+/// The same where `start` is the mallet: its presses come more slowly, and would also play again.
+const PAUSE_AFTER_WHACKING: Millis = 1500;
 
 #[derive(Clone, Default)]
 pub struct Slips {
@@ -74,7 +76,15 @@ impl Arcade {
     pub(super) fn unlocks_at(&self) -> Millis {
         let lockout = self.context.config.timings.game_over_lockout;
         let carried_on = self.slips.carried_on_at.filter(|_| !self.slips.is_deliberate);
-        (self.entered + lockout).max(carried_on.map_or(0, |at| at + PAUSE_AFTER_PLAY.min(lockout)))
+        let is_by_stick = |game| {
+            self.context.config.game(game).options.is_aimed_by_stick(self.context.view(0).equipment)
+        };
+        let pause = match &self.screen {
+            Screen::Over(visit, _) if is_by_stick(visit.game) => PAUSE_AFTER_WHACKING,
+            _ => PAUSE_AFTER_PLAY,
+        };
+        let pause = if lockout < PAUSE_AFTER_PLAY { lockout } else { pause };
+        (self.entered + lockout).max(carried_on.map_or(0, |at| at + pause))
     }
 
     pub(super) fn is_locked_out(&self) -> bool {

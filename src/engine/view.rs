@@ -23,6 +23,8 @@ pub struct View {
     /// What a visitor in a browser or a terminal last used. They have every control, so the
     /// equipment does not tell.
     pub in_use: Option<Device>,
+    /// What the latest choice was made with, and so what a match is likely to be played with.
+    pub chose_with: Option<Device>,
     /// The coins that a game costs, and how many of those have yet to go in.
     pub price: u32,
     pub coins_short: u32,
@@ -62,8 +64,8 @@ impl View {
     /// A cabinet in free play with every control and no words, for rounds that are never drawn.
     pub fn unattended(size: Size) -> Self {
         let (words, equipment) = (Words::default(), Equipment::EVERYTHING);
-        let (now, switches, in_use, price, coins_short) = Default::default();
-        Self { size, now, words, equipment, switches, in_use, price, coins_short }
+        let (now, switches, in_use, chose_with, price, coins_short) = Default::default();
+        Self { size, now, words, equipment, switches, in_use, chose_with, price, coins_short }
     }
 
     pub fn screen(&self) -> Rect {

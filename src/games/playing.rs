@@ -231,6 +231,10 @@ impl<S: PlayScreen> Round for Playing<S> {
         self.rules.levels_cleared()
     }
 
+    fn stage(&self) -> u32 {
+        self.rules.stage()
+    }
+
     fn board(&self) -> Option<u8> {
         self.screen.board(&self.rules)
     }

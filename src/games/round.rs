@@ -63,6 +63,11 @@ pub trait Rules: Clone + Send + 'static {
     /// The levels that the player has got past.
     fn levels_cleared(&self) -> u32;
 
+    /// Changes whenever a new board comes up, so that the next can be painted ahead. 0 if there is only one.
+    fn stage(&self) -> u32 {
+        0
+    }
+
     /// For a match, which has a winner only once the rules have ended it.
     fn standing(&self) -> Option<Standing> {
         None
@@ -274,6 +279,7 @@ pub trait Round: DynClone + Send {
     fn ended(&self) -> Option<(Ending, Millis)>;
     fn score(&self) -> u32;
     fn levels_cleared(&self) -> u32;
+    fn stage(&self) -> u32;
     fn board(&self) -> Option<u8>;
     fn plays_itself(&self) -> bool;
     fn lamps(&self) -> HoleLamps;

@@ -79,8 +79,10 @@ pub fn device_of(view: &View, player: Player) -> Device {
     match view.in_use {
         Some(device) if device != Device::Buttons && view.equipment.has(device) => device,
         _ if second_stick => Device::Buttons,
-        _ if multitouch => Device::Touch,
+        _ if keyboard && view.chose_with == Some(Device::Keyboard) => Device::Keyboard,
+        _ if multitouch && view.chose_with != Some(Device::Buttons) => Device::Touch,
         _ if touch && buttons => [Device::Buttons, Device::Touch][player as usize],
+        _ if multitouch => Device::Touch,
         _ if keyboard => Device::Keyboard,
         _ => Device::Buttons,
     }

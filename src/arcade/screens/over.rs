@@ -29,6 +29,8 @@ pub struct Over {
     pub round_began: Millis,
     summary: Summary,
     placing: Option<Placing>,
+    /// The player who forfeited.
+    absent: Option<Player>,
     may_sign: bool,
     signature: Option<Letters>,
     /// The game has only just ended, and the player has not been to the initials and back.
@@ -52,6 +54,7 @@ impl Over {
         let is_match = play.round.header().players > 1;
         let (round_began, may_sign) = (play.began, placing.is_some());
         let mut over = Self { round_began, placing, may_sign, last_look, ..Self::of(play.round) };
+        over.absent = play.absent;
         // A match's headline names its winner.
         if finish == Finish::TimeUp && !is_match {
             over.summary.headline = "over.time_up";
@@ -61,9 +64,19 @@ impl Over {
 
     /// The result of a round, entered nowhere.
     pub fn of(round: Box<dyn Round>) -> Self {
-        let (round_began, placing, may_sign, signature, last_look) = Default::default();
+        let (round_began, placing, absent, may_sign, signature, last_look) = Default::default();
         let summary = round.summary();
-        Self { summary, round, round_began, placing, may_sign, signature, is_new: true, last_look }
+        Self {
+            summary,
+            round,
+            round_began,
+            placing,
+            absent,
+            may_sign,
+            signature,
+            is_new: true,
+            last_look,
+        }
     }
 
     /// The score, if it has placed and its player may still sign it.
@@ -144,6 +157,14 @@ impl Over {
         panel(scene, view, rect);
         let mut room = rect.inset(view.px(14));
         if let Some(standing) = self.round.standing() {
+            if let Some(absent) = self.absent {
+                let words = view.word(["match.first_left", "match.second_left"][absent as usize]);
+                scene.text(
+                    room.cut_bottom(view.px(34)),
+                    words,
+                    Style::plain(view.px(20), Colour::LILAC),
+                );
+            }
             return self.draw_match(scene, view, room, standing.winner);
         }
         if let Some(placing) = self.placing {

@@ -44,6 +44,8 @@ pub struct Play {
     used_at: [Option<Millis>; 2],
     /// The earliest that a warning of a forfeit can have begun.
     warned_at: Millis,
+    /// The player who forfeited.
+    pub absent: Option<Player>,
     music: &'static str,
     /// Who is holding the way out, and since when.
     holding: Option<(Holder, Millis)>,
@@ -74,6 +76,7 @@ impl Play {
             time_up_at,
             used_at: [None; 2],
             warned_at: began,
+            absent: None,
             holding,
             tried_at,
         }
@@ -115,6 +118,7 @@ impl Play {
         match (finish, self.desertion(context.config.timings.game_idle)) {
             (Finish::TimeUp, _) if standing.is_some() => self.round.award(self.round.leader()),
             (Finish::Played, (due, Some(absent))) if due <= context.now => {
+                self.absent = Some(absent).filter(|_| self.round.ended().is_none());
                 self.round.award(Some(absent.other()))
             }
             _ => {}

@@ -112,7 +112,9 @@ fn a_player_who_walks_away_is_warned_and_forfeits() {
     cabinet.play("controls second-stick").start_mode("moles", "duel").play("press start");
     (0..15).for_each(|_| _ = cabinet.play("wait 1s; p2 press start"));
     cabinet.shows("Player 1, still there?").play("expect match.winner null");
-    cabinet.play("wait 5s; expect screen moles.over; expect match.winner 2");
+    cabinet
+        .play("wait 5s; expect screen moles.over; expect match.winner 2; wait 2s")
+        .shows("Player 1 has left");
     assert_eq!(cabinet.saved().ledger.total.games["moles"].abandoned, 0);
 }
 
@@ -139,5 +141,21 @@ fn again_is_a_rematch_even_after_a_wait_for_coins() {
             "expect screen {}; expect mode {}; expect credits 0",
             game.play_screen, mode.name
         ));
+    }
+}
+
+#[test]
+fn a_mole_duel_that_was_chosen_by_keys_or_a_stick_is_played_by_them_beside_a_touchscreen() {
+    for (choose, words, push) in [
+        ("key left; key enter", "Arrows and Enter", "key w"),
+        ("press left; press start", "The stick", "press up"),
+    ] {
+        let mut cabinet = Harness::new();
+        cabinet
+            .play("key x; tap moles")
+            .play(choose)
+            .play("expect mode duel; wait 1s")
+            .shows(words);
+        cabinet.play(push).play("expect screen moles.play; expect moles.aim 4");
     }
 }

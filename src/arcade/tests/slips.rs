@@ -161,3 +161,11 @@ fn a_coin_during_a_game_is_shown_clear_of_the_exit() {
     let with_coin = items_on_exit(&cabinet, &mut scene);
     assert_eq!(with_coin, items_on_exit(cabinet.play("wait 2s"), &mut scene));
 }
+
+#[test]
+fn whacking_on_by_stick_after_the_end_buys_no_second_game() {
+    let mut cabinet = paid(Size::DEFAULT_SCREEN);
+    cabinet.play("controls buttons; set scores.keep 0").start_mode("moles", "rush");
+    (0..20).for_each(|_| _ = cabinet.play("press start; wait 900ms"));
+    cabinet.play("expect credits 898; wait 1s; press start; expect credits 896");
+}

@@ -18,7 +18,7 @@ use crate::engine::scene::Scene;
 /// What the busiest screen and those that can follow it need. Small screens have larger art for
 /// their size, and 16-bit ones keep opaque art in half the room.
 fn limit_for(surface: Surface) -> usize {
-    let bytes_a_pixel = if Encoding::of(surface.format) == Encoding::Depth32 { 10 } else { 8 };
+    let bytes_a_pixel = if Encoding::of(surface.format) == Encoding::Depth32 { 13 } else { 9 };
     (bytes_a_pixel * surface.size.area()).max(2 << 20)
 }
 

@@ -260,6 +260,10 @@ impl Rules for Labyrinth {
         self.ending
     }
 
+    fn stage(&self) -> u32 {
+        self.maze().seed() as u32
+    }
+
     fn levels_cleared(&self) -> u32 {
         self.level as u32 + u32::from(self.phase == Phase::Solved)
     }

@@ -215,8 +215,16 @@ pub fn mallet(scene: &mut Scene, target: Point, radius: i32, since_blow: Millis,
     // At the right edge of the screen it comes from the left.
     let is_left_handed = target.x + 2 * radius > scene.size().width;
     let reach = radius / 3 - side / 6;
-    let corner = target + Point::new(if is_left_handed { -reach - side } else { reach }, -radius / 2 - side * 2 / 5);
-    scene.faded(Art::new(paint, Size::square(side), [raised, is_left_handed.into()]), corner, opacity);
+    let corner = target
+        + Point::new(
+            if is_left_handed { -reach - side } else { reach },
+            -radius / 2 - side * 2 / 5,
+        );
+    scene.faded(
+        Art::new(paint, Size::square(side), [raised, is_left_handed.into()]),
+        corner,
+        opacity,
+    );
 }
 
 /// The stars of a hit. They go behind the mole, so that its face is not lost among them.

@@ -7,7 +7,7 @@ use super::art::{self, Face, HEAD_ANGLES, Skin};
 use super::tube::{Tube, wrapped};
 use crate::engine::Millis;
 use crate::engine::direction::Direction;
-use crate::engine::geometry::{Point, Rect};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::{arc, between, is_blinking, progress, scaled};
 use crate::engine::scene::Scene;
 use crate::engine::widgets::sparks;
@@ -148,10 +148,10 @@ impl Figure {
             pose.crashed_at.map_or(0, |at| scaled(grid.cell, 0.4 * arc(progress(now - at, 200))));
         let (art, at) =
             (art::head(grid.cell, self.skin, face, angle), head + pose.facing.step().times(knock));
-        scene.clipped(wrap.unwrap_or(Rect::of(scene.size())), |scene| {
-            tube.draw(scene);
-            wrapped(scene, wrap, Rect::around(at, art.size), |scene| scene.centred(art, at));
-        });
+        let frame = if pose.wraps { grid.framed() } else { Rect::of(scene.size()) };
+        scene.clipped(wrap.unwrap_or(frame), |scene| tube.draw(scene));
+        let core = Rect::around(at, Size::square(grid.cell / 2));
+        scene.clipped(frame, |scene| wrapped(scene, wrap, core, |scene| scene.centred(art, at)));
 
         let offset = head - grid.rect.corner();
         let within =

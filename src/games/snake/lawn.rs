@@ -79,31 +79,46 @@ fn paint(canvas: &mut Canvas, [width, cell, walls, _]: [u32; 4]) {
 
 /// Bricks on every cell within `depth` of the edge, or hazard stripes where they are about to be.
 pub fn draw_closing_wall(scene: &mut Scene, grid: Grid, depth: i32, warning: Option<u8>) {
+    /// A whole row or column of cells.
     fn paint(canvas: &mut Canvas, [is_warning, ..]: [u32; 4]) {
-        canvas.measure_as(10.0, 10.0);
-        if is_warning == 1 {
-            canvas.rect(Frame::new(0.0, 0.0, 10.0, 10.0), Colour::CORAL);
-            canvas.turn_about(45.0, 5.0, 5.0);
-            for x in [-3.85, 3.23, 10.3] {
-                canvas.rect(Frame::new(x, -5.0, 3.54, 20.0), Colour::CREAM);
+        let frame = canvas.frame();
+        let (side, length) = (frame.width.min(frame.height), frame.width.max(frame.height));
+        canvas.rect(frame, if is_warning == 1 { Colour::CORAL } else { BRICK.darker(60) });
+        for along in (-1..=(length / side) as i32).map(|cell| cell as f32 * side) {
+            let (x, y) = if frame.width > frame.height { (along, 0.0) } else { (0.0, along) };
+            if is_warning == 1 {
+                let mut stripe = PathBuilder::new();
+                stripe.move_to(x - side, y + 2.0 * side);
+                stripe.line_to(x + 2.0 * side, y - side);
+                stripe.finish().inspect(|stripe| canvas.stroke(stripe, side * 0.35, Colour::CREAM));
+                continue;
             }
-            return;
-        }
-        canvas.rect(Frame::new(0.0, 0.0, 10.0, 10.0), BRICK.darker(60));
-        for (x, y) in [(0.0, 0.0), (-5.0, 5.0), (5.0, 5.0)] {
-            let brick = Frame::new(x, y, 10.0, 5.0).inset(0.35);
-            canvas.round_rect(brick, 0.8, brick.gradient(BRICK.lighter(25), BRICK.darker(10)));
+            for (across, down) in [(0.0, 0.0), (-0.5, 0.5), (0.5, 0.5)] {
+                let brick = Frame::new(x + across * side, y + down * side, side, side / 2.0)
+                    .inset(side * 0.035);
+                canvas.round_rect(
+                    brick,
+                    side * 0.08,
+                    brick.gradient(BRICK.lighter(25), BRICK.darker(10)),
+                );
+            }
         }
     }
-    let cells = Size::new(grid.rect.width / grid.cell, grid.rect.height / grid.cell);
-    let (inside, next) = (Rect::of(cells).inset(depth), Rect::of(cells).inset(depth + 1));
-    for cell in
-        (0..cells.area()).map(|index| cells.cell_at(index)).filter(|&cell| !next.contains(cell))
-    {
-        let is_warning = inside.contains(cell);
-        let opacity = if is_warning { warning.unwrap_or(0) } else { u8::MAX };
-        let art = Art::new(paint, Size::square(grid.cell), [is_warning.into()]);
-        scene.faded(art, grid.rect.corner() + cell.times(grid.cell), opacity);
+    for ring in 0..=depth {
+        let opacity = if ring < depth { u8::MAX } else { warning.unwrap_or(0) };
+        let mut rest = grid.rect.inset(ring * grid.cell);
+        let strips = [
+            rest.cut_top(grid.cell),
+            rest.cut_bottom(grid.cell),
+            rest.cut_left(grid.cell),
+            rest.cut_right(grid.cell),
+        ];
+        let (row, column) =
+            (Size::new(grid.rect.width, grid.cell), Size::new(grid.cell, grid.rect.height));
+        for (strip, size) in strips.into_iter().zip([row, row, column, column]) {
+            let art = Art::new(paint, size, [(ring == depth).into()]);
+            scene.clipped(strip, |scene| scene.faded(art, strip.corner(), opacity));
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use super::art::{self, Skin};
 use super::lawn;
 use crate::engine::colour::Colour;
-use crate::engine::geometry::{Point, Rect};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::motion::between;
 use crate::engine::paint::Art;
 use crate::engine::scene::Scene;
@@ -14,7 +14,7 @@ use crate::engine::widgets::disc;
 
 /// The cells over which the tail narrows, and the beads that draw each.
 const TAPER: i32 = 2;
-const BEADS: i32 = 6;
+const BEADS: i32 = 5;
 
 pub struct Tube<F> {
     /// The points that the spine passes through, from the head. The stretches between them run
@@ -61,7 +61,9 @@ impl<F: Fn(usize) -> Point> Tube<F> {
     }
 
     fn put(&self, scene: &mut Scene, art: Art, at: Point) {
-        wrapped(scene, self.wrap, Rect::around(at, art.size), |scene| scene.centred(art, at));
+        // What only overhangs an edge must not show at the other.
+        let core = Rect::around(at, Size::square(self.cell / 2));
+        wrapped(scene, self.wrap, core, |scene| scene.centred(art, at));
     }
 
     fn radius(&self) -> i32 {
@@ -121,19 +123,24 @@ impl<F: Fn(usize) -> Point> Tube<F> {
             let goes_straight_on = index <= last && (from.x == next.x || from.y == next.y);
             if !goes_straight_on {
                 let band = Rect::between(from + offset, to + offset, whole - thinner);
-                wrapped(scene, self.wrap, band, |scene| scene.fill(band, colour));
+                wrapped(scene, self.wrap, Rect::between(from, to, 1), |scene| {
+                    scene.fill(band, colour)
+                });
                 bead(scene, to, whole);
                 from = to;
             }
         }
 
         let beads = (taper * BEADS / self.cell).max(1);
-        for index in 1..=beads {
+        // Few of a shadow's beads can be told apart.
+        for index in (1..=beads).rev().step_by(if colour == lawn::SHADOW { 2 } else { 1 }) {
             let (_, at) = self.locate(length - taper + taper * index / beads);
             // Squaring keeps the body full for longer, and then draws it to a point.
             bead(scene, at, whole - whole * 58 * index * index / (100 * beads * beads));
         }
-        self.swellings().for_each(|(at, radius)| bead(scene, at, radius));
+        if colour != lawn::SHADOW {
+            self.swellings().for_each(|(at, radius)| bead(scene, at, radius));
+        }
     }
 
     /// A mark on each cell, which comes out from under the head and dwindles with the tail.

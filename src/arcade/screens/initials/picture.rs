@@ -77,7 +77,9 @@ impl Initials {
             let look = chooser.look(name, view);
             Look { focused: look.can_focus && is_focused, ..look }
         };
-        let face = Face { icon: '✓', words: "initials.done", colour: Colour::GREEN };
+        let words =
+            if chooser.look(DONE, view).buys { "initials.done_and_play" } else { "initials.done" };
+        let face = Face { icon: '✓', words, colour: Colour::GREEN };
         face.draw(
             scene,
             view,

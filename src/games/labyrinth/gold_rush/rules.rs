@@ -231,6 +231,10 @@ impl Rules for GoldRush {
         self.ending
     }
 
+    fn stage(&self) -> u32 {
+        self.maze().seed() as u32
+    }
+
     fn levels_cleared(&self) -> u32 {
         self.chests
     }

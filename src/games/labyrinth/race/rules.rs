@@ -250,6 +250,10 @@ impl Rules for Race {
         self.is_over.then_some(Ending::Won)
     }
 
+    fn stage(&self) -> u32 {
+        self.maze().seed() as u32
+    }
+
     fn levels_cleared(&self) -> u32 {
         self.wins.iter().sum()
     }

@@ -11,6 +11,8 @@ use crate::games::snake::settings::feast::{Options, SETTINGS, Settings};
 use crate::games::snake::settings::{Settings as SnakeSettings, Walls};
 
 pub const MOST_MULTIPLIER: u32 = 5;
+/// This much of the wait for the first move counts as part of the game.
+const FIRST_LOOK: Millis = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -30,6 +32,8 @@ pub struct Feast {
     snake: Snake,
     /// The clock has yet to start while this is `None`.
     ends_at: Option<Millis>,
+    /// No time that is earned goes past this.
+    last_moment: Millis,
     next_tick: Millis,
     /// The meals that have come in quick succession.
     streak: u32,
@@ -74,8 +78,8 @@ impl Feast {
     }
 
     pub fn time_left(&self, now: Millis) -> Millis {
-        let ends_at = self.ends_at.unwrap_or(now + self.options().length);
-        ends_at.min(self.options().longest).saturating_sub(now)
+        let whole = self.options().length.min(self.options().longest);
+        self.ends_at.map_or(whole, |at| at.min(self.last_moment).saturating_sub(now))
     }
 
     pub fn leaves_at(&self, meal: &Meal) -> Option<Millis> {
@@ -144,8 +148,7 @@ impl Rules for Feast {
     }
 
     fn new(settings: Settings, seed: u64) -> Self {
-        let Options { columns, rows, step, speed_up, fastest_step, grace, longest, .. } =
-            settings.options;
+        let Options { columns, rows, step, speed_up, fastest_step, grace, .. } = settings.options;
         let (foods, fastest_step) = (settings.foods.clone(), fastest_step.min(step));
         let (walls, lives) = (Walls::Solid, u32::MAX);
         let classic = SnakeSettings {
@@ -167,7 +170,8 @@ impl Rules for Feast {
             ),
             settings,
             ends_at: None,
-            next_tick: longest,
+            last_moment: Millis::MAX,
+            next_tick: Millis::MAX,
             streak: 0,
             streak_until: None,
             score: 0,
@@ -206,6 +210,7 @@ impl Rules for Feast {
 
     fn act(&mut self, now: Millis, turn: Turn, events: &mut Vec<Event>) {
         if self.ends_at.is_none() {
+            self.last_moment = now.saturating_sub(FIRST_LOOK) + self.options().longest;
             self.set_clock(now, self.options().length);
         }
         self.snake.act(now, turn, &mut self.events);

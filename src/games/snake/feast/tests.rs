@@ -42,10 +42,10 @@ fn played(mut feast: Feast) -> (Vec<(Millis, Event)>, Millis) {
 #[test]
 fn the_snake_and_the_clock_wait_for_the_first_direction() {
     let mut feast = feast("", 1);
-    run_until(&mut feast, 10_000, &mut Vec::new());
-    assert_eq!((feast.snake().phase(), feast.time_left(10_000)), (Phase::Waiting(0), 60_000));
-    feast.act(10_000, Turn(Direction::Up), &mut Vec::new());
-    assert_eq!(feast.time_left(11_000), 59_000);
+    run_until(&mut feast, 40_000, &mut Vec::new());
+    assert_eq!((feast.snake().phase(), feast.time_left(40_000)), (Phase::Waiting(0), 60_000));
+    feast.act(40_000, Turn(Direction::Up), &mut Vec::new());
+    assert_eq!(feast.time_left(41_000), 59_000);
 }
 
 #[test]
