@@ -93,7 +93,7 @@ pub static RACE: &[Setting] = &[
     Setting {
         name: "step",
         kind: STEP,
-        preset: Preset::ByDifficulty(["\"280ms\"", "\"260ms\"", "\"150ms\""]),
+        preset: Preset::ByDifficulty(["\"300ms\"", "\"280ms\"", "\"150ms\""]),
         help: "The time that an explorer takes to run one cell.",
     },
 ];

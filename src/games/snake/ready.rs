@@ -26,9 +26,13 @@ pub fn draw_steering(scene: &mut Scene, view: &View, head: Point) {
     let also = [Device::Buttons, Device::Keyboard].into_iter().find(|&it| view.equipment.has(it));
     let also = also.filter(|_| view.in_use.is_none() && view.device() == Device::Touch);
     for (device, side) in [Some(view.device()), also].into_iter().flatten().zip([1, -1]) {
-        let (x, y) = if view.size.width >= view.px(640) { (190, 0) } else { (90, 170) };
-        let card =
-            Rect::around(head + Point::new(side * view.px(x), view.px(y)), view.px_size(138, 150));
+        let beside = view.px(190).min(view.size.width / 2 - view.px(80));
+        let offset = if view.size.height >= view.px(760) {
+            Point::new(side * view.px(90), view.px(170))
+        } else {
+            Point::new(side * beside, 0)
+        };
+        let card = Rect::around(head + offset, view.px_size(138, 150));
         panel(scene, view, card);
         let mut room = card.inset(view.px(12));
         let words = view.word(prompt!("snake.steer").key(device));
