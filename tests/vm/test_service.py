@@ -35,6 +35,7 @@ WantedBy=sysinit.target
 """
 
 
+@pytest.mark.slow
 def test_after_a_power_cut_it_boots_into_attract_mode_with_no_login_or_network(
     cabinet, machine, afterwards
 ):
