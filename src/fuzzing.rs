@@ -46,7 +46,7 @@ pub fn config(bytes: &[u8]) {
         Err(problems) => drop((problems.summary(), problems.to_string())),
     }
     let Ok(text) = config::text_of(bytes) else { return };
-    drop(DEFAULTS.owner_files.words.replaced(&text));
+    drop(DEFAULTS.owner_files.text.words.replaced(&text));
 
     // A first line such as `#sound.volume 9` is also an edit of the file, and a value alone.
     let Some(edit) = text.lines().next().and_then(|line| line.strip_prefix('#')) else { return };

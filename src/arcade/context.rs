@@ -31,7 +31,7 @@ impl Context {
         View {
             size: self.size,
             now: self.now - began,
-            words: self.config.owner_files.words.clone(),
+            words: self.config.owner_files.text.words.clone(),
             equipment: Equipment { holes, ..self.equipment },
             switches: self.switches,
             in_use: self.in_use,

@@ -10,6 +10,9 @@ mod encoding;
 mod key_name;
 mod lookup;
 mod notes;
+mod owner_files;
+mod owner_pictures;
+mod owner_text;
 mod problems;
 mod read;
 mod rules;
@@ -29,6 +32,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::encoding::LARGEST_FILE;
+pub use self::owner_files::OwnerFiles;
+pub use self::owner_pictures::OwnerPictures;
+pub use self::owner_text::OwnerText;
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
@@ -36,12 +42,13 @@ pub use self::rules::{TableRules, same_rules};
 pub use self::screen::Screen;
 pub use self::sections::*;
 pub use self::suggest::nearest;
-use crate::games::{ConfiguredGame, GAMES, Game, words};
+use crate::games::{ConfiguredGame, GAMES, Game};
 use crate::schema::Kind;
 
 #[derive(Clone, Debug, Deserialize)]
 pub struct Config {
     pub cabinet: General,
+    pub attract: Attract,
     pub timings: Timings,
     pub scores: Scores,
     pub credits: Credits,
@@ -124,10 +131,10 @@ impl Config {
 
         let mut config = Self::deserialize(values).expect("the structs match the schema");
         let folder = Path::new(file_name).parent().unwrap_or(Path::new(""));
-        let General { words: own_words, logo, language, .. } = &mut config.cabinet;
-        let files = config.sound.tracks.values_mut().chain(own_words).chain(logo);
-        files.for_each(|path| *path = folder.join(&path));
-        config.owner_files.words = words::in_language(language);
+        let General { words, logo, font, .. } = &mut config.cabinet;
+        let files = [words, logo, font, &mut config.attract.slides].into_iter().flatten();
+        files.chain(config.sound.tracks.values_mut()).for_each(|path| *path = folder.join(&path));
+        config.owner_files.text = OwnerText::built_in(&config.cabinet);
         config.games = games;
         config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
         Ok(config)

@@ -70,6 +70,12 @@ fn interpret(kind: &Kind, value: &DeValue, written: &str) -> Result<Value, Fault
             let fits = word.len() <= 3 && word.chars().all(|c| c.is_ascii_alphanumeric());
             (fits && !word.is_empty()).then(|| word.to_uppercase().into()).ok_or(Fault::Unfit)
         }
+        Kind::Colour => {
+            // Colour pickers often leave out the `#`.
+            let colour = word.parse().or_else(|_| format!("#{word}").parse());
+            let svgtypes::Color { red, green, blue, .. } = colour.or(Err(Fault::Unfit))?;
+            Ok([red, green, blue].into())
+        }
         Kind::Hours => {
             let hours = value.as_str().filter(|hours| hours.parse::<Hours>().is_ok());
             text(hours.ok_or(Fault::Unfit)?, 60)

@@ -16,7 +16,7 @@ pub fn sections() -> impl Iterator<Item = Section> {
     let games = GAMES.iter().map(|game| section(game.name, game.settings));
     let rest =
         [SCORES, CREDITS, SLEEP, SERVICE, DISPLAY, TOUCH, GPIO, KEYS, section("sound", &*SOUND)];
-    [section("cabinet", &*CABINET), TIMINGS].into_iter().chain(games).chain(rest)
+    [section("cabinet", &*CABINET), ATTRACT, TIMINGS].into_iter().chain(games).chain(rest)
 }
 
 const fn section(name: &'static str, keys: &'static [Setting]) -> Section {
@@ -42,7 +42,7 @@ const DEVICE: Kind = Kind::WordOr("auto", &Kind::Text { longest: 255 });
 const FILE: Kind = Kind::WordOr("off", &Kind::Text { longest: 1024 });
 const PIN: Kind = Kind::WordOr("off", &Kind::Pin);
 
-static CABINET: LazyLock<[Setting; 6]> = LazyLock::new(|| {
+static CABINET: LazyLock<[Setting; 9]> = LazyLock::new(|| {
     let games: &Vec<_> = forever(games::names().collect());
     [
         key("name", Kind::Text { longest: 40 }, r#""ARCADE""#, "The name on the title screen."),
@@ -60,20 +60,44 @@ static CABINET: LazyLock<[Setting; 6]> = LazyLock::new(|| {
         ),
         key("language", Kind::Word(&LANGUAGES), r#""en""#, "The language that players read."),
         key(
+            "languages",
+            Kind::List { of: &Kind::Word(&LANGUAGES), longest: 16 },
+            "[]",
+            "More than one puts a switch on the menu, which goes back when the visitor leaves. \
+             It goes back to `language` if that is among them, and else to the first.",
+        ),
+        key(
             "words",
             FILE,
             r#""off""#,
             "A file of your own words, which replace the language's. `cabinet words` prints \
              one to start from.",
         ),
+        key("logo", FILE, r#""off""#, "A PNG, JPEG or SVG picture to show in place of the name."),
         key(
-            "logo",
+            "colour",
+            Kind::WordOr("auto", &Kind::Colour),
+            r#""auto""#,
+            "The accent of the title, the menu and the buttons.",
+        ),
+        key(
+            "font",
             FILE,
             r#""off""#,
-            "A PNG picture, at most 2048 pixels a side, to show in place of the name.",
+            "A TrueType or OpenType file, for letters that the built-in fonts lack.",
         ),
     ]
 });
+
+const ATTRACT: Section = section(
+    "attract",
+    &[key(
+        "slides",
+        FILE,
+        r#""off""#,
+        "A folder of PNG, JPEG or SVG pictures to show between demos.",
+    )],
+);
 
 const TIMINGS: Section = section(
     "timings",
@@ -81,6 +105,7 @@ const TIMINGS: Section = section(
         key("attract_title", WAIT, r#""6s""#, "How long attract mode shows the title."),
         key("attract_demo", WAIT, r#""20s""#, "How long it shows each game's demo."),
         key("attract_scores", WAIT, r#""6s""#, "How long it shows the high scores."),
+        key("attract_slide", WAIT, r#""8s""#, "How long it shows each slide."),
         key(
             "menu_idle",
             WAIT,
@@ -341,7 +366,7 @@ static SOUND: LazyLock<[Setting; 6]> = LazyLock::new(|| {
             "tracks",
             Kind::Named { of: &Kind::Text { longest: 1024 }, longest: 128 },
             "{}",
-            "Your own WAV or Ogg files, such as menu = \"tunes/menu.ogg\". A name from \
+            "Your own WAV, Ogg Vorbis, MP3 or FLAC files, such as menu = \"tunes/menu.ogg\". A name from \
              `cabinet play --list` replaces that track, and any other adds one. A relative path \
              starts at the config file's folder.",
         ),

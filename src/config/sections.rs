@@ -9,8 +9,6 @@ use serde::{Deserialize, Deserializer};
 
 use crate::engine::Millis;
 use crate::engine::geometry::Rotation;
-use crate::engine::paint::Logo;
-use crate::engine::words::Words;
 use crate::input::Control;
 use crate::schema::hours::Hours;
 
@@ -20,18 +18,19 @@ pub struct General {
     /// In the menu's order. Never empty, and none appears twice.
     pub games: Vec<String>,
     pub language: String,
+    pub languages: Vec<String>,
     /// A relative path in the file has been joined to the file's own folder.
     pub words: Option<PathBuf>,
     pub logo: Option<PathBuf>,
+    pub font: Option<PathBuf>,
+    /// Red, green and blue.
+    pub colour: Option<[u8; 3]>,
 }
 
-/// The words and the logo themselves. The host reads the owner's files into it.
-#[derive(Clone, Debug, Default)]
-pub struct OwnerFiles {
-    pub words: Words,
-    pub logo: Option<Logo>,
-    /// Why a file that the config names is not in use.
-    pub faults: Vec<String>,
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub struct Attract {
+    /// A relative path in the file has been joined to the file's own folder.
+    pub slides: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -39,6 +38,7 @@ pub struct Timings {
     pub attract_title: Millis,
     pub attract_demo: Millis,
     pub attract_scores: Millis,
+    pub attract_slide: Millis,
     pub menu_idle: Millis,
     pub game_idle: Millis,
     pub longest_game: Option<Millis>,

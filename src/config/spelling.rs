@@ -23,6 +23,10 @@ pub fn spell(kind: &Kind, value: &Value) -> String {
             let name = code.as_u64().and_then(|code| key_name(code as u16));
             name.map_or(code.to_string(), |name| quoted(&name))
         }
+        (Kind::Colour, Value::Array(parts)) => {
+            let digits = parts.iter().map(|part| format!("{:02x}", part.as_u64().unwrap_or(0)));
+            quoted(&format!("#{}", digits.collect::<Vec<_>>().concat()))
+        }
         (Kind::List { of, .. }, Value::Array(items)) => list(of, items),
         (_, Value::Array(items)) => list(kind, items),
         (Kind::Rows { keys, .. }, Value::Object(row)) => {
@@ -57,7 +61,7 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
         (Kind::List { of, .. }, _) => list(of),
         (&Kind::DurationRange { least, most }, _) => list(&Kind::Duration { least, most }),
         (_, Some(DeValue::String(_))) => typed.into(),
-        (Kind::Text { .. } | Kind::Initials | Kind::Hours, _) | (_, None) => {
+        (Kind::Text { .. } | Kind::Initials | Kind::Colour | Kind::Hours, _) | (_, None) => {
             quoted(unquoted(typed))
         }
         (_, Some(_)) => typed.into(),
@@ -102,6 +106,7 @@ pub fn describe(kind: &Kind) -> String {
         Kind::KeyCode => "an evdev key or button, by name or number".into(),
         Kind::Text { longest } => format!("text of up to {longest} characters"),
         Kind::Initials => "up to three letters or digits".into(),
+        Kind::Colour => r##"a colour such as "#d9480f" or "teal""##.into(),
         Kind::Hours => r#"hours such as "09:00-17:30" or "Mon-Fri 09:00-17:30""#.into(),
         Kind::Duration { least, most } => format!("a duration {}", span(least, most)),
         Kind::DurationRange { least, most } => {

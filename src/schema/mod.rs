@@ -52,6 +52,8 @@ pub enum Kind {
     },
     /// Up to three letters or digits. Resolves to capitals.
     Initials,
+    /// A colour as CSS writes it. Resolves to `[red, green, blue]`.
+    Colour,
     /// Opening hours, such as "Mon-Fri 09:00-17:30". Resolves to that text.
     Hours,
     /// Resolves to whole milliseconds.

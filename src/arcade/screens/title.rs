@@ -16,7 +16,7 @@ pub fn draw_title(scene: &mut Scene, view: &View, config: &Config) {
     let name = room.cut_top(room.height * 38 / 100);
     let drop = scaled(view.px(30), overshoot(progress(view.now, 500)) - 1.0);
     let style = Style::sticker(view.px(112), Colour::YELLOW).candy().dancing(view.now);
-    match &config.owner_files.logo {
+    match &config.owner_files.pictures.logo {
         Some(logo) => scene.logo(logo, name.moved(0, drop)),
         None => scene.paragraph(name.moved(0, drop), &config.cabinet.name, style),
     }

@@ -145,7 +145,8 @@ impl ReloadThread {
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
         // They are watched before they are read, so that no save can fall in between.
         if let Ok(Config { cabinet, .. }) = &config {
-            self.file_watcher.set_related(cabinet.words.iter().chain(&cabinet.logo));
+            self.file_watcher
+                .set_related(cabinet.words.iter().chain(&cabinet.logo).chain(&cabinet.font));
         }
         self.related_versions = self.file_watcher.related_versions();
         config.map(with_owner_files)

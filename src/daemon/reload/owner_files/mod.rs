@@ -1,34 +1,25 @@
-//! The owner's words and logo, which are files of their own that the config names.
+//! The owner's words, font and pictures, which are files of their own that the config names.
+
+mod pictures;
+mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use crate::config::{self, Config};
-use crate::engine::paint::Logo;
-
-/// In bytes.
-const LARGEST_WORDS: usize = config::LARGEST_FILE;
-const LARGEST_LOGO: usize = 8 << 20;
+use crate::config::Config;
 
 /// Reads them into the config. One that cannot be used is noted, and the built-in one stays.
 pub fn with_owner_files(mut config: Config) -> Config {
-    let (cabinet, files) = (&config.cabinet, &mut config.owner_files);
-    let mut note = |key: &str, path: &Path, cause: String| {
-        files.faults.push(format!("cabinet.{key}: {} is not used: {cause}", path.display()));
-    };
-    if let Some(path) = &cabinet.words {
-        match load(path, LARGEST_WORDS, |bytes| files.words.replaced(&config::text_of(bytes)?)) {
-            Ok(words) => files.words = words,
-            Err(cause) => note("words", path, cause),
-        }
-    }
-    if let Some(path) = &cabinet.logo {
-        let logo = load(path, LARGEST_LOGO, Logo::from_png);
-        files.logo = logo.map_err(|cause| note("logo", path, cause)).ok();
-    }
+    text::read_into(&mut config);
+    pictures::read_into(&mut config);
     config
 }
 
+fn not_used(key: &str, path: &Path, cause: &str) -> String {
+    format!("{key}: {} is not used: {cause}", path.display())
+}
+
+/// `largest` is in bytes.
 fn load<T>(
     path: &Path,
     largest: usize,
