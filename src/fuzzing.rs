@@ -17,7 +17,7 @@ use crate::engine::sound::notation::Sheet;
 use crate::games::Replay;
 use crate::input::Input;
 use crate::input::devices::{Recording, Settings};
-use crate::schema::hours::Hours;
+use crate::schema::hours::{self, Hours};
 use crate::schema::{format_duration, parse_duration};
 use crate::viewer::web::request::HttpRequest;
 
@@ -56,7 +56,7 @@ pub fn config(bytes: &[u8]) {
     if let Ok(time) = parse_duration(value) {
         drop(format_duration(time));
     }
-    drop(value.parse::<Hours>().map(|hours| hours.includes(EPOCH)));
+    drop(value.parse::<Hours>().map(|it| hours::includes(&[it], EPOCH)));
     drop(value.parse::<Size>());
 }
 

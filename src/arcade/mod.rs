@@ -1,6 +1,7 @@
 //! The cabinet as a value. It takes timed inputs, and gives back what to show, sound and store.
 
 pub mod balance;
+mod calendar;
 mod context;
 mod credits;
 mod flow;
@@ -13,7 +14,6 @@ mod routing;
 mod screens;
 pub mod script;
 mod service_access;
-mod sleep;
 mod slips;
 mod state;
 #[cfg(test)]
@@ -23,18 +23,19 @@ pub mod tour;
 
 use std::sync::Arc;
 
+use self::calendar::Calendar;
 use self::context::Context;
 use self::credits::CoinSlot;
 pub use self::lookahead::PrefetchKey;
 pub use self::outputs::Outputs;
 pub use self::records::{
-    Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
+    Adjustments, Collection, Days, Figures, InForce, Ledger, LedgerEdit, Listed, Period, Replays,
+    Saved, ScoreEdit, Scores, Takings,
 };
 use self::records::{Books, Host};
 use self::screens::Screen;
 use self::screens::demo::Attract;
 use self::screens::letters::Letters;
-use self::sleep::Calendar;
 use self::slips::Slips;
 pub use self::state::State;
 use crate::config::Config;
@@ -119,6 +120,7 @@ impl Arcade {
     fn hosted_by(host: Host, Setup { config, size, seed, equipment, saved }: Setup) -> Self {
         let books = Books::open(saved, host, InForce::new(&config, size));
         let (switches, mut seeds) = (Switches::default(), Random::new(seed));
+        let calendar = Calendar::new(Arc::clone(&config));
         let mut arcade = Self {
             context: Context {
                 now: 0,
@@ -139,7 +141,7 @@ impl Arcade {
             last_tint: None,
             revision: 0,
             attract: Attract::new(seeds.seed()),
-            calendar: Calendar::default(),
+            calendar,
             coin_slot: CoinSlot::default(),
             seeds,
             next_bots: Vec::new(),
@@ -177,17 +179,14 @@ impl Arcade {
         }
     }
 
-    pub fn config(&self) -> &Config {
+    /// The one in force, which follows the schedule.
+    pub fn config(&self) -> &Arc<Config> {
         &self.context.config
     }
 
-    /// A round in progress keeps its rules; the next one takes the new ones.
-    pub fn set_config(&mut self, config: Arc<Config>) {
-        self.context.books.adjust(|adjustments| adjustments.forget_overruled(&config));
-        self.context.books.set_in_force(InForce::new(&config, self.context.size));
-        self.context.config = config;
-        self.refresh();
-        self.apply_opening_hours();
+    /// The one that was last set.
+    pub fn usual_config(&self) -> &Config {
+        &self.calendar.usual
     }
 
     pub fn set_size(&mut self, size: Size) {

@@ -3,6 +3,7 @@
 use super::Arcade;
 use super::screens::Screen;
 use super::screens::invitation::{invitation_place, invite};
+use super::screens::offers::draw_offers;
 use super::screens::title::draw_title;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
@@ -69,7 +70,10 @@ impl Arcade {
         drifting_stars(scene, view, context.now);
         let rise = scaled(view.px(12), 1.0 - ease_out(progress(view.now, TRANSITION)));
         scene.shifted(Point::new(0, rise), |scene| match &self.screen {
-            Screen::Title => draw_title(scene, view, &context.config),
+            Screen::Title => {
+                draw_title(scene, view, &context.config);
+                draw_offers(scene, view, &context.config);
+            }
             Screen::HighScores(scores) => {
                 let invitation = invitation_place(view);
                 scores.draw(scene, view, context.config.timings.attract_scores, invitation);

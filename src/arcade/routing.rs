@@ -1,6 +1,7 @@
 //! Where an input goes: to the cabinet itself, nowhere, or to the screen.
 
 use super::Arcade;
+use super::records::LedgerEdit;
 use super::screens::Screen;
 use super::screens::initials::Verdict;
 use super::screens::over::SIGN;
@@ -33,11 +34,22 @@ impl Arcade {
         self.input(input);
     }
 
-    /// Takes an input from a viewer. Its touches say nothing of the panel, so they calibrate nothing.
+    /// Takes an input from the owner's viewer. Its touches say nothing of the panel, so they
+    /// calibrate nothing. Its coins are no cash, and its keys are never locked.
     pub fn remote_input(&mut self, input: Input) {
-        if !(matches!(input, Input::Touch { .. }) && self.is_calibrating()) {
-            self.slips.note_viewer();
-            self.input(input);
+        self.slips.note_viewer();
+        match self.with_keys_as_controls(input) {
+            Input::Touch { .. } if self.is_calibrating() => {}
+            Input::Button { control: Control::Coin, pressed, .. } => {
+                self.last_active = self.context.now;
+                if pressed && self.context.is_paid_play() {
+                    self.edit_ledger(LedgerEdit::AddCredits(1));
+                } else {
+                    self.give_to_screen(Input::button(Control::Coin, pressed), None);
+                }
+            }
+            service @ Input::Button { control: Control::Service, .. } => self.input(service),
+            _ => self.input(input),
         }
     }
 
@@ -52,10 +64,20 @@ impl Arcade {
                 self.refresh();
             }
             Input::Pointer(at) => self.pointer = Some((at, self.context.now)),
+            Input::Key { key, .. } if self.is_locked(key) => self.route(input, input.device()),
             _ => self.route(self.with_keys_as_controls(input), input.device()),
         }
         // Whatever the input made due at once, such as the end of a round, happens now.
         self.advance_to(self.context.now);
+    }
+
+    /// A locked key is a key like any other.
+    fn is_locked(&self, key: Key) -> bool {
+        match key.control() {
+            Some(Control::Coin) => !self.context.config.credits.keyboard_coins,
+            Some(Control::Service) => !self.context.config.service.keyboard,
+            _ => false,
+        }
     }
 
     /// A key works its usual control, unless the screen has its own use for it.

@@ -24,6 +24,9 @@ pub struct State {
     #[serde(rename = "match", skip_serializing_if = "Option::is_none")]
     standing: Option<Standing>,
     credits: u32,
+    price: u32,
+    /// The entries of the schedule that are in force.
+    schedule: Vec<String>,
     switches: String,
     pub targets: Vec<Target>,
     /// The target that `start` would choose.
@@ -81,6 +84,8 @@ impl Arcade {
             best: None,
             standing: None,
             credits: context.books.credits(),
+            price: view.price,
+            schedule: context.config.schedule.in_force.clone(),
             switches: context.switches.to_string(),
             targets: targets.collect(),
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),

@@ -1,7 +1,6 @@
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
-
-use serde_json::Value;
 
 use crate::config::{Config, Screen};
 use crate::control;
@@ -48,19 +47,15 @@ pub struct Target {
 pub struct Running {
     pub socket: PathBuf,
     pub config_file: PathBuf,
-    /// Every key's value in force.
-    pub config: Value,
 }
 
 impl TargetFlags {
     /// A flag beats what the running cabinet says of itself, which beats the defaults.
     pub fn resolve(&self) -> Target {
         let socket = self.socket.find();
-        let running = control::status(&socket).ok().map(|status| Running {
-            config_file: status.daemon.config_file,
-            config: status.config,
-            socket,
-        });
+        let running = control::status(&socket)
+            .ok()
+            .map(|status| Running { config_file: status.daemon.config_file, socket });
         let its_file = || Some(running.as_ref()?.config_file.clone());
         let its_screen = || control::config(&running.as_ref()?.socket).ok()?.1;
         let (config, screen) = (self.config.config.clone(), self.size.map(Screen::from));
@@ -79,10 +74,12 @@ pub fn run(Args { file, json, target_flags }: Args) -> anyhow::Result<()> {
 
     warn(&config);
     advise("note", config.overrides(None));
-    let installed = || Some(reload::load(&target.config).ok()?.json().clone());
-    let running = target.running.as_ref().map(|running| running.config.clone());
+    let installed = || reload::load(&target.config).ok();
+    let running = target.running.as_ref().and_then(|running| {
+        Config::parse("", control::config(&running.socket).ok()?.0.as_bytes()).ok()
+    });
     let in_force = running.or_else(|| file.as_ref().and_then(|_| installed()));
-    advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force)));
+    advise("note", in_force.iter().flat_map(|in_force| config.new_score_tables(in_force.json())));
 
     let result =
         if json { config.json().to_string() } else { format!("{} is valid", path.display()) };
@@ -95,7 +92,12 @@ pub fn warn(config: &Config) {
         let _ = writeln!(io::stderr(), "{warnings}\n");
     }
     warn_of_files(config);
-    advise("warning", audio::unreadable_files(&config.sound));
+    let tracks = config.and_scheduled().map(|config| &config.sound);
+    let tracks: BTreeMap<_, _> = tracks.map(|sound| (&sound.tracks, sound)).collect();
+    advise(
+        "warning",
+        tracks.into_values().flat_map(audio::unreadable_files).collect::<BTreeSet<_>>(),
+    );
 }
 
 /// Names the owner's words or logo if they cannot be used.

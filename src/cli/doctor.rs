@@ -36,7 +36,7 @@ const OVERLAYFS_SUPER_MAGIC: u32 = 0x794c_7630;
   sudo cabinet doctor
   sudo cabinet doctor --json")]
 pub struct Args {
-    /// Print one JSON object for each finding; a fault has a "cure"
+    /// Print one JSON object for each finding; a fault has a "cure", and a warning "advice"
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -51,10 +51,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             writeln!(stdout, "{}", serde_json::to_string(finding)?)?;
             continue;
         }
-        let verdict = if finding.cure.is_some() { "FAULT" } else { "ok" };
+        let verdict = match finding {
+            Finding { cure: Some(_), .. } => "FAULT",
+            Finding { advice: Some(_), .. } => "warn",
+            _ => "ok",
+        };
         let summary = finding.summary.trim_end().replace('\n', &format!("\n{:15}", ""));
         writeln!(stdout, "{verdict:6}{:9}{summary}", finding.part)?;
-        if let Some(cure) = &finding.cure {
+        if let Some(cure) = finding.cure.as_ref().or(finding.advice.as_ref()) {
             writeln!(stdout, "{:15}to mend it, {cure}", "")?;
         }
     }
@@ -75,6 +79,11 @@ fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
     let status = refusal.is_none().then(|| control::status(&paths.socket));
     let (config, config_finding) = config(&paths.config);
     let mut findings = vec![config_finding, service(status.as_ref())];
+    findings.extend(config.open_to_keyboards().into_iter().map(|(cause, key)| {
+        let advice =
+            format!("if players can reach a keyboard, run: cabinet config set {key} false");
+        Finding::warning(Part::Config, format!("play is paid, but {cause}"), advice)
+    }));
     let reported =
         |status: Status| Some((reported_devices(&status)?, reported_sound(status.daemon.sound)));
     let (devices, sound) = match status.and_then(Result::ok).and_then(reported) {

@@ -5,11 +5,9 @@ use std::fmt::Write;
 use clap::Command;
 use clap::builder::StyledStr;
 
-const GROUPS: [(&str, &[&str]); 4] = [
-    (
-        "Day to day",
-        &["status", "config", "scores", "audits", "service", "view", "screenshot", "help"],
-    ),
+const GROUPS: [(&str, &[&str]); 5] = [
+    ("Day to day", &["status", "config", "scores", "service", "view", "screenshot", "help"]),
+    ("Money", &["audits", "collect", "credits"]),
     (
         "Setting up and finding faults",
         &["doctor", "check", "reload", "inputs", "calibrate", "play", "tune", "words", "run"],

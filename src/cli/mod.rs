@@ -4,7 +4,9 @@ mod audits;
 mod bench;
 mod calibrate;
 mod check;
+mod collect;
 mod config;
+mod credits;
 mod doctor;
 mod gallery;
 mod help;
@@ -18,6 +20,7 @@ mod screenshot;
 mod script;
 mod service;
 mod sim;
+mod spreadsheet;
 mod status;
 mod tune;
 mod view;
@@ -60,6 +63,8 @@ enum Command {
     Config(config::Args),
     Scores(scores::Args),
     Audits(audits::Args),
+    Collect(collect::Args),
+    Credits(credits::Args),
     Tune(tune::Args),
     Play(play::Args),
     Bench(bench::Args),
@@ -106,6 +111,8 @@ pub fn main() -> ExitCode {
         Command::Config(args) => config::run(args),
         Command::Scores(args) => scores::run(args),
         Command::Audits(args) => audits::run(args),
+        Command::Collect(args) => collect::run(args),
+        Command::Credits(args) => credits::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Gallery(args) => gallery::run(args),

@@ -8,6 +8,7 @@ use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use serde::Serialize;
 
+use super::spreadsheet::{self, Cell};
 use crate::arcade::{Listed, Period, ScoreEdit};
 use crate::daemon::paths::PathFlags;
 use crate::daemon::records::{Records, today};
@@ -22,6 +23,7 @@ use crate::os::logging;
 #[command(after_help = "Examples:
   cabinet scores
   cabinet scores --today --json
+  cabinet scores --event 'School fair' --csv > winners.csv
   cabinet scores remove snake 1
   cabinet scores remove moles 3 --board 6
   cabinet scores reset labyrinth")]
@@ -31,10 +33,16 @@ pub struct Args {
     /// Print one JSON object for each score
     #[arg(long)]
     json: bool,
+    /// Print a table for a spreadsheet
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// List this competition's tables, whether it is on or over
+    #[arg(long, value_name = "NAME")]
+    event: Option<String>,
     /// List today's tables instead of the all-time ones
     #[arg(long)]
     today: bool,
-    /// Also list the tables of rules that are not in force
+    /// Also list the tables of rules and competitions that are not in force
     #[arg(long)]
     all: bool,
     /// Only this mode's tables [default: all for listing, classic for `remove`]
@@ -62,6 +70,8 @@ enum Edit {
         today: bool,
     },
     /// Empty every table of one game, or of all of them
+    ///
+    /// During a competition these are its tables, and otherwise the usual ones.
     Reset {
         #[arg(value_parser = game_names())]
         game: Option<String>,
@@ -79,11 +89,11 @@ fn mode_names() -> PossibleValuesParser {
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     // Ignoring either would remove other scores than those meant.
-    if args.edit.is_some() && args.all
+    if args.edit.is_some() && (args.all || args.event.is_some())
         || matches!(args.edit, Some(Edit::Reset { .. })) && (args.today || args.mode.is_some())
     {
-        let message =
-            "--all is only for listing, and --today and --mode only for listing and `remove`\n";
+        let message = "--all and --event are only for listing, and --today and --mode only for \
+                       listing and `remove`\n";
         clap::Error::raw(ErrorKind::ArgumentConflict, message).exit();
     }
     let records = Records::read(&args.places)?;
@@ -92,8 +102,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         None => {
             let (mut scores, hidden) = listing(&records, period(args.today));
             scores.retain(|score| args.mode.as_ref().is_none_or(|mode| *mode == score.mode));
-            let others = scores.iter().filter(|score| !score.current && !args.all).count();
-            scores.retain(|score| score.current || args.all);
+            if let Some(event) = &args.event {
+                scores = of_event(scores, event)?;
+            }
+            let is_listed = |score: &Listed| score.current || args.all || args.event.is_some();
+            let others = scores.iter().filter(|score| !is_listed(score)).count();
+            scores.retain(is_listed);
+            if args.csv {
+                return print_csv(&scores);
+            }
             if args.json {
                 return Ok(write_json(&mut out, &scores, &records)?);
             }
@@ -101,7 +118,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             if others > 0 {
                 writeln!(
                     out,
-                    "\n--all lists {others} more, made under other rules or on other boards."
+                    "\n--all lists {others} more, made under other rules, on other boards or at events."
                 )?;
             }
             if hidden > 0 {
@@ -131,10 +148,39 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         Some(Edit::Reset { game }) => {
             let games = game.clone().unwrap_or("every game".into());
             records.edit_scores(ScoreEdit::Reset { game })?;
-            writeln!(out, "Emptied the score tables of {games}.")?;
+            let event = records.in_force.event().map(|event| format!(" for {event:?}"));
+            writeln!(out, "Emptied the score tables of {games}{}.", event.unwrap_or_default())?;
         }
     }
     Ok(())
+}
+
+fn of_event(mut scores: Vec<Listed>, name: &str) -> anyhow::Result<Vec<Listed>> {
+    let known: BTreeSet<_> = scores.iter().filter_map(|score| score.event.clone()).collect();
+    let name = name.trim().to_lowercase();
+    scores.retain(|score| score.event.as_ref().is_some_and(|event| event.to_lowercase() == name));
+    match (scores.len(), known.len()) {
+        (0, 0) => bail!("no competition has any scores; scores.event starts one"),
+        (0, _) => bail!("that competition has no scores; those that have are {known:?}"),
+        _ => Ok(scores),
+    }
+}
+
+fn print_csv(scores: &[Listed]) -> anyhow::Result<()> {
+    let header = ["event", "game", "mode", "board", "rank", "initials", "score", "date"];
+    let cells = |score: &Listed| {
+        vec![
+            score.event.clone().map_or(Cell::blank(), Cell::Typed),
+            Cell::Typed(score.game.clone()),
+            Cell::Typed(score.mode.clone()),
+            score.board.map_or(Cell::blank(), |holes| Cell::Number(holes.into())),
+            Cell::Number(score.rank as u64),
+            Cell::Typed(score.initials.clone()),
+            Cell::Number(score.score.into()),
+            Cell::Plain(score.date.clone()),
+        ]
+    };
+    spreadsheet::print(&header, scores.iter().map(cells))
 }
 
 /// The one score meant, of those that have the rank on their boards.
@@ -203,10 +249,11 @@ fn title(score: &Listed) -> String {
     let board = score.board.map(|holes| format!(", {holes} holes")).unwrap_or_default();
     let today = if score.period == Period::Today { ", today" } else { "" };
     let rules = match &score.size {
-        _ if score.current => String::new(),
+        _ if score.current || score.event.is_some() => String::new(),
         Some(size) => format!(", {size}, under other rules or on another screen"),
         None => ", under other rules".into(),
     };
     let mode = if score.mode == CLASSIC { String::new() } else { format!(", {}", score.mode) };
-    format!("{}{mode}{board}{today}{rules}", score.game)
+    let event = score.event.as_ref().map(|event| format!("{}: ", logging::printable(event)));
+    format!("{}{}{mode}{board}{today}{rules}", event.unwrap_or_default(), score.game)
 }

@@ -28,9 +28,10 @@ const LONGEST_LINE: usize = 8192;
   echo 'screenshot title.png' | cabinet script
   cabinet script /var/lib/cabinet/replays/snake-7.script
 
-Lines: wait 1.5s, jump 24h, until SCREEN, press|hold|release CONTROL, key NAME, tap X Y,
-tap TARGET, swipe X Y X Y, touch N down|move X Y, touch N up, hole N, switches 0110, bot PLAYER,
-expect PATH VALUE, state, screenshot FILE, seed N, size WxH, controls KIND..., set KEY VALUE")]
+Lines: wait 1.5s, jump 24h, clock 2026-03-28T11:00, until SCREEN, press|hold|release CONTROL,
+key NAME, tap X Y, tap TARGET, swipe X Y X Y, touch N down|move X Y, touch N up, hole N,
+switches 0110, bot PLAYER, expect PATH VALUE, state, screenshot FILE, seed N, size WxH,
+controls KIND..., set KEY VALUE")]
 pub struct Args {
     /// The script [default: standard input]
     file: Option<PathBuf>,
@@ -121,7 +122,7 @@ fn play(
                 })?;
             }
             Some(Request::ReadFiles) => {
-                let config = reload::with_owner_files(script.arcade().config().clone());
+                let config = reload::with_owner_files(script.arcade().usual_config().clone());
                 warn_of_files(&config);
                 script.arcade_mut().set_config(config.into());
             }

@@ -10,7 +10,8 @@ use crate::viewer::web::{self, Role};
 
 /// Watch and play the running cabinet in this terminal, or in a browser
 ///
-/// Keys and clicks reach the cabinet as a player's would. Ctrl+C leaves.
+/// Keys and clicks reach the cabinet as a player's would, but 5 gives a service credit and not
+/// a coin. Ctrl+C leaves.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cabinet view

@@ -39,6 +39,8 @@ pub fn cross_check(reading: &mut Reading, games: &[ConfiguredGame]) {
     found.extend(menu(reading));
     found.extend(lockout(reading));
     found.extend(name(reading));
+    found.extend(bonus(reading));
+    found.extend(open_keys(reading));
     found.extend(pins(reading));
     found.extend(key_codes(reading));
     found.extend(playlists(reading));
@@ -144,6 +146,40 @@ fn name(reading: &Reading) -> Option<Problem> {
         Problem::warning(format!("the lettering has no {missing:?}, which will show as a box"));
     let cure = "use Latin, Greek or Cyrillic letters, or a picture in cabinet.logo";
     Some(reading.locate("cabinet.name", problem.help(cure)))
+}
+
+fn bonus(reading: &Reading) -> Vec<Problem> {
+    let fault = |row: &Use| {
+        let coins = row.value["coins"].as_u64()?;
+        let cause = match row.value["credits"].as_u64() {
+            None => "this entry has no `credits`".into(),
+            Some(credits) if credits < coins => format!("{coins} coins would give only {credits}"),
+            Some(_) => return None,
+        };
+        let cure = format!("give the whole number that they buy, such as credits = {}", coins + 1);
+        Some(reading.locate_use(row, Problem::error(cause).help(cure)))
+    };
+    reading.uses("credits.bonus").iter().filter_map(fault).collect()
+}
+
+fn open_keys(reading: &Reading) -> Vec<Problem> {
+    let warn = |(cause, key): (&str, &str)| {
+        let cure = format!("if players can reach a keyboard, set {key} = false");
+        let place = reading.places.get(key).or(reading.places.get("credits.coins_per_game"));
+        Problem::warning(cause).help(cure).at(place.cloned())
+    };
+    open_to_keyboards(&reading.json).map(warn).collect()
+}
+
+/// What a keyboard lets anyone do on a paid cabinet, each with the key that forbids it.
+pub fn open_to_keyboards(json: &Value) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let (credits, service) = (&json["credits"], &json["service"]);
+    let coins = (credits["keyboard_coins"] == true)
+        .then_some(("a keyboard's 5 gives free games, booked as cash", "credits.keyboard_coins"));
+    let menu = (service["keyboard"] == true && service["access"] != "locked")
+        .then_some(("a keyboard's F2 opens the service menu", "service.keyboard"));
+    let is_paid = credits["coins_per_game"] != 0;
+    coins.into_iter().chain(menu).filter(move |_| is_paid)
 }
 
 fn pins(reading: &Reading) -> Vec<Problem> {

@@ -3,10 +3,13 @@
 use toml_edit::{Document, DocumentMut, Item, TableLike};
 
 use super::problems::{Problem, Span, line_around};
-use super::{key_name, lookup, read, spelling};
+use super::{key_name, lookup, read, schedule, spelling};
 
 /// The text with `key` set. The value is checked alone here, and not against other keys.
 pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
+    if key == schedule::NAME {
+        return set_schedule(text, typed);
+    }
     let literal = key_name::with_kind(key, |kind| {
         let literal = spelling::literal(kind, typed);
         read::read_value(key, kind, &literal).map(|_| literal)
@@ -20,6 +23,27 @@ pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
     }
     let text = unset(text, key)?;
     below_its_example(&text, key, &literal).map_or_else(|| append(&text, key, &literal), Ok)
+}
+
+/// Replaces every entry. They are checked with the rest of the file.
+fn set_schedule(text: &str, typed: &str) -> Result<String, Problem> {
+    let unfit = || {
+        let example = r#"'[{ when = "Sa 10:00-12:00", set = { "sound.volume" = 40 } }]'"#;
+        let cure = format!("edit the file, or give it whole in single quotes: {example}");
+        Problem::error("this is not a list of entries").about(schedule::NAME).help(cure)
+    };
+    let entries = match typed.trim().parse().map_err(|_| unfit())? {
+        toml_edit::Value::Array(entries) => entries,
+        entry => [entry].into_iter().collect(),
+    };
+    let mut text = unset(text, schedule::NAME)?;
+    for entry in &entries {
+        text += &format!("\n[[{}]]\n", schedule::NAME);
+        for (name, value) in entry.as_inline_table().ok_or_else(unfit)? {
+            text += &format!("{} = {}\n", toml_edit::Key::new(name), value.to_string().trim());
+        }
+    }
+    Ok(text)
 }
 
 /// The text without `key`, which may be a whole section, or one that the schema does not know.

@@ -2,7 +2,8 @@
 //!
 //! Bytes become text in `encoding`. `read` walks the text beside the table in `schema`, giving one
 //! JSON value with every preset filled in, which `checks` examines as a whole. The structs of
-//! `sections` are deserialised from that value, and so are the games' settings.
+//! `sections` are deserialised from that value, and so are the games' settings. `resolve` does
+//! all that again for each stretch of the `schedule`.
 
 mod checks;
 mod edit;
@@ -15,8 +16,10 @@ mod owner_pictures;
 mod owner_text;
 mod problems;
 mod read;
+mod resolve;
 mod rules;
 mod scalar;
+mod schedule;
 mod schema;
 mod screen;
 mod sections;
@@ -25,7 +28,6 @@ mod suggest;
 mod syntax;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -39,6 +41,7 @@ use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;
 pub use self::rules::{TableRules, same_rules};
+use self::schedule::Schedule;
 pub use self::screen::Screen;
 pub use self::sections::*;
 pub use self::suggest::nearest;
@@ -60,6 +63,8 @@ pub struct Config {
     pub keys: Keys,
     pub sound: Sound,
     #[serde(skip)]
+    pub schedule: Schedule,
+    #[serde(skip)]
     pub owner_files: OwnerFiles,
     /// Every game, on the menu or not.
     #[serde(skip)]
@@ -72,7 +77,7 @@ pub struct Config {
 #[derive(Debug, Default)]
 struct Source {
     file_name: String,
-    text: String,
+    text: Arc<str>,
     reading: Reading,
 }
 
@@ -99,11 +104,6 @@ pub fn plain_key(typed: &str) -> String {
     typed.replace(['"', '\''], "")
 }
 
-/// A value that is wrong has been replaced by its preset, so this holds for any file.
-fn configure(game: &'static Game, values: &Value) -> ConfiguredGame {
-    ConfiguredGame::read(game, &values[game.name]).expect("a game's options match its keys")
-}
-
 impl Config {
     /// Reads a file's contents, and reports every error in them at once.
     pub fn parse(file_name: &str, bytes: &[u8]) -> Result<Self, Problems> {
@@ -116,28 +116,7 @@ impl Config {
         file_name: &str,
         bytes: &[u8],
     ) -> Result<Self, Problems> {
-        let (text, doubt) = encoding::decode(file_name, bytes)?;
-        let mut reading = syntax::read(&text);
-        reading.problems.extend(doubt);
-        let values = lookup::without_words(&reading.json);
-        let games: Vec<_> = GAMES.iter().map(|game| configure(game, &values)).collect();
-        checks::cross_check(&mut reading, &games);
-        reading.problems.extend(
-            screen.map(|screen| checks::misfits(&reading, &games, screen)).unwrap_or_default(),
-        );
-        if reading.problems.iter().any(Problem::is_error) {
-            return Err(Problems::new(file_name, &text, &reading.problems));
-        }
-
-        let mut config = Self::deserialize(values).expect("the structs match the schema");
-        let folder = Path::new(file_name).parent().unwrap_or(Path::new(""));
-        let General { words, logo, font, .. } = &mut config.cabinet;
-        let files = [words, logo, font, &mut config.attract.slides].into_iter().flatten();
-        files.chain(config.sound.tracks.values_mut()).for_each(|path| *path = folder.join(&path));
-        config.owner_files.text = OwnerText::built_in(&config.cabinet);
-        config.games = games;
-        config.source = Arc::new(Source { file_name: file_name.into(), text, reading });
-        Ok(config)
+        resolve::resolve(screen, file_name, encoding::decode(file_name, bytes)?)
     }
 
     pub fn game(&self, game: &Game) -> &ConfiguredGame {
@@ -184,12 +163,16 @@ impl Config {
         (!reading.problems.is_empty()).then(|| Problems::new(file_name, text, &reading.problems))
     }
 
-    /// Whether every game on the menu can be made out on this screen.
+    /// Whether every game on the menu can be made out on this screen, at any time of day.
     pub fn fits(&self, screen: impl Into<Screen>) -> Result<(), Problems> {
-        let Source { file_name, text, reading } = &*self.source;
-        let mut misfits = checks::misfits(reading, &self.games, &screen.into());
-        misfits.retain(Problem::is_error);
-        if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
+        let screen = screen.into();
+        self.and_scheduled().try_for_each(|config| {
+            let Source { file_name, text, reading } = &*config.source;
+            let misfits = checks::misfits(reading, &config.games, &screen).into_iter();
+            let explain = |misfit| resolve::while_in_force(misfit, &config.schedule.in_force);
+            let misfits: Vec<_> = misfits.filter(Problem::is_error).map(explain).collect();
+            if misfits.is_empty() { Ok(()) } else { Err(Problems::new(file_name, text, &misfits)) }
+        })
     }
 
     /// The config as if its file also said this. The value may leave out TOML's quotes.
@@ -236,7 +219,8 @@ impl Config {
 
     /// [`Self::settings`], with an error for a name that is no key or section.
     pub fn get(&self, key: &str) -> Result<Vec<(String, String)>, Problems> {
-        if !lookup::keys().iter().any(|(known, _)| lookup::is_within(known, key)) {
+        let is_known = lookup::keys().iter().any(|(known, _)| lookup::is_within(known, key));
+        if !is_known && key != schedule::NAME {
             key_name::with_kind(key, |_| ())?;
         }
         Ok(self.settings(key))

@@ -1,14 +1,19 @@
 //! What an owner should know about a valid config: what changed, and what that brings with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Config;
 use super::lookup::{self, join};
 use super::spelling::spell;
+use super::{Config, checks};
 use crate::games::GAMES;
 use crate::schema::Preset;
 
 impl Config {
+    /// What a keyboard lets anyone do while play is paid, each with the key that forbids it.
+    pub fn open_to_keyboards(&self) -> BTreeSet<(&'static str, &'static str)> {
+        self.and_scheduled().flat_map(|config| checks::open_to_keyboards(config.json())).collect()
+    }
+
     /// A line for each key whose value in force differs: `sound.volume: 70 -> 40`.
     pub fn changes_from(&self, old: &Self) -> Vec<String> {
         let mut old: BTreeMap<_, _> = lookup::settings(old.json()).into_iter().collect();

@@ -46,6 +46,10 @@ impl Problem {
         self
     }
 
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.message == other.message && self.span == other.span
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

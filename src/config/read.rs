@@ -6,11 +6,12 @@ use serde_json::{Map, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::lookup::join;
+use super::lookup::{is_within, join};
 use super::problems::{MOST_PROBLEMS, Problem, Span};
 use super::spelling::describe;
-use super::{scalar, schema, suggest};
+use super::{scalar, schedule, schema, suggest};
 use crate::engine::equipment::Switches;
+use crate::schema::hours::Hours;
 use crate::schema::{DIFFICULTIES, Kind, Preset, Setting};
 
 const NORMAL: usize = 1;
@@ -32,7 +33,8 @@ pub struct Reading {
 pub fn read(text: &str, root: &DeTable, reading: Reading) -> Reading {
     let mut reader = Reader { text, difficulty: NORMAL, reading };
 
-    let names: Vec<_> = schema::sections().map(|section| section.name).collect();
+    let names: Vec<_> =
+        schema::sections().map(|section| section.name).chain([schedule::NAME]).collect();
     reader.reject_unknown("", root, &names);
     let (mut json, mut cabinet_difficulty) = (Map::new(), reader.difficulty);
     for section in schema::sections() {
@@ -44,6 +46,8 @@ pub fn read(text: &str, root: &DeTable, reading: Reading) -> Reading {
             cabinet_difficulty = reader.difficulty;
         }
     }
+    let entries = root.get(schedule::NAME).and_then(|written| reader.schedule(written));
+    json.insert(schedule::NAME.into(), entries.unwrap_or_default().into());
     Reading { json: json.into(), ..reader.reading }
 }
 
@@ -54,7 +58,12 @@ pub fn read_value(path: &str, kind: &Kind, text: &str) -> Result<Value, Problem>
     let reading = Reading::default();
     let mut reader = Reader { text, difficulty: NORMAL, reading };
     let value = reader.value(path, kind, &written);
-    reader.reading.problems.into_iter().next().map_or(Ok(value.unwrap_or_default()), Err)
+    reader
+        .reading
+        .problems
+        .into_iter()
+        .find(Problem::is_error)
+        .map_or(Ok(value.unwrap_or_default()), Err)
 }
 
 struct Reader<'a> {
@@ -131,9 +140,46 @@ impl Reader<'_> {
             _ => {
                 let text = self.text.get(written.span()).unwrap_or_default();
                 let read = scalar::read(kind, written.get_ref(), text);
-                read.map_err(|problem| self.reject(path, problem, written.span())).ok()
+                let value =
+                    read.map_err(|problem| self.reject(path, problem, written.span())).ok()?;
+                let hours = value.as_str().filter(|_| matches!(kind, Kind::Hours));
+                if let Some((cause, cure)) = hours.and_then(|it| it.parse::<Hours>().ok()?.doubt())
+                {
+                    let warning = Problem::warning(cause).help(cure);
+                    self.reading.problems.push(warning.about(path).at(written.span()));
+                }
+                Some(value)
             }
         }
+    }
+
+    /// The keys that an entry sets are only listed here, with no values: they are read when the
+    /// entry is laid over the file.
+    fn schedule(&mut self, written: &Written) -> Option<Vec<Value>> {
+        let path = schedule::NAME;
+        let mut entries = Vec::new();
+        for item in self.items(path, schedule::MOST_ENTRIES, written)? {
+            self.reading.places.entry(path.into()).or_insert(item.span());
+            let mut table = self.as_table(path, item)?.clone();
+            let set = table.remove("set");
+            let set = set.as_ref().and_then(|set| set.get_ref().as_table());
+            let keys = set.map(|set| schedule::keys_in("", set)).unwrap_or_default();
+            let mut entry = self.table(path, &schedule::KEYS, Some(&table));
+            let mut refuse = |cause: &str, cure: &str| {
+                self.reject(path, Problem::error(cause).help(cure), item.span())
+            };
+            if table.get("when").is_none() || entry["when"].as_array().is_some_and(Vec::is_empty) {
+                refuse("this entry has no hours", r#"add when = "Sa-Su 10:00-12:00""#);
+            }
+            if keys.is_empty() {
+                refuse("this entry sets no key", r#"add set = { "sound.volume" = 40 }"#);
+            } else if keys.iter().any(|key| is_within(key, path)) {
+                refuse("an entry cannot set the schedule", "give it a [[schedule]] of its own");
+            }
+            entry["set"] = keys.into_iter().map(|key| (key, Value::Null)).collect();
+            entries.push(entry);
+        }
+        Some(entries)
     }
 
     fn list(

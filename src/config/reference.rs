@@ -24,7 +24,7 @@ const MOST_CHANGED: [(&str, &str); 10] = [
     ("cabinet.name", "On the title screen"),
     ("cabinet.difficulty", "\"easy\", \"normal\" or \"hard\""),
     ("cabinet.games", "The menu"),
-    ("cabinet.language", "\"en\" or \"de\""),
+    ("cabinet.language", "en, de, fr, es, it, nl, pl or pt"),
     ("credits.coins_per_game", "0 is free play"),
     ("sound.volume", "0 to 100"),
     ("sound.attract", "When idle: \"always\", \"sometimes\", \"never\""),
@@ -44,6 +44,18 @@ const THE_REST: &str = "
 # keys are therefore commented out: remove the # from one to fix its value. A
 # game in progress keeps its rules.
 ";
+
+const SCHEDULE: &str = r#"
+
+# ---- A timetable ----
+#
+# Each entry sets any keys for a stretch of time, and later entries win. To add
+# one, write lines like these at the end of the file:
+#
+#   [[schedule]]
+#   when = "Sa-Su 10:00-12:00"
+#   set = { "credits.coins_per_game" = 0, "sound.volume" = 40 }
+"#;
 
 /// Everything in the reference from here on is generated.
 const GENERATED: &str = "## Keys\n";
@@ -158,7 +170,7 @@ fn shipped_file() -> String {
             }
         }
     }
-    file
+    file + SCHEDULE
 }
 
 fn reference_tables() -> String {

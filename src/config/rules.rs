@@ -29,7 +29,12 @@ impl Config {
                 game.name
             )
         };
-        self.menu().filter(|game| self.scores.keep > 0 && differs(game)).map(note).collect()
+        let event = self.scores.event.as_ref().filter(|event| old["scores"]["event"] != **event);
+        let event = event.map(|event| {
+            format!("{event:?} has score tables of its own; the usual ones return with \"off\"")
+        });
+        let games = self.menu().filter(|game| event.is_none() && differs(game)).map(note);
+        games.chain(event.clone()).filter(|_| self.scores.keep > 0).collect()
     }
 }
 

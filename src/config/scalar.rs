@@ -14,6 +14,9 @@ const HIGHEST_LINE: i64 = 511;
 /// The kernel's `KEY_MAX`.
 const HIGHEST_KEY_CODE: u16 = 0x2FF;
 
+/// In characters, as in OpenStreetMap.
+pub const LONGEST_HOURS: usize = 255;
+
 /// `written` is the value's own text in the file.
 pub fn read(kind: &Kind, value: &DeValue, written: &str) -> Result<Value, Problem> {
     interpret(kind, value, written).map_err(|fault| {
@@ -77,8 +80,9 @@ fn interpret(kind: &Kind, value: &DeValue, written: &str) -> Result<Value, Fault
             Ok([red, green, blue].into())
         }
         Kind::Hours => {
-            let hours = value.as_str().filter(|hours| hours.parse::<Hours>().is_ok());
-            text(hours.ok_or(Fault::Unfit)?, 60)
+            let hours = text(value.as_str().ok_or(Fault::Unfit)?, LONGEST_HOURS)?;
+            hours.as_str().unwrap_or_default().parse::<Hours>().map_err(Fault::Other)?;
+            Ok(hours)
         }
         Kind::Duration { least, most } => {
             let text = match value {

@@ -150,10 +150,37 @@ const SCORES: Section = section(
             "blocked_words",
             Kind::List { of: &Kind::Initials, longest: 1000 },
             r#"["ASS", "CUM", "FAG", "FCK", "FUC", "FUK", "KKK", "NIG", "SEX", "TIT"]"#,
-            "Initials that players may not enter.",
+            "Initials that players may not enter. Any that are in a table already are masked.",
+        ),
+        key(
+            "also_blocked",
+            Kind::List { of: &Kind::Initials, longest: 1000 },
+            "[]",
+            "More of them, so that the default ones stay.",
+        ),
+        key(
+            "event",
+            Kind::WordOr("off", &Kind::Text { longest: 40 }),
+            r#""off""#,
+            "A competition's name. It gets tables of its own, and the usual ones return after it.",
         ),
     ],
 );
+
+const BONUS: [Setting; 2] = [
+    Setting {
+        name: "coins",
+        kind: Kind::Number { least: 1, most: 100 },
+        preset: Preset::Unset,
+        help: "This many coins, with no game between them,",
+    },
+    Setting {
+        name: "credits",
+        kind: Kind::Number { least: 1, most: 1000 },
+        preset: Preset::Unset,
+        help: "give this many credits in all.",
+    },
+];
 
 const CREDITS: Section = section(
     "credits",
@@ -169,6 +196,24 @@ const CREDITS: Section = section(
             Kind::Number { least: 1, most: 100 },
             "1",
             "The pulses that the coin acceptor sends for one coin.",
+        ),
+        key(
+            "shortest_pulse",
+            Kind::Duration { least: 0, most: 500 },
+            r#""10ms""#,
+            "Anything shorter on the coin pin is noise. An acceptor's pulses last 20 ms or more.",
+        ),
+        key(
+            "keyboard_coins",
+            Kind::Flag,
+            "true",
+            "Whether a keyboard's 5 is a coin. Turn it off where players can reach a keyboard.",
+        ),
+        key(
+            "bonus",
+            Kind::Rows { keys: &BONUS, longest: 8 },
+            "[]",
+            "More credits for coins that go in together, such as [{ coins = 5, credits = 6 }].",
         ),
     ],
 );
@@ -194,13 +239,16 @@ const SLEEP: Section = section(
 
 const SERVICE: Section = section(
     "service",
-    &[key(
-        "access",
-        Kind::Word(&["locked", "safe", "full"]),
-        r#""safe""#,
-        "What the service control opens: nothing; the tests and adjustments; or score reset and \
+    &[
+        key(
+            "access",
+            Kind::Word(&["locked", "safe", "full"]),
+            r#""safe""#,
+            "What the service control opens: nothing; the tests and adjustments; or score reset and \
          shutdown too. `cabinet service` always opens everything.",
-    )],
+        ),
+        key("keyboard", Kind::Flag, "true", "Whether a keyboard's F2 is the service control."),
+    ],
 );
 
 const DISPLAY: Section = section(

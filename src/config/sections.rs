@@ -54,13 +54,31 @@ pub struct Timings {
 pub struct Scores {
     pub keep: usize,
     /// In capitals.
-    pub blocked_words: Vec<String>,
+    blocked_words: Vec<String>,
+    also_blocked: Vec<String>,
+    pub event: Option<String>,
+}
+
+impl Scores {
+    pub fn blocked(&self) -> impl Iterator<Item = &String> {
+        self.blocked_words.iter().chain(&self.also_blocked)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Credits {
     pub coins_per_game: u32,
     pub pulses_per_coin: u32,
+    pub shortest_pulse: Millis,
+    pub keyboard_coins: bool,
+    pub bonus: Vec<Bonus>,
+}
+
+/// `credits` is no less than `coins`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub struct Bonus {
+    pub coins: u32,
+    pub credits: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -72,6 +90,7 @@ pub struct Sleep {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Service {
     pub access: ServiceAccess,
+    pub keyboard: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -3,6 +3,7 @@
 use serde_json::Value;
 use toml::de::DeValue;
 
+use crate::schema::hours::Hours;
 use crate::schema::{Kind, format_duration};
 
 pub const HIGHEST_HEADER_PIN: i64 = 27;
@@ -50,7 +51,10 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
     let parsed = DeValue::parse(typed).ok().map(|value| value.into_inner());
     let list = |of: &Kind| {
         let inner = typed.trim_start_matches('[').trim_end_matches(']');
-        let items = items(of, inner);
+        let items = match of {
+            Kind::Hours => hours(typed),
+            _ => items(of, inner),
+        };
         let items =
             items.iter().filter(|item| !item.trim().is_empty()).map(|item| literal(of, item));
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
@@ -88,6 +92,19 @@ fn items(of: &Kind, typed: &str) -> Vec<String> {
     items
 }
 
+/// Commas and spaces are also part of hours, so they part only entries that stand as well alone.
+fn hours(typed: &str) -> Vec<String> {
+    let typed = typed.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(typed);
+    let parts = items(&Kind::Hours, typed);
+    let names_days =
+        |part: &String| unquoted(part.trim()).parse::<Hours>().ok()?.single_span_names_days();
+    match parts.iter().map(names_days).collect::<Option<Vec<_>>>() {
+        // Times that follow days belong to those days.
+        Some(named) if named.is_sorted() && !typed.contains(';') => parts,
+        _ => vec![typed.into()],
+    }
+}
+
 fn unquoted(typed: &str) -> &str {
     let is_quote = |c| CURLY_QUOTES.contains(&c) || c == '"' || c == '\'';
     typed.strip_prefix(is_quote).map_or(typed, |rest| rest.strip_suffix(is_quote).unwrap_or(rest))
@@ -107,7 +124,9 @@ pub fn describe(kind: &Kind) -> String {
         Kind::Text { longest } => format!("text of up to {longest} characters"),
         Kind::Initials => "up to three letters or digits".into(),
         Kind::Colour => r##"a colour such as "#d9480f" or "teal""##.into(),
-        Kind::Hours => r#"hours such as "09:00-17:30" or "Mon-Fri 09:00-17:30""#.into(),
+        Kind::Hours => {
+            r#"hours such as "Mon-Fri 09:00-17:30", "Sa,Su 10am-2pm" or "Dec 25 off""#.into()
+        }
         Kind::Duration { least, most } => format!("a duration {}", span(least, most)),
         Kind::DurationRange { least, most } => {
             format!("[shortest, longest], each {}", span(least, most))

@@ -8,13 +8,15 @@ use toml::de::DeTable;
 use super::problems::{MOST_PROBLEMS, Problem, Span, line_around};
 use super::read::{self, Reading};
 use super::spelling::{self, CURLY_QUOTES};
-use super::{key_name, lookup};
+use super::{key_name, lookup, schedule};
 use crate::schema::Kind;
 
-/// Reads every statement that is valid TOML, and explains each that is not.
-pub fn read(text: &str) -> Reading {
+/// Reads every statement that is valid TOML, and explains each that is not. `scheduled` are the
+/// entries of the schedule to put in force.
+pub fn read(text: &str, scheduled: &[usize]) -> Reading {
     let Salvage { text, mut problems, lost } = salvage(text);
-    let (root, conflicts) = DeTable::parse_recoverable(&text);
+    let (mut root, conflicts) = DeTable::parse_recoverable(&text);
+    schedule::overlay(root.get_mut(), scheduled);
     problems.extend(conflicts.iter().take(MOST_PROBLEMS).map(|error| conflict(&text, error)));
     read::read(&text, root.get_ref(), Reading { problems, rejected: lost, ..Reading::default() })
 }

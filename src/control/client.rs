@@ -11,11 +11,11 @@ use anyhow::{anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 
 use super::protocol::{
-    self, Answer, Frame, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Request, TimedInput, VERSION,
-    VersionedRequest, ViewerMessage,
+    self, Answer, Frame, Inspection, LONGEST_ANSWER, NOT_UNDERSTOOD, Receipt, Request, TimedInput,
+    VERSION, VersionedRequest, ViewerMessage,
 };
 use super::status::Status;
-use crate::arcade::{InForce, ScoreEdit};
+use crate::arcade::{InForce, LedgerEdit, ScoreEdit};
 use crate::config::Screen;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
@@ -75,6 +75,10 @@ pub fn edit_scores(socket: &Path, edit: ScoreEdit) -> anyhow::Result<()> {
     Connection::open(socket)?.ask(Request::EditScores { edit })
 }
 
+pub fn edit_ledger(socket: &Path, edit: LedgerEdit) -> anyhow::Result<Receipt> {
+    Connection::open(socket)?.ask(Request::EditLedger { edit })
+}
+
 pub fn open_service(socket: &Path) -> anyhow::Result<()> {
     Connection::open(socket)?.ask(Request::Service)
 }
@@ -103,9 +107,9 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn open(socket: &Path) -> anyhow::Result<Self> {
+    pub fn open(socket: &Path, is_owner: bool) -> anyhow::Result<Self> {
         let mut connection = Connection::open(socket)?;
-        connection.ask::<()>(Request::Watch)?;
+        connection.ask::<()>(Request::Watch { is_owner })?;
         // No timeout, because no frame comes while the picture is still.
         connection.0.get_ref().set_read_timeout(None)?;
         Ok(Self { connection, is_waiting: false })

@@ -4,9 +4,9 @@ use std::io::{self, ErrorKind};
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Weak};
 
-use super::protocol::Inspection;
+use super::protocol::{Inspection, Receipt};
 use super::status::Status;
-use crate::arcade::{InForce, ScoreEdit, State};
+use crate::arcade::{InForce, LedgerEdit, ScoreEdit, State};
 use crate::config::{Config, Screen};
 use crate::engine::Millis;
 use crate::engine::equipment::Switches;
@@ -30,8 +30,13 @@ pub enum Command {
 
 /// Changes the arcade, so the loop applies it before it draws.
 pub enum Change {
-    Input(Input),
+    Input {
+        input: Input,
+        is_owner: bool,
+    },
     EditScores(ScoreEdit, Reply<Result<(), String>>),
+    /// The second reply says whether it has reached the disk.
+    EditLedger(LedgerEdit, Reply<Receipt>, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
 }

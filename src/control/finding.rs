@@ -29,15 +29,22 @@ pub struct Finding {
     pub summary: String,
     /// Only a fault has one.
     pub cure: Option<String>,
+    /// For what works, but probably not as the owner wants.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
 }
 
 impl Finding {
     pub fn fine(part: Part, summary: impl Into<String>) -> Self {
-        Self { part, summary: summary.into(), cure: None }
+        Self { part, summary: summary.into(), cure: None, advice: None }
+    }
+
+    pub fn warning(part: Part, summary: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { advice: Some(advice.into()), ..Self::fine(part, summary) }
     }
 
     pub fn fault(part: Part, summary: impl Into<String>, cure: impl Into<String>) -> Self {
-        Self { part, summary: summary.into(), cure: Some(cure.into()) }
+        Self { cure: Some(cure.into()), ..Self::fine(part, summary) }
     }
 }
 

@@ -9,7 +9,7 @@ use std::io::{self, BufRead, ErrorKind, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::arcade::{Saved, ScoreEdit};
+use crate::arcade::{Ledger, LedgerEdit, Saved, ScoreEdit};
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rect, Size};
 use crate::input::{Control, Input, Key, Phase, Player};
@@ -45,6 +45,10 @@ pub enum Request {
     EditScores {
         edit: ScoreEdit,
     },
+    /// Answered with a [`Receipt`], once the change is on the disk or has failed to get there.
+    EditLedger {
+        edit: LedgerEdit,
+    },
     /// Opens the service menu, with everything on offer.
     Service,
     /// Shows the calibration crosses.
@@ -53,7 +57,11 @@ pub enum Request {
     Inputs,
     /// After the answer the client sends [`ViewerMessage`]s, and gets a [`Frame`] for each
     /// `"next"`.
-    Watch,
+    Watch {
+        /// Its coins are service credits on the simulator too, as any viewer's are on a cabinet.
+        #[serde(default)]
+        is_owner: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +78,15 @@ pub struct Inspection {
     /// The ids of the scores that are not on the disk.
     pub unsaved_scores: Vec<u64>,
     pub warnings: Vec<String>,
+}
+
+/// The ledger on either side of an edit.
+#[derive(Serialize, Deserialize)]
+pub struct Receipt {
+    pub before: Ledger,
+    pub after: Ledger,
+    /// Why the edit is in force but not on the disk.
+    pub unsaved: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -14,7 +14,8 @@ use serde_json::Value;
 use super::acceptor::{self, Connection, Quota};
 use super::command::{self, Change, CommandReceiver, CommandSender, Listener, Query};
 use super::protocol::{
-    self, Answer, LONGEST_REQUEST, NOT_UNDERSTOOD, Request, TimedInput, VERSION, VersionedRequest,
+    self, Answer, LONGEST_REQUEST, NOT_UNDERSTOOD, Receipt, Request, TimedInput, VERSION,
+    VersionedRequest,
 };
 use super::watch;
 use crate::engine::render::Picture;
@@ -73,14 +74,22 @@ fn serve(
         Request::EditScores { edit } => {
             answer(stream, commands.ask(|reply| Change::EditScores(edit, reply))?)
         }
+        Request::EditLedger { edit } => {
+            let (on_disk, saved) = mpsc::sync_channel(1);
+            let receipt = commands.ask(|reply| Change::EditLedger(edit, reply, on_disk))?;
+            let unsaved = saved.recv().unwrap_or(Err("the cabinet has stopped".into())).err();
+            answer(stream, Ok(Receipt { unsaved, ..receipt }))
+        }
         Request::Service => answer(stream, Ok(commands.ask(Change::Service)?)),
         Request::Calibrate => answer(stream, commands.ask(Change::Calibrate)?),
-        Request::Inputs | Request::Watch if !connection.join_quota(VIEWERS) => answer::<()>(
+        Request::Inputs | Request::Watch { .. } if !connection.join_quota(VIEWERS) => answer::<()>(
             stream,
             Err(format!("{MOST_VIEWERS} others are watching; close one of them")),
         ),
         Request::Inputs => send_inputs(stream, commands),
-        Request::Watch => answer(stream, Ok(())).and_then(|()| watch::serve(reader, commands)),
+        Request::Watch { is_owner } => {
+            answer(stream, Ok(())).and_then(|()| watch::serve(reader, commands, is_owner))
+        }
     }
 }
 
@@ -161,7 +170,7 @@ mod tests {
         let ((commands, queue), (near, mut far)) =
             (command::channel().unwrap(), UnixStream::pair().unwrap());
         let client_thread =
-            std::thread::spawn(move || watch::serve(BufReader::new(&near), &commands));
+            std::thread::spawn(move || watch::serve(BufReader::new(&near), &commands, false));
         far.write_all(b"\"next\"\n").unwrap();
         let Query::Frame(request) = next_query(&queue) else { panic!() };
         assert!(request.is_connected());

@@ -16,6 +16,7 @@ use crate::engine::equipment::Switches;
 use crate::engine::geometry::Size;
 use crate::engine::render::{Channel, PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
+use crate::input::Input;
 
 const RGB: PixelFormat = PixelFormat {
     bytes: 3,
@@ -45,7 +46,9 @@ impl FrameRequest {
 pub(super) fn serve(
     mut reader: BufReader<&UnixStream>,
     commands: &CommandSender,
+    is_owner: bool,
 ) -> io::Result<()> {
+    let act = |input| commands.send(Change::Input { input, is_owner });
     let stream = *reader.get_ref();
     let (next_sender, next_receiver) = mpsc::sync_channel(1);
     // Room for one of each kind of reply.
@@ -64,15 +67,15 @@ pub(super) fn serve(
             stream.shutdown(Shutdown::Both)
         })?;
         let mut held = HeldInputs::default();
-        let outcome = read_messages(&mut reader, commands, &mut held, next_sender);
+        let outcome = read_messages(&mut reader, act, &mut held, next_sender);
         let _ = reply.try_send(FrameReply::ViewerLeft);
-        held.into_releases().try_for_each(|input| commands.send(Change::Input(input))).and(outcome)
+        held.into_releases().try_for_each(act).and(outcome)
     })
 }
 
 fn read_messages(
     reader: &mut BufReader<&UnixStream>,
-    commands: &CommandSender,
+    act: impl Fn(Input) -> io::Result<()>,
     held: &mut HeldInputs,
     next_sender: SyncSender<()>,
 ) -> io::Result<()> {
@@ -84,7 +87,7 @@ fn read_messages(
                 ViewerMessage::Next => drop(next_sender.try_send(())),
                 ViewerMessage::Act(action) => {
                     let input = action.try_into().ok().and_then(|input| held.accept(input));
-                    input.map_or(Ok(()), |input| commands.send(Change::Input(input)))?;
+                    input.map_or(Ok(()), &act)?;
                 }
             }
         }

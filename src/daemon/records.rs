@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 
@@ -10,8 +11,9 @@ use super::lock::{DataLock, LockHolder};
 use super::paths::PathFlags;
 use super::reload;
 use super::store::{self, Store};
-use crate::arcade::{InForce, Saved, ScoreEdit};
+use crate::arcade::{InForce, LedgerEdit, Saved, ScoreEdit};
 use crate::control;
+use crate::control::protocol::Receipt;
 use crate::control::status::Status;
 use crate::os::logging;
 
@@ -57,8 +59,9 @@ impl Records {
         let (saved, notes) = store::read(&folder);
         warn(&notes);
         let named = flags.config.config.as_deref().map(reload::load).transpose()?;
+        let named = named.map(|config| Arc::new(config).at(Some(jiff::Zoned::now().datetime())));
         let last_good = || store::last_good_config(&folder, Path::new("")).unwrap_or_default();
-        let in_force = saved.scores.in_force_under(named.as_ref(), last_good);
+        let in_force = saved.scores.in_force_under(named.as_deref(), last_good);
         Ok(Self { saved, in_force, unsaved_scores: Vec::new(), folder, socket: None })
     }
 
@@ -67,14 +70,32 @@ impl Records {
         if let Some(socket) = &self.socket {
             return control::edit_scores(socket, edit);
         }
+        self.edit_on_disk("the scores", |saved| saved.edit_scores(&edit, &self.in_force, &today()))
+    }
+
+    pub fn edit_ledger(&self, edit: LedgerEdit) -> anyhow::Result<Receipt> {
+        if let Some(socket) = &self.socket {
+            return control::edit_ledger(socket, edit);
+        }
+        self.edit_on_disk("the books", |saved| {
+            let before = saved.edit_ledger(edit, jiff::Zoned::now().datetime());
+            Ok(Receipt { before, after: saved.ledger.clone(), unsaved: None })
+        })
+    }
+
+    fn edit_on_disk<T>(
+        &self,
+        what: &str,
+        edit: impl FnOnce(&mut Saved) -> Result<T, String>,
+    ) -> anyhow::Result<T> {
         let _lock = DataLock::take_waiting(&self.folder)?;
         let (mut store, mut saved) = Store::open(&self.folder)?;
         let known = store.status().notes;
-        saved.edit_scores(&edit, &self.in_force, &today()).map_err(|refusal| anyhow!(refusal))?;
+        let outcome = edit(&mut saved).map_err(|refusal| anyhow!(refusal))?;
         store.save(saved);
-        let outcome = store.flush().context("the scores are as they were");
+        let flushed = store.flush().with_context(|| format!("{what} are as they were"));
         warn(store.status().notes.iter().filter(|note| !known.contains(note)));
-        outcome
+        flushed.map(|()| outcome)
     }
 }
 

@@ -50,6 +50,31 @@ impl Words {
     pub fn with(&self, key: &'static str, value: impl Display) -> impl Display {
         Filled { phrase: self.get(key), value }
     }
+
+    /// The phrase with each of these values in place of its `{name}`.
+    pub fn with_named<const N: usize>(
+        &self,
+        key: &'static str,
+        values: [(&'static str, u32); N],
+    ) -> impl Display {
+        FilledByName { phrase: self.get(key), values }
+    }
+}
+
+struct FilledByName<'a, const N: usize> {
+    phrase: &'a str,
+    values: [(&'static str, u32); N],
+}
+
+impl<const N: usize> Display for FilledByName<'_, N> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.phrase.split(['{', '}']).enumerate().try_for_each(|(index, part)| {
+            match self.values.iter().find(|(name, _)| index % 2 == 1 && *name == part) {
+                Some((_, value)) => write!(f, "{value}"),
+                None => f.write_str(part),
+            }
+        })
+    }
 }
 
 /// A number and its noun for the owner, who reads English: "1 coin", "2 coins".

@@ -135,7 +135,7 @@ impl Devices {
         }
         self.inputs.configure(input_settings(&self.config, self.picture));
         self.inputs.scan(now, self.console.is_some());
-        self.pins.scan(&self.config.gpio, now, &mut self.decoded);
+        self.pins.scan(&self.config, now, &mut self.decoded);
     }
 
     /// Returns whether the screen has changed.

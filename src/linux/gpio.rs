@@ -5,7 +5,7 @@ use std::os::fd::BorrowedFd;
 
 use super::lamps::Lamps;
 use super::line::{Chip, Line, refusal};
-use crate::config::{Gpio, GpioDriver};
+use crate::config::{Config, Gpio, GpioDriver};
 use crate::control::finding::{Finding, Part};
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
@@ -51,7 +51,9 @@ enum Role {
 
 impl Pins {
     /// Opens the pins that are not yet open, and checks those that are.
-    pub fn scan(&mut self, settings: &Gpio, now: Millis, inputs: &mut Vec<Input>) {
+    pub fn scan(&mut self, config: &Config, now: Millis, inputs: &mut Vec<Input>) {
+        let settings = &config.gpio;
+        let contact = |role: Role| role.contact(config.credits.shortest_pulse);
         let has_chip = self.chip.iter_mut().flatten().any(Chip::is_there);
         if !has_chip || self.settings.as_ref() != Some(settings) {
             self.pins.drain(..).for_each(|mut pin| pin.release(inputs));
@@ -67,7 +69,7 @@ impl Pins {
         if let Some(Ok(chip)) = &mut self.chip {
             for (role, number) in wiring(settings) {
                 if self.pins.iter().all(|pin| pin.role != role) {
-                    match Pin::open(chip, role, number) {
+                    match Pin::open(chip, role, number, contact(role)) {
                         Ok(pin) => self.pins.push(pin),
                         Err(reason) => self.refused.push(role.refused(number, &reason)),
                     }
@@ -75,6 +77,7 @@ impl Pins {
             }
             self.lamps.scan(chip, &settings.lamps, &mut self.refused);
         }
+        self.pins.iter_mut().for_each(|pin| pin.debouncer.set_contact(contact(pin.role)));
         self.update(now, true, inputs);
     }
 
@@ -169,14 +172,9 @@ fn wiring(settings: &Gpio) -> impl Iterator<Item = (Role, u32)> {
 }
 
 impl Pin {
-    fn open(chip: &mut Chip, role: Role, number: u32) -> Result<Self, String> {
+    fn open(chip: &mut Chip, role: Role, number: u32, contact: Contact) -> Result<Self, String> {
         let line = chip.request(number)?;
         let closed = line.is_closed().map_err(|error| format!("cannot be read: {error}"))?;
-        let contact = match role {
-            Role::Button(_, Control::Coin) => Contact::Coin,
-            Role::Button(..) | Role::Hole(_) => Contact::Button,
-            Role::Switch(_) => Contact::Switch,
-        };
         Ok(Self { role, line, debouncer: Debouncer::new(contact, closed), is_held: false })
     }
 
@@ -200,6 +198,14 @@ impl Pin {
 }
 
 impl Role {
+    fn contact(self, shortest_pulse: Millis) -> Contact {
+        match self {
+            Self::Button(_, Control::Coin) => Contact::Coin(shortest_pulse),
+            Self::Button(..) | Self::Hole(_) => Contact::Button,
+            Self::Switch(_) => Contact::Switch,
+        }
+    }
+
     fn report(self, closed: bool, is_held: &mut bool, inputs: &mut Vec<Input>) {
         if std::mem::replace(is_held, closed) != closed {
             inputs.extend(match self {

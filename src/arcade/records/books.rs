@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
+use jiff::civil::DateTime;
+
 use super::ledger::Finish;
-use super::{Adjustments, InForce, Ledger, Placing, Saved, ScoreEdit, Table, TableKey};
+use super::{
+    Adjustments, Entry, InForce, Ledger, LedgerEdit, Placing, Saved, ScoreEdit, Table, TableKey,
+};
 use crate::engine::Millis;
 use crate::games::{Replay, ScoresToBeat};
 use crate::input::Input;
@@ -20,7 +24,8 @@ pub struct Books {
     saved: Saved,
     host: Host,
     in_force: Arc<InForce>,
-    /// As `2026-12-25`.
+    now: DateTime,
+    /// Its date, as `2026-12-25`.
     today: String,
     is_unsaved: bool,
     notices: Vec<String>,
@@ -28,9 +33,9 @@ pub struct Books {
 
 impl Books {
     pub fn open(saved: Saved, host: Host, in_force: InForce) -> Self {
-        let (today, notices) = Default::default();
+        let (now, today, notices) = Default::default();
         let mut books =
-            Self { saved, host, in_force: in_force.into(), today, is_unsaved: false, notices };
+            Self { saved, host, in_force: in_force.into(), now, today, is_unsaved: false, notices };
         // The cabinet's screen, and not a script's, is the one that its old tables were played on.
         if let (Host::Script, Some(cabinets)) =
             (host, books.saved.scores.cabinets_in_force().cloned())
@@ -54,8 +59,8 @@ impl Books {
         &self.today
     }
 
-    pub fn set_today(&mut self, date: jiff::civil::Date) {
-        self.today = date.to_string();
+    pub fn set_date(&mut self, now: DateTime) {
+        (self.now, self.today) = (now, now.date().to_string());
     }
 
     pub fn in_force(&self) -> &Arc<InForce> {
@@ -108,9 +113,17 @@ impl Books {
     /// The ledger, open at today's page for an entry that is to be saved.
     pub fn ledger(&mut self) -> &mut Ledger {
         self.save();
-        let Saved { ledger, days, .. } = &mut self.saved;
-        ledger.turn_to(&self.today, days);
-        ledger
+        self.saved.ledger_at(self.now)
+    }
+
+    pub fn edit_ledger(&mut self, edit: LedgerEdit) -> Ledger {
+        self.save();
+        self.saved.edit_ledger(edit, self.now)
+    }
+
+    /// The entry as players may see it.
+    pub fn masked(&self, entry: &Entry) -> Entry {
+        Entry { initials: self.in_force.masked(&entry.initials).into(), ..entry.clone() }
     }
 
     /// Counted in memory, and saved along with the next game or coin.

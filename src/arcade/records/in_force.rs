@@ -1,5 +1,5 @@
-//! Which score tables players see. Scores made in different modes, under different rules or on boards of different
-//! sizes, never share one.
+//! Which score tables players see. Scores made in different modes or events, under different rules
+//! or on boards of different sizes, never share one.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +7,8 @@ use crate::config::{Config, TableRules, same_rules};
 use crate::engine::geometry::Size;
 use crate::engine::view::View;
 use crate::games::{self, CLASSIC, Game, Mode};
+
+const MASK: &str = "***";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TableKey {
@@ -19,6 +21,9 @@ pub struct TableKey {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<Size>,
     pub rules: TableRules,
+    /// The competition that it is for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
 }
 
 fn classic() -> String {
@@ -35,6 +40,7 @@ impl TableKey {
     pub(super) fn is_under(&self, current: &Self) -> bool {
         self.game == current.game
             && self.mode == current.mode
+            && self.event == current.event
             && self.size.is_none_or(|size| Some(size) == current.size)
             && same_rules(&self.game, &self.rules, &current.rules)
     }
@@ -48,6 +54,9 @@ pub struct InForce {
     pub screen: Size,
     /// One for each mode that has tables, with no board.
     keys: Vec<TableKey>,
+    /// The initials that are masked.
+    #[serde(default)]
+    blocked: Vec<String>,
 }
 
 impl InForce {
@@ -59,9 +68,20 @@ impl InForce {
             board: None,
             size: config.game(game).board_size(mode, &view),
             rules: config.table_rules(game, mode),
+            event: config.scores.event.clone(),
         };
         let keys = games::modes().filter(|(_, mode)| mode.players == 1).map(key).collect();
-        Self { keep: config.scores.keep, screen, keys }
+        let blocked = config.scores.blocked().cloned().collect();
+        Self { keep: config.scores.keep, screen, keys, blocked }
+    }
+
+    pub fn event(&self) -> Option<&str> {
+        self.keys.first()?.event.as_deref()
+    }
+
+    /// The tables keep the initials themselves, so that unblocking a word brings it back.
+    pub fn masked<'a>(&self, initials: &'a str) -> &'a str {
+        if self.blocked.iter().any(|word| word == initials) { MASK } else { initials }
     }
 
     /// The table for a round that starts now, if its mode has tables.

@@ -6,6 +6,7 @@ use std::mem::replace;
 use serde::{Deserialize, Serialize};
 
 use super::Shared;
+use super::takings::{Figures, Takings};
 use crate::engine::Millis;
 use crate::engine::equipment::HOLES;
 use crate::engine::words::counted;
@@ -13,6 +14,8 @@ use crate::input::Input;
 
 /// The days of play kept one by one. The totals go back for ever.
 const MOST_DAYS: usize = 400;
+/// The collections that are listed.
+const MOST_COLLECTIONS: usize = 12;
 /// The games without a press after which a control may be broken.
 const SILENT_AFTER: u64 = 20;
 /// Controls that players have no call to use.
@@ -21,7 +24,7 @@ const OWNERS_OWN: [&str; 2] = ["service", "keys"];
 /// Saved with every coin and game, so it is kept small: it holds the page of one day only.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
-    /// Coins that have gone in and not yet bought a game.
+    /// Those in hand. A coin gives one, and a game costs `credits.coins_per_game`.
     pub credits: u32,
     /// The game being played, if it was paid for. Found at a start, it was cut short.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -30,6 +33,14 @@ pub struct Ledger {
     /// The date of the latest coin or game, as `2026-12-25`, and that day's page.
     date: String,
     page: Takings,
+    /// The hour of that coin or game.
+    #[serde(default)]
+    pub(super) hour: u8,
+    /// The latest times that the cash box was emptied, oldest first, and the totals at the last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub collections: Vec<Collection>,
+    #[serde(default)]
+    collected: Figures,
     /// By control, and for `touch`, `keys` and each `hole-N`.
     pub presses: BTreeMap<String, Presses>,
 }
@@ -46,6 +57,23 @@ impl PaidGame {
         let coins = counted((*coins).into(), "coin");
         format!("a paid game of {game} was cut short, so the credit for its {coins} is given back")
     }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Collection {
+    /// As `2026-12-25 17:30`.
+    pub at: String,
+    /// Since the one before.
+    pub figures: Figures,
+}
+
+/// What the owner does to the books.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LedgerEdit {
+    AddCredits(u32),
+    ClearCredits,
+    Collect,
 }
 
 /// Why a game ended.
@@ -74,49 +102,6 @@ impl Days {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Takings {
-    /// All the cash taken.
-    pub coins: u64,
-    /// Those that went in during free play, and so gave no credit.
-    pub free_play_coins: u64,
-    /// Those that paid for a game that was cut short, and became credit again.
-    pub refunded_coins: u64,
-    /// Pulses that never made up a coin.
-    pub lapsed_pulses: u64,
-    pub games: BTreeMap<String, Tally>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Tally {
-    pub plays: u64,
-    /// Those that ended because nobody was there.
-    pub abandoned: u64,
-    /// Those that the cabinet ended, through no doing of the player's.
-    pub cut_short: u64,
-    /// Those of them whose length and score are not known, which the means leave out.
-    unmeasured: u64,
-    pub total_ms: Millis,
-    pub total_score: u64,
-    pub best_score: u32,
-}
-
-impl Tally {
-    fn measured(&self) -> u64 {
-        self.plays.saturating_sub(self.unmeasured).max(1)
-    }
-
-    pub fn mean_seconds(&self) -> u64 {
-        (self.total_ms / self.measured()).saturating_add(500) / 1000
-    }
-
-    pub fn mean_score(&self) -> u64 {
-        self.total_score / self.measured()
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presses {
     pub count: u64,
@@ -128,7 +113,7 @@ impl Ledger {
     pub const VERSION: u32 = 2;
 
     pub fn plays(&self) -> u64 {
-        self.total.games.values().map(|tally| tally.plays).fold(0, u64::saturating_add)
+        self.total.plays()
     }
 
     /// For a control that players used to press and no longer do, the games since they last did.
@@ -166,7 +151,45 @@ impl Ledger {
 
     /// Enters something both in the totals and on the open page.
     fn enter(&mut self, entry: impl Fn(&mut Takings)) {
+        let before = self.page.figures();
         [&mut self.total, &mut self.page].into_iter().for_each(entry);
+        self.page.add_to_hour(self.hour, self.page.figures().minus(before));
+    }
+
+    /// What has been taken since the cash box was last emptied.
+    pub fn uncollected(&self) -> Figures {
+        self.total.figures().minus(self.collected)
+    }
+
+    /// `now` is written as in [`Collection::at`].
+    pub(super) fn edit(&mut self, edit: LedgerEdit, now: String) {
+        match edit {
+            LedgerEdit::AddCredits(credits) => {
+                let given = self.add_credits(credits);
+                self.enter(|takings| add(&mut takings.service_credits, given));
+            }
+            LedgerEdit::ClearCredits => {
+                let cleared = std::mem::take(&mut self.credits);
+                self.enter(|takings| add(&mut takings.cleared_credits, cleared));
+            }
+            LedgerEdit::Collect => {
+                self.collections.push(Collection { at: now, figures: self.uncollected() });
+                self.collections.drain(..self.collections.len().saturating_sub(MOST_COLLECTIONS));
+                self.collected = self.total.figures();
+            }
+        }
+    }
+
+    pub fn give_bonus(&mut self, credits: u32) {
+        let given = self.add_credits(credits);
+        self.enter(|takings| add(&mut takings.bonus_credits, given));
+    }
+
+    /// Returns how many there was room for.
+    fn add_credits(&mut self, credits: u32) -> u32 {
+        let added = credits.min(u32::MAX - self.credits);
+        self.credits += added;
+        added
     }
 
     pub fn take_coin(&mut self, is_paid_play: bool) {
@@ -194,12 +217,15 @@ impl Ledger {
         finish: Finish,
     ) -> Option<PaidGame> {
         let is_cut_short = matches!(finish, Finish::CutShort | Finish::Crashed);
-        let refund = self.in_play.take().filter(|_| is_cut_short);
+        let paid = self.in_play.take();
+        let spent = paid.as_ref().filter(|_| !is_cut_short).map_or(0, |paid| paid.coins);
+        let refund = paid.filter(|_| is_cut_short);
         let coins = refund.as_ref().map_or(0, |paid| paid.coins);
         self.credits = self.credits.saturating_add(coins);
         let (length, score) = length_and_score.unwrap_or_default();
         self.enter(|takings| {
             add(&mut takings.refunded_coins, coins);
+            add(&mut takings.spent_credits, spent);
             let tally = takings.games.entry(game.into()).or_default();
             add(&mut tally.plays, 1_u64);
             add(&mut tally.abandoned, finish == Finish::Abandoned);

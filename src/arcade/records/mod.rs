@@ -7,19 +7,22 @@ mod ledger;
 mod scores;
 mod shared;
 mod table;
+mod takings;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use jiff::civil::DateTime;
 use serde::{Deserialize, Serialize};
 
 pub use self::adjustments::Adjustments;
 pub use self::books::{Books, Host};
 pub use self::in_force::{InForce, TableKey};
-pub use self::ledger::{Days, Finish, Ledger, Takings};
+pub use self::ledger::{Collection, Days, Finish, Ledger, LedgerEdit};
 pub use self::scores::{Listed, Period, Scores};
 pub use self::shared::Shared;
 pub use self::table::{Entry, Placing, Table};
+pub use self::takings::{Figures, Takings};
 use crate::games::{self, Replay};
 
 /// Past either limit, the replays of the lowest ranks go first. Their scores stay.
@@ -59,6 +62,21 @@ pub enum ScoreEdit {
 }
 
 impl Saved {
+    /// The ledger, open at the page for that time.
+    fn ledger_at(&mut self, now: DateTime) -> &mut Ledger {
+        self.ledger.turn_to(&now.date().to_string(), &mut self.days);
+        self.ledger.hour = now.hour() as u8;
+        &mut self.ledger
+    }
+
+    /// Returns the ledger as it was just before, from which a command tells what it has done.
+    pub fn edit_ledger(&mut self, edit: LedgerEdit, now: DateTime) -> Ledger {
+        let before = self.ledger.clone();
+        let time = format!("{} {:02}:{:02}", now.date(), now.hour(), now.minute());
+        self.ledger_at(now).edit(edit, time);
+        before
+    }
+
     fn attach_replay(&mut self, placing: Placing, replay: &Replay) {
         let name = format!("{}-{}.script", replay.game, placing.id);
         self.scores.copies_of(placing.id).for_each(|entry| entry.replay = Some(name.clone()));
@@ -87,7 +105,7 @@ impl Saved {
                 let id = id.map_or_else(by_rank, Ok)?;
                 self.scores.remove(game, id)?;
             }
-            ScoreEdit::Reset { ref game } => self.scores.reset(game.as_deref()),
+            ScoreEdit::Reset { ref game } => self.scores.reset(game.as_deref(), in_force),
         }
         self.trim_replays();
         Ok(())

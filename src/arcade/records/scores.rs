@@ -49,6 +49,8 @@ pub struct Listed {
     /// The board's cells, such as `23x15`, where they follow the screen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
     pub period: Period,
     pub date: String,
     /// Whether its table is in force.
@@ -194,8 +196,8 @@ impl Scores {
         ranked.into_iter().map(|(.., name)| name).collect()
     }
 
-    /// Every entry of a period: by game and mode, then the largest board first, then by rank. Those past
-    /// `in_force.keep`, which players do not see, are among them.
+    /// Every entry of a period: by event, game and mode, then the largest board first, then by rank.
+    /// Those past `in_force.keep`, which players do not see, are among them.
     pub fn listing(&self, in_force: &InForce, period: Period, today: &str) -> Vec<Listed> {
         let mut tables: Vec<_> =
             self.tables.iter().map(|table| (table, in_force.find(&table.key).is_some())).collect();
@@ -203,7 +205,7 @@ impl Scores {
             let game = GAMES.iter().position(|game| game.name == table.key.game);
             let mode = game
                 .and_then(|game| GAMES[game].modes.iter().position(|it| it.name == table.key.mode));
-            (game, mode, !current, Reverse(table.key.board))
+            (&table.key.event, game, mode, !current, Reverse(table.key.board))
         });
         let mut listing = Vec::new();
         for (table, current) in tables {
@@ -216,10 +218,11 @@ impl Scores {
                 game: table.key.game.clone(),
                 mode: table.key.mode.clone(),
                 rank,
-                initials: entry.initials.clone(),
+                initials: in_force.masked(&entry.initials).into(),
                 score: entry.score,
                 board: table.key.board,
                 size: table.key.size.map(|size| size.to_string()),
+                event: table.key.event.clone(),
                 period,
                 date: entry.date.clone(),
                 current,
@@ -264,9 +267,11 @@ impl Scores {
         tables.any(|table| table.remove(id)).then_some(()).ok_or_else(|| gone.into())
     }
 
-    /// Empties every table of one game, or of all.
-    pub(super) fn reset(&mut self, game: Option<&str>) {
-        self.tables.retain(|table| game.is_some_and(|game| table.key.game != game));
+    /// Empties every table of one game, or of all: during an event its own, and else the usual ones.
+    pub(super) fn reset(&mut self, game: Option<&str>, in_force: &InForce) {
+        self.tables.retain(|Table { key, .. }| {
+            game.is_some_and(|game| key.game != game) || key.event.as_deref() != in_force.event()
+        });
     }
 }
 
@@ -274,6 +279,7 @@ impl Scores {
 fn eviction_notice(Table { key, all_time, .. }: &Table) -> String {
     let board = key.board.map(|holes| format!(" on {holes} holes"));
     let board = board.or(key.size.map(|size| format!(" on {size}"))).unwrap_or_default();
+    let board = key.event.iter().fold(board, |board, event| format!("{board} for {event:?}"));
     let entries: Vec<_> = (all_time.iter())
         .map(|entry| format!("{} by {} on {}", entry.score, entry.initials, entry.date))
         .collect();

@@ -217,5 +217,5 @@ fn champion(context: &Context, game: &Game, lap: u64) -> Option<(String, Replay,
     let last_action = replay.actions.last().map_or(0, |(at, _)| *at);
     let replay = Replay { length: replay.length.min(last_action + AFTER_LAST_ACTION), ..replay };
     let (_, round) = replay.round().ok()?;
-    Some((entry.initials.clone(), replay, round))
+    Some((context.books.masked(entry).initials, replay, round))
 }

@@ -22,6 +22,7 @@ pub struct HighScores {
     columns: Vec<Column>,
     /// They share the screen's time. Each is whether it is today's, and the ranks above it.
     pages: Vec<(bool, usize)>,
+    event: Option<String>,
 }
 
 #[derive(Clone)]
@@ -46,20 +47,26 @@ impl HighScores {
                 return Column { game, mode: None, board: None, entries: Default::default() };
             };
             let mode = offer.find(&table.key.mode).filter(|mode| mode.name != CLASSIC);
-            let all_time = table.all_time.iter().take(keep).cloned().collect();
-            let today = table.on(books.today()).take(keep).cloned().collect();
+            let all_time =
+                table.all_time.iter().take(keep).map(|entry| books.masked(entry)).collect();
+            let today =
+                table.on(books.today()).take(keep).map(|entry| books.masked(entry)).collect();
             let (mode, board) = (mode.map(|mode| mode.title), table.key.board);
             Column { game, mode, board, entries: [all_time, today] }
         };
-        let mut scores =
-            Self { columns: context.config.menu().map(column).collect(), pages: vec![(false, 0)] };
+        let columns = context.config.menu().map(column).collect();
+        let event = context.config.scores.event.clone();
+        let mut scores = Self { columns, pages: vec![(false, 0)], event };
         // Ranks below the first page get one page a lap between them.
         let lower = [false, true].into_iter().flat_map(|is_today| {
             (ROWS..scores.longest(is_today)).step_by(ROWS).map(move |above| (is_today, above))
         });
         let lower: Vec<_> = lower.collect();
         scores.pages.extend(lower.get((scatter(0, lap) * lower.len() as f32) as usize));
-        scores.pages.extend((scores.longest(true) > 0).then_some((true, 0)));
+        // The tables of an event that lasts one day would be shown twice.
+        let is_one_day = scores.columns.iter().all(|it| it.entries[0] == it.entries[1]);
+        let is_repeat = scores.event.is_some() && is_one_day;
+        scores.pages.extend((scores.longest(true) > 0 && !is_repeat).then_some((true, 0)));
         scores
     }
 
@@ -73,7 +80,8 @@ impl HighScores {
         let page = ((view.now / each) as usize).min(self.pages.len() - 1);
         let ((is_today, above), age) = (self.pages[page], view.now - page as Millis * each);
         let heading = if is_today { "scores.today" } else { "scores.heading" };
-        form.draw_heading(scene, view, view.word(heading));
+        let event = self.event.as_deref().filter(|_| !is_today);
+        form.draw_heading(scene, view, event.unwrap_or(view.word(heading)));
 
         let ranks = above..above + if self.longest(is_today) > ROWS / 2 { ROWS } else { ROWS / 2 };
         let bottom = invitation.y.min(form.buttons.bottom()) - view.px(10);

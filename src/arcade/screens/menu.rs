@@ -34,7 +34,10 @@ impl Menu {
             let board = configured.options.board(&choices, &view);
             let table = context.books.table(game.name, choices.mode, board);
             let best = table.and_then(|table| table.all_time.first());
-            Card { game, best: best.map(|entry| (entry.initials.clone(), entry.score)) }
+            Card {
+                game,
+                best: best.map(|entry| (context.books.masked(entry).initials, entry.score)),
+            }
         };
         let cards: Vec<_> = context.config.menu().map(card).collect();
         let last_played =

@@ -8,6 +8,7 @@ pub mod initials;
 pub mod invitation;
 pub mod letters;
 pub mod menu;
+pub mod offers;
 pub mod over;
 mod placing;
 pub mod play;

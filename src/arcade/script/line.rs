@@ -1,5 +1,7 @@
 //! One line of a script, parsed.
 
+use jiff::civil::DateTime;
+
 use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::{Point, Size};
@@ -18,6 +20,7 @@ pub enum Line<'a> {
     },
     Wait(Millis),
     Jump(Millis),
+    Clock(DateTime),
     Until(&'a str),
     Press(Player, Control),
     Hold(Player, Control),
@@ -45,13 +48,14 @@ pub enum Line<'a> {
 }
 
 /// How each kind of line is written.
-const FORMS: [&str; 22] = [
+const FORMS: [&str; 23] = [
     "seed 42",
     "size 800x480",
     "controls touch buttons keyboard switches",
     "set sound.volume 40",
     "wait 1.5s",
     "jump 24h",
+    "clock 2026-03-28T11:00",
     "until attract.demo",
     "press start",
     "hold left",
@@ -102,6 +106,7 @@ impl<'a> Line<'a> {
             ["set", key, _, ..] => Self::Set { key, value: after(2) },
             ["wait", _, ..] => Self::Wait(parse_duration(after(1))?),
             ["jump", _, ..] => Self::Jump(parse_duration(after(1))?),
+            ["clock", _, ..] => Self::Clock(time_of_day(after(1))?),
             ["until", screen] => Self::Until(screen),
             ["press", control] => Self::Press(Player::One, control.parse()?),
             ["hold", control] => Self::Hold(Player::One, control.parse()?),
@@ -150,6 +155,11 @@ fn advice(verb: &str) -> String {
 
 fn number<T: std::str::FromStr>(text: &str, what: &str) -> Result<T, String> {
     text.parse().map_err(|_| format!("{text:?} is not {what}; write a whole number"))
+}
+
+fn time_of_day(text: &str) -> Result<DateTime, String> {
+    let time = text.parse::<DateTime>().ok().filter(|time| (1970..=2999).contains(&time.year()));
+    time.ok_or_else(|| format!("{text:?} is not a local time; write one such as 2026-03-28T11:00"))
 }
 
 fn point(x: &str, y: &str) -> Result<Point, String> {

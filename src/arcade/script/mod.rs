@@ -115,11 +115,11 @@ impl Script {
     }
 
     fn check_fit(&self) -> Result<(), String> {
-        let context = &self.arcade.context;
         if !self.is_strict {
             return Ok(());
         }
-        context.config.fits(context.size).map_err(|problems| explain(problems.without_places()))
+        let fit = self.arcade.usual_config().fits(self.arcade.context.size);
+        fit.map_err(|problems| explain(problems.without_places()))
     }
 
     fn obey<'a>(
@@ -134,6 +134,7 @@ impl Script {
                 | Line::Controls(_)
                 | Line::Set { .. }
                 | Line::Switches(_)
+                | Line::Clock(_)
         ) {
             self.setup = None;
             if std::mem::take(&mut self.is_fit_unchecked) {
@@ -149,7 +150,7 @@ impl Script {
                     .ok_or("`seed` must come before any line that plays or looks")?;
                 let context = &self.arcade.context;
                 let (config, size, equipment, switches) = (
-                    Arc::clone(&context.config),
+                    Arc::clone(&self.arcade.calendar.usual),
                     context.size,
                     context.equipment,
                     context.switches,
@@ -161,7 +162,7 @@ impl Script {
             Line::Size(size) => self.arcade.set_size(size),
             Line::Controls(equipment) => self.arcade.set_equipment(equipment),
             Line::Set { key, value } => {
-                let config = self.arcade.context.config.with(key, value).map_err(explain)?;
+                let config = self.arcade.usual_config().with(key, value).map_err(explain)?;
                 self.arcade.set_config(Arc::new(config));
                 return Ok(Some(Request::ReadFiles));
             }
@@ -169,6 +170,11 @@ impl Script {
             Line::Jump(time) => {
                 self.arcade.set_date(self.date_after(time)?);
                 self.arcade.jump(time);
+            }
+            Line::Clock(time) => {
+                self.began =
+                    time.saturating_sub(SignedDuration::from_millis(self.arcade.now() as i64));
+                self.arcade.set_date(time);
             }
             Line::Until(screen) => self.wait_for(screen, effects)?,
             Line::Press(player, control) => {
@@ -207,12 +213,14 @@ impl Script {
             .ok_or_else(|| "that takes the clock past a thousand years; use a shorter time".into())
     }
 
-    /// Passes time a minute at most at a go, so that the date keeps up.
+    /// Passes time up to each new minute in turn, so that the date keeps up.
     fn wait(&mut self, time: Millis, effects: &mut dyn FnMut(Effect)) -> Result<(), String> {
         self.date_after(time)?;
         let until = self.arcade.now() + time;
         loop {
-            self.arcade.advance_to(until.min(self.arcade.now() + 60_000));
+            let date = self.date_after(0)?;
+            let into_minute = date.second() as Millis * 1000 + date.millisecond() as Millis;
+            self.arcade.advance_to(until.min(self.arcade.now() + 60_000 - into_minute));
             self.arcade.set_date(self.date_after(0)?);
             self.arcade.take_effects().for_each(&mut *effects);
             if self.arcade.now() == until {

@@ -16,6 +16,7 @@ mod slips;
 pub mod soak;
 mod steering;
 mod time;
+mod timetable;
 
 use serde_json::Value;
 

@@ -3,6 +3,7 @@
 use super::Harness;
 use crate::arcade::{Period, Saved};
 use crate::engine::geometry::Size;
+use crate::input::{Control, Input, Key};
 
 /// Two coins have bought a game of the moles, and a third is in hand. Gives the score so far too.
 fn in_a_paid_game() -> (Harness, u32) {
@@ -107,4 +108,81 @@ fn the_longest_game_ends_a_busy_player_with_their_score_and_no_refund() {
 
     let replay = cabinet.saved().replays.values().next().unwrap().clone();
     Harness::new().play("set timings.longest_game 1s").play(&replay);
+}
+
+#[test]
+fn a_locked_keyboard_gives_neither_coins_nor_the_service_menu_but_the_wiring_does() {
+    let mut cabinet = Harness::new();
+    cabinet.play("set credits.coins_per_game 1; key 5; expect credits 1");
+    cabinet.play("set credits.keyboard_coins false; set service.keyboard false");
+    cabinet.play("key 5; key f2; expect screen menu; expect credits 1");
+    cabinet.play("press coin; expect credits 2; press service; expect screen service.menu");
+    assert_eq!(cabinet.saved().ledger.total.coins, 2);
+}
+
+#[test]
+fn a_viewers_coin_is_a_whole_service_credit_even_with_the_keyboard_locked() {
+    let mut cabinet = Harness::new();
+    cabinet.play("set credits.coins_per_game 1; set credits.pulses_per_coin 3");
+    cabinet.play("set credits.keyboard_coins false; set service.keyboard false");
+    let arcade = cabinet.script.arcade_mut();
+    arcade.remote_input(Input::Key { key: Key::Character('5'), pressed: true });
+    arcade.remote_input(Input::button(Control::Coin, true));
+    arcade.remote_input(Input::Key { key: Key::F2, pressed: true });
+    cabinet.play("expect credits 2; expect screen service.menu");
+    let total = cabinet.on_disk().ledger.total;
+    assert_eq!((total.coins, total.service_credits), (0, 2));
+}
+
+fn with_bonus(bonus: &str) -> Harness {
+    let mut cabinet = Harness::new();
+    cabinet.play(&format!("set credits.coins_per_game 1; set credits.bonus {bonus}"));
+    cabinet
+}
+
+#[test]
+fn bonuses_add_up_in_the_players_favour() {
+    for (bonus, expected) in [
+        ("[{ coins = 5, credits = 6 }]", [1, 2, 3, 4, 6, 7, 8, 9, 10, 12]),
+        (
+            "[{ coins = 5, credits = 8 }, { coins = 2, credits = 3 }]",
+            [1, 3, 4, 6, 8, 9, 11, 12, 14, 16],
+        ),
+        (
+            "[{ coins = 2, credits = 5 }, { coins = 3, credits = 4 }]",
+            [1, 5, 6, 10, 11, 15, 16, 20, 21, 25],
+        ),
+    ] {
+        let mut cabinet = with_bonus(bonus);
+        for credits in expected {
+            cabinet.play(&format!("press coin; wait 3s; expect credits {credits}"));
+        }
+        let total = cabinet.on_disk().ledger.total;
+        assert_eq!((total.coins, total.bonus_credits), (10, expected[9] - 10));
+    }
+}
+
+#[test]
+fn a_game_or_a_long_wait_between_coins_starts_the_bonus_afresh() {
+    let mut cabinet = with_bonus("[{ coins = 2, credits = 3 }]");
+    cabinet
+        .shows("3 games for 2 coins")
+        .play("press coin; jump 3min; press coin; expect credits 2");
+    cabinet.start("moles").play("press coin; expect credits 2; press coin; expect credits 4");
+}
+
+#[test]
+fn the_service_menu_shows_the_cash_box_and_only_the_owner_empties_it() {
+    let mut cabinet = Harness::new();
+    cabinet.play("set credits.coins_per_game 1; press coin; press coin; press service");
+    assert!(!cabinet.words().contains("Collect"));
+    cabinet.script.arcade_mut().open_service();
+    cabinet.play("tap collect").shows("In the cash box").shows(" 2 ");
+    cabinet
+        .play("press start; tap collect; press coin; tap confirm")
+        .shows("Collected")
+        .shows(" 3 ");
+    cabinet.play("tap back; press coin; tap collect").shows("Since 2026-01-01 12:00").shows(" 1 ");
+    let ledger = cabinet.on_disk().ledger;
+    assert_eq!((ledger.credits, ledger.uncollected().coins(), ledger.collections.len()), (4, 1, 1));
 }

@@ -1,5 +1,8 @@
 mod editing;
 mod mistakes;
+mod schedule;
+
+use std::path::Path;
 
 use serde_json::json;
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::EventLoop;
 use crate::arcade::State;
 use crate::control::command::{Change, Command, CommandReceiver, Deferred, Listener, Query};
+use crate::control::protocol::Receipt;
 use crate::control::status::{ClockStatus, DaemonStatus, Status};
 use crate::daemon::backend::Backend;
 
@@ -23,10 +24,10 @@ impl<B: Backend> EventLoop<B> {
         let mut had_input = false;
         while let Some(change) = self.changes.pop_front() {
             match change {
-                Change::Input(input) => {
+                Change::Input { input, is_owner } => {
                     had_input = true;
                     self.note_switches(input);
-                    if self.backend.has_panel() {
+                    if is_owner || self.backend.has_panel() {
                         self.arcade.remote_input(input);
                     } else {
                         self.arcade.visitor_input(input);
@@ -39,6 +40,12 @@ impl<B: Backend> EventLoop<B> {
                     }
                     Err(refusal) => _ = reply.try_send(Err(refusal)),
                 },
+                Change::EditLedger(edit, reply, on_disk) => {
+                    let before = self.arcade.edit_ledger(edit);
+                    let after = self.arcade.saved().ledger.clone();
+                    _ = reply.try_send(Receipt { before, after, unsaved: None });
+                    self.awaiting_disk.push(on_disk);
+                }
                 Change::Service(reply) => {
                     self.arcade.open_service();
                     _ = reply.try_send(());
@@ -110,7 +117,7 @@ impl<B: Backend> EventLoop<B> {
             sound: self.audio.status(),
         };
         let (arcade, meters) = (self.arcade.state(), self.presenter.meters());
-        let config = self.settings.config().clone();
+        let config = self.arcade.config().clone();
         Box::new(move || Status {
             arcade,
             daemon,

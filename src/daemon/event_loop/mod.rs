@@ -10,6 +10,7 @@ mod wait;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
@@ -56,6 +57,8 @@ pub struct EventLoop<B> {
     arcade: Arcade,
     presenter: Presenter,
     settings: Settings,
+    /// As last given to the backend and the sound.
+    config: Arc<Config>,
     store: Store,
     audio: Audio,
     supervisor: Box<dyn Supervisor>,
@@ -128,6 +131,7 @@ impl<B: Backend> EventLoop<B> {
             audio: Audio::start(&sound_settings(settings.config(), outputs), sink),
             arcade,
             presenter: Presenter::new(size),
+            config: settings.config().clone(),
             settings,
             store,
             supervisor,
@@ -183,7 +187,7 @@ impl<B: Backend> EventLoop<B> {
     }
 
     fn screen(&self) -> Option<Screen> {
-        Some(screen_of(&self.backend, self.presenter.screen_size()?, self.settings.config()))
+        Some(screen_of(&self.backend, self.presenter.screen_size()?, &self.config))
     }
 
     /// Called at a reload and at a stop, because during a boot the first screen to appear need not
@@ -216,13 +220,14 @@ impl<B: Backend> EventLoop<B> {
             if ready.settings {
                 self.apply_config();
             }
+            self.configure_devices();
             let had_input = self.apply_events() | self.apply_changes();
             if had_input {
                 self.moves.spend(self.now);
             }
             self.apply_outputs();
             self.apply_effects();
-            let fps = self.settings.config().display.fps;
+            let fps = self.config.display.fps;
             // A frame can be late only if there was a screen.
             let due = due.filter(|_| self.presenter.screen_size().is_some());
             self.is_drawing = true;
@@ -237,7 +242,7 @@ impl<B: Backend> EventLoop<B> {
         // Clients and the supervisor come after the frame, so that they never delay it.
         self.settings.send_replies();
         self.answer_queries();
-        self.presenter.serve_viewers(&self.arcade, self.settings.config(), self.switches);
+        self.presenter.serve_viewers(&self.arcade, &self.config, self.switches);
         self.supervisor.set_status(self.settings.problem().unwrap_or(self.presenter.summary()));
         self.supervisor.ping_if_due(self.now);
     }
@@ -256,11 +261,27 @@ impl<B: Backend> EventLoop<B> {
     fn apply_config(&mut self) {
         if let Some(config) = self.settings.take(self.screen(), &mut self.store) {
             self.size_old_tables();
-            self.backend.configure(&config);
-            self.backend.service(self.now, &mut self.events);
             self.arcade.set_config(config);
-            self.audio.configure(&sound_settings(self.settings.config(), self.arcade.outputs()));
         }
+    }
+
+    /// Gives the devices the config that the arcade has, after a reload or by its schedule.
+    fn configure_devices(&mut self) {
+        if Arc::ptr_eq(&self.config, self.arcade.config()) {
+            return;
+        }
+        let before = std::mem::replace(&mut self.config, self.arcade.config().clone());
+        let in_force = &self.config.schedule.in_force;
+        if *in_force != before.schedule.in_force {
+            match in_force.len() {
+                0 => log::info!("no entry of the schedule is in force now"),
+                _ => log::info!("the schedule now has {in_force:?} in force"),
+            }
+            self.config.changes_from(&before).iter().for_each(|change| log::info!("{change}"));
+        }
+        self.backend.configure(&self.config);
+        self.backend.service(self.now, &mut self.events);
+        self.audio.configure(&sound_settings(&self.config, self.arcade.outputs()));
     }
 
     /// Returns whether a player did anything.

@@ -18,7 +18,7 @@ impl<B: Backend> EventLoop<B> {
             self.backend.set_outputs(outputs);
         }
         if outputs.volume != before.volume {
-            self.audio.configure(&sound_settings(self.settings.config(), outputs));
+            self.audio.configure(&sound_settings(self.arcade.config(), outputs));
         }
     }
 

@@ -6,18 +6,20 @@ use crate::engine::Millis;
 pub enum Contact {
     /// Acts on the first edge, because a player feels any wait.
     Button,
-    /// As a button, but an acceptor's pulses can be as short as 20 ms.
-    Coin,
+    /// Acts once it has been closed this long without a break, so that a spike is no coin.
+    Coin(Millis),
     /// Acts once it has come to rest.
     Switch,
 }
 
 impl Contact {
     /// How long it must go without an edge to count as at rest.
-    const fn quiet(self) -> Millis {
+    const fn quiet(self, closed: bool) -> Millis {
         match self {
             Self::Button => 12,
-            Self::Coin => 5,
+            Self::Coin(shortest_pulse) if closed => shortest_pulse,
+            // The gap between an acceptor's pulses can be as short as 20 ms.
+            Self::Coin(_) => 5,
             Self::Switch => 50,
         }
     }
@@ -36,6 +38,10 @@ impl Debouncer {
         Self { contact, closed, last_edge: closed, at_rest_from: None }
     }
 
+    pub fn set_contact(&mut self, contact: Contact) {
+        self.contact = contact;
+    }
+
     pub fn is_closed(&self) -> bool {
         self.closed
     }
@@ -49,18 +55,21 @@ impl Debouncer {
     /// loop was busy still counts.
     pub fn edge(&mut self, at: Millis, closed: bool, report: &mut impl FnMut(bool)) {
         self.advance_to(at, report);
-        if self.at_rest_from.is_none() && self.contact != Contact::Switch {
+        if self.at_rest_from.is_none() && self.contact == Contact::Button {
             self.change_to(closed, report);
         }
         self.last_edge = closed;
-        self.at_rest_from = Some(at + self.contact.quiet());
+        self.at_rest_from = Some(at + self.contact.quiet(closed));
     }
 
     /// Takes a reading of the line. It has the last word, so a lost edge leaves nothing stuck.
     pub fn level(&mut self, now: Millis, closed: bool, report: &mut impl FnMut(bool)) {
         if closed != self.last_edge {
-            // The edges misled us, so whatever bounce they began is not over.
-            self.at_rest_from = self.at_rest_from.map(|_| now + self.contact.quiet());
+            // The edges misled us, so whatever bounce they began is not over. A coin's pulse that
+            // ended while the loop was busy gets the benefit of the doubt.
+            if !matches!(self.contact, Contact::Coin(_)) {
+                self.at_rest_from = self.at_rest_from.map(|_| now + self.contact.quiet(closed));
+            }
             self.edge(now, closed, report);
         } else {
             self.advance_to(now, report);
@@ -142,6 +151,32 @@ mod tests {
     #[test]
     fn every_short_coin_pulse_counts() {
         let edges: Vec<_> = (0..10).map(|edge| (edge * 20, edge % 2 == 0)).collect();
-        assert_eq!(changes(Contact::Coin, &edges, false), [true, false].repeat(5));
+        assert_eq!(changes(Contact::Coin(10), &edges, false), [true, false].repeat(5));
+    }
+
+    #[test]
+    fn a_coin_is_a_pulse_of_the_shortest_length_without_a_break() {
+        let coins = |edges: &[Millis]| {
+            let edges: Vec<_> = edges.iter().zip(0..).map(|(&at, n)| (at, n % 2 == 0)).collect();
+            changes(Contact::Coin(10), &edges, false).len() / 2
+        };
+        assert_eq!([coins(&[0, 1]), coins(&[0, 9]), coins(&[0, 10])], [0, 0, 1]);
+        let hum: Vec<_> = (0..100).map(|edge| edge * 4).collect();
+        assert_eq!(coins(&hum), 0);
+        let bouncing_at_both_ends = [0, 1, 2, 3, 4, 20, 21, 22];
+        assert_eq!(coins(&bouncing_at_both_ends), 1);
+        let broken_by_a_spike = [0, 40, 41, 100];
+        assert_eq!(coins(&broken_by_a_spike), 1);
+    }
+
+    #[test]
+    fn a_polled_coin_line_counts_a_pulse_that_outlasts_a_slow_frame_and_no_spike() {
+        for (next_poll, expected) in [(4, 0), (30, 1)] {
+            let (mut debouncer, mut coins) = (Debouncer::new(Contact::Coin(10), false), 0);
+            for (now, closed) in [(0, true), (next_poll, false), (100, false)] {
+                debouncer.level(now, closed, &mut |closed| coins += i32::from(closed));
+            }
+            assert_eq!(coins, expected);
+        }
     }
 }

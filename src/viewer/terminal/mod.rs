@@ -55,7 +55,7 @@ pub fn check() -> anyhow::Result<()> {
 /// Shows the cabinet at `socket` until Ctrl+C, a signal or the cabinet's end.
 pub fn show(socket: &Path, role: Role) -> anyhow::Result<()> {
     let signals = Signals::catch()?;
-    let mut viewer = Viewer::open(socket)?;
+    let mut viewer = Viewer::open(socket, matches!(role, Role::View))?;
     let act = viewer.controls()?;
     let _log = logging::pause();
     let _raw_mode = RawMode::begin()?;

@@ -119,7 +119,10 @@ impl Site {
             ("/screen" | "/sound", Some(_), _) if !connection.join_quota(WEB_SOCKETS) => {
                 refuse(stream, Refusal::FULL)
             }
-            ("/screen", Some(key), _) => relay::screen(upgrade(stream, &key)?, &self.socket),
+            ("/screen", Some(key), _) => {
+                let is_owner = matches!(self.role, Role::View { .. });
+                relay::screen(upgrade(stream, &key)?, &self.socket, is_owner)
+            }
             ("/sound", Some(key), Some(speakers)) => relay::sound(upgrade(stream, &key)?, speakers),
             _ => refuse(stream, Refusal::NOT_FOUND),
         }

@@ -17,17 +17,17 @@ use super::Speakers;
 use crate::control::Viewer;
 use crate::control::protocol::{self, LONGEST_REQUEST};
 
-pub fn screen(stream: TcpStream, socket: &Path) -> anyhow::Result<()> {
+pub fn screen(stream: TcpStream, socket: &Path, is_owner: bool) -> anyhow::Result<()> {
     let mut page = Page::new(stream);
-    let outcome = pass_frames(&mut page, socket);
+    let outcome = pass_frames(&mut page, socket, is_owner);
     if let Err(error) = &outcome {
         page.0.send(Message::text(error.to_string()))?;
     }
     outcome
 }
 
-fn pass_frames(page: &mut Page, socket: &Path) -> anyhow::Result<()> {
-    let mut viewer = Viewer::open(socket)?;
+fn pass_frames(page: &mut Page, socket: &Path, is_owner: bool) -> anyhow::Result<()> {
+    let mut viewer = Viewer::open(socket, is_owner)?;
     let mut pixels = Vec::new();
     loop {
         let stream = &page.0.get_ref().0;

@@ -1,6 +1,7 @@
 //! The main loop and its clients, met through `cabinet sim`.
 
 mod losses;
+mod money;
 mod panics;
 mod reloading;
 mod scores;

@@ -99,7 +99,7 @@ impl Initials {
     }
 
     fn is_blocked(&self, context: &Context) -> bool {
-        context.config.scores.blocked_words.iter().any(|word| word == self.letters())
+        context.config.scores.blocked().any(|word| word == self.letters())
     }
 
     /// Puts the letters to the score and returns them, if they are whole and not blocked.

@@ -1,16 +1,18 @@
 //! The service menu: tests and adjustments for whoever looks after the cabinet.
 
 mod audits;
+mod cash_box;
 mod crosses;
 mod inputs;
 mod test_cards;
 
 use self::audits::draw_audits;
+use self::cash_box::draw_cash_box;
 use self::crosses::Crosses;
 use self::inputs::InputTest;
 use self::test_cards::TestCards;
 use crate::arcade::context::Context;
-use crate::arcade::{Effect, ScoreEdit};
+use crate::arcade::{Effect, LedgerEdit, ScoreEdit};
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::scene::{Scene, Style};
@@ -21,7 +23,7 @@ use crate::input::chooser::{Button, Chooser, Page, Response};
 use crate::input::{Control, Input};
 
 /// Each item of the menu: its name, icon and words.
-const ITEMS: [(&str, char, &str); 8] = [
+const ITEMS: [(&str, char, &str); 9] = [
     ("inputs", '+', "service.inputs"),
     ("display", '▣', "service.display"),
     ("sound", '♫', "service.sound"),
@@ -30,6 +32,7 @@ const ITEMS: [(&str, char, &str); 8] = [
     ("network", '⇄', "service.network"),
     ("reset", '✕', "service.reset"),
     ("shutdown", '↓', "service.shutdown"),
+    ("collect", '¤', "service.collect"),
 ];
 const VOLUME_STEP: u8 = 10;
 
@@ -44,6 +47,9 @@ enum Screen {
     Audits,
     /// With the machine's addresses, once the host has found them.
     Network(Option<String>),
+    Collect,
+    /// The cash box has just been emptied.
+    Collected,
     Reset,
     Shutdown,
     ShuttingDown,
@@ -61,7 +67,7 @@ pub enum Step {
 #[derive(Clone)]
 pub struct Service {
     screen: Screen,
-    /// Whether resetting and shutting down are on offer.
+    /// Whether collecting, resetting and shutting down are on offer.
     is_trusted: bool,
     /// The menu item last opened. With none, the menu was never shown, and is not returned to.
     opened: Option<&'static str>,
@@ -86,6 +92,7 @@ impl Service {
             Screen::Calibrate(_) => "service.calibrate",
             Screen::Audits => "service.audits",
             Screen::Network(_) => "service.network",
+            Screen::Collect | Screen::Collected => "service.collect",
             Screen::Reset => "service.reset",
             Screen::Shutdown | Screen::ShuttingDown => "service.shutdown",
         }
@@ -183,6 +190,10 @@ impl Service {
                 drop(context.books.edit_scores(&ScoreEdit::Reset { game: None }));
                 Screen::Menu
             }
+            (Screen::Collect, _) => {
+                context.books.edit_ledger(LedgerEdit::Collect);
+                Screen::Collected
+            }
             (Screen::Shutdown, _) => {
                 context.books.save();
                 request = Some(Effect::ShutDown);
@@ -203,7 +214,7 @@ impl Service {
             Screen::Menu => page(self.menu_buttons(view, &form), self.opened.unwrap_or_default()),
             Screen::Display(_) => Page::new(Vec::new(), "next").with_tap_anywhere(),
             Screen::Calibrate(_) | Screen::ShuttingDown => Page::default(),
-            Screen::Inputs(_) | Screen::Audits | Screen::Network(_) => {
+            Screen::Inputs(_) | Screen::Audits | Screen::Network(_) | Screen::Collected => {
                 page(vec![back], Button::BACK)
             }
             Screen::Sound(_) => {
@@ -217,7 +228,7 @@ impl Service {
                 page(buttons, "test")
             }
             // The harmless choice is the one preselected.
-            Screen::Reset | Screen::Shutdown => {
+            Screen::Collect | Screen::Reset | Screen::Shutdown => {
                 let confirm =
                     Button::new("confirm", forward).showing('✓', "service.confirm", Colour::CORAL);
                 page(vec![back, confirm], Button::BACK)
@@ -228,13 +239,21 @@ impl Service {
     fn menu_buttons(&self, view: &View, form: &Form) -> Vec<Button> {
         let is_offered = |(name, ..): &(&str, char, &str)| match *name {
             "calibrate" => view.equipment.touch,
-            "reset" | "shutdown" => self.is_trusted,
+            "collect" | "reset" | "shutdown" => self.is_trusted,
             _ => true,
         };
         let (columns, rows) = if view.size.height >= view.px(780) { (2, 5) } else { (3, 3) };
-        let place =
-            |index| form.body.union(form.buttons).cell(columns, rows, view.px(Form::GAP), index);
         let items = ITEMS.into_iter().filter(is_offered).enumerate();
+        let (room, gap, count) =
+            (form.body.union(form.buttons), view.px(Form::GAP), items.clone().count() + 1);
+        // The last row takes any that the grid has no room for.
+        let above = columns * (rows - 1);
+        let place = |index: usize| match index.checked_sub(above) {
+            Some(along) if count > columns * rows => {
+                room.cell(1, rows, gap, rows - 1).cell(count - above, 1, gap, along)
+            }
+            _ => room.cell(columns, rows, gap, index),
+        };
         let mut buttons: Vec<_> = items
             .map(|(index, (name, icon, words))| {
                 Button::new(name, place(index)).showing(icon, words, Colour::VIOLET)
@@ -272,6 +291,8 @@ impl Service {
                 Some("") => view.word("service.no_address"),
                 Some(address) => address,
             }),
+            Screen::Collect => draw_cash_box(scene, view, form.body, context, false),
+            Screen::Collected => draw_cash_box(scene, view, form.body, context, true),
             Screen::Reset => say(view.word("service.reset_question")),
             Screen::Shutdown => say(view.word("service.shutdown_question")),
             Screen::ShuttingDown => say(view.word("service.shutting_down")),
@@ -295,6 +316,7 @@ fn open(context: &Context, item: &str) -> (Screen, Option<Effect>) {
         "calibrate" => Screen::Calibrate(Crosses::default()),
         "audits" => Screen::Audits,
         "network" => return (Screen::Network(None), Some(Effect::FindAddress)),
+        "collect" => Screen::Collect,
         "reset" => Screen::Reset,
         "shutdown" => Screen::Shutdown,
         _ => Screen::Menu,

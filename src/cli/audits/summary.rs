@@ -1,49 +1,16 @@
+//! The totals, each game on each day, and the controls.
+
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use crate::arcade::{Ledger, Saved, Takings};
-use crate::daemon::paths::PathFlags;
-use crate::daemon::records::Records;
+use crate::arcade::{Collection, Ledger, Takings};
 use crate::os::logging::printable;
 
-/// Show what has been played, paid and pressed, whether the cabinet runs or not
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  cabinet audits               The totals, the last week of play and each control
-  cabinet audits --days 30
-  cabinet audits --json        A line for each game, day and control
-
-Set the mean lengths and scores beside those that `cabinet tune` predicts.")]
-pub struct Args {
-    /// How many of the latest days to show [default: 7; with --json, all]
-    #[arg(long, value_name = "N")]
-    days: Option<usize>,
-    /// Print one JSON object a line
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    places: PathFlags,
-}
-
-pub fn run(args: Args) -> anyhow::Result<()> {
-    let Saved { ledger, days, .. } = Records::read(&args.places)?.saved;
-    let count = args.days.unwrap_or(if args.json { usize::MAX } else { 7 });
-    let days =
-        ledger.pages(&days).into_iter().rev().take(count).map(|(day, page)| (Some(day), page));
-    let pages: Vec<_> = [(None, &ledger.total)].into_iter().chain(days).collect();
-    let out = &mut io::stdout().lock();
-    Ok(if args.json {
-        write_json(out, &ledger, &pages)
-    } else {
-        write_tables(out, &ledger, &pages)
-    }?)
-}
-
 /// A day's takings, or with no day the totals.
-type Page<'a> = (Option<&'a str>, &'a Takings);
+pub type Page<'a> = (Option<&'a str>, &'a Takings);
 
-fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
+pub fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
     for (day, takings) in pages {
         for (game, tally) in &takings.games {
             let mut line = json!({
@@ -64,10 +31,16 @@ fn write_json(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Resu
             ("free_play_coins", takings.free_play_coins),
             ("refunded_coins", takings.refunded_coins),
             ("lapsed_pulses", takings.lapsed_pulses),
+            ("service_credits", takings.service_credits),
+            ("bonus_credits", takings.bonus_credits),
+            ("cleared_credits", takings.cleared_credits),
             ("coins_in_play", if day.is_none() { coins_in_play(ledger) } else { 0 }),
         ];
         add_rare(&mut line, rare);
         writeln!(out, "{line}")?;
+    }
+    for Collection { at, figures } in &ledger.collections {
+        writeln!(out, "{}", json!({ "collection": at, "collected": figures.coins() }))?;
     }
     ledger.presses.iter().try_for_each(|(control, presses)| {
         let silent = ledger.silence_of(control).is_some();
@@ -90,7 +63,7 @@ fn coins_in_play(ledger: &Ledger) -> u64 {
     ledger.in_play.as_ref().map_or(0, |paid| paid.coins.into())
 }
 
-fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
+pub fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Result<()> {
     if ledger.plays() == 0 {
         writeln!(out, "No game has been played yet.")?;
     } else {
@@ -117,6 +90,9 @@ fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Re
     let total = &ledger.total;
     let rare = [
         ("Coins taken in free play, which gave no credit", total.free_play_coins),
+        ("Service credits given", total.service_credits),
+        ("Bonus credits given", total.bonus_credits),
+        ("Credits taken away", total.cleared_credits),
         ("Coins paid for a game that has not ended", coins_in_play(ledger)),
         (
             "Games cut short",
@@ -130,6 +106,14 @@ fn write_tables(out: &mut impl Write, ledger: &Ledger, pages: &[Page]) -> io::Re
     }
     if total.lapsed_pulses > 0 {
         writeln!(out, "If that keeps rising, set credits.pulses_per_coin as the acceptor is set.")?;
+    }
+
+    if !ledger.collections.is_empty() {
+        writeln!(out, "\ncollection          coins")?;
+        for Collection { at, figures } in &ledger.collections {
+            writeln!(out, "{:<18}{:>7}", printable(at), figures.coins())?;
+        }
+        writeln!(out, "{:<18}{:>7}", "still in the box", ledger.uncollected().coins())?;
     }
 
     if !ledger.presses.is_empty() {
