@@ -46,7 +46,7 @@ pub fn config(bytes: &[u8]) {
         Err(problems) => drop((problems.summary(), problems.to_string())),
     }
     let Ok(text) = config::text_of(bytes) else { return };
-    drop(DEFAULTS.owner_files.text.words.replaced(&text));
+    drop(DEFAULTS.owner_files.text.reworded(&text));
 
     // A first line such as `#sound.volume 9` is also an edit of the file, and a value alone.
     let Some(edit) = text.lines().next().and_then(|line| line.strip_prefix('#')) else { return };
@@ -169,6 +169,9 @@ pub fn media(bytes: &[u8]) {
     }
     if let Ok(logo) = Logo::from_png(bytes) {
         logo.art(Size::square(40)).paint(Some(&logo));
+    }
+    if let Ok(font) = crate::engine::typeset::OwnerFont::parse(bytes) {
+        crate::engine::typeset::undrawable("画面 لعبة שָׁלוֹם", Some(&font));
     }
     if bytes.starts_with(b"RIFF") || bytes.starts_with(b"OggS") {
         let file = rustix::fs::memfd_create("sound", rustix::fs::MemfdFlags::CLOEXEC);

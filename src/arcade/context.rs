@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::records::Books;
-use crate::config::Config;
+use crate::config::{Config, Language};
 use crate::engine::Millis;
 use crate::engine::equipment::{Device, Equipment, Switches};
 use crate::engine::geometry::Size;
@@ -19,6 +19,8 @@ pub struct Context {
     pub switches: Switches,
     pub in_use: Option<Device>,
     pub chose_with: Option<Device>,
+    /// The code of the language that the visitor chose, until they have gone.
+    pub chosen_language: Option<&'static str>,
     pub books: Books,
     pub cues: Vec<Cue>,
 }
@@ -31,7 +33,7 @@ impl Context {
         View {
             size: self.size,
             now: self.now - began,
-            words: self.config.owner_files.text.words.clone(),
+            words: self.language().words.clone(),
             equipment: Equipment { holes, ..self.equipment },
             switches: self.switches,
             in_use: self.in_use,
@@ -39,6 +41,10 @@ impl Context {
             price,
             coins_short: price.saturating_sub(self.books.credits()),
         }
+    }
+
+    pub fn language(&self) -> &Language {
+        self.config.owner_files.text.chosen(self.chosen_language)
     }
 
     pub fn is_paid_play(&self) -> bool {

@@ -11,6 +11,7 @@ use super::records::Finish;
 use super::screens::demo::Demo;
 use super::screens::high_scores::HighScores;
 use super::screens::initials::Initials;
+use super::screens::language_switch::LANGUAGE;
 use super::screens::menu::Menu;
 use super::screens::over::{Over, SIGN};
 use super::screens::play::Play;
@@ -59,6 +60,12 @@ impl Arcade {
     /// Takes a choice on the menu, in a lobby or on the game-over screen.
     pub(super) fn choose(&mut self, choice: &'static str) {
         match self.leave() {
+            Screen::Menu(menu) if choice == LANGUAGE => {
+                let (context, text) = (&self.context, &self.context.config.owner_files.text);
+                self.context.chosen_language = Some(text.after(context.language().code).code);
+                self.screen = Screen::Menu(menu);
+                self.refresh();
+            }
             Screen::Menu(menu) => match games::find(choice) {
                 Some(game) => {
                     let choices =
@@ -154,6 +161,7 @@ impl Arcade {
         self.last_tint = Some(std::mem::replace(&mut self.tint, screen.tint()));
         self.screen = screen;
         self.last_initials.take_if(|_| self.screen.is_attract() || self.screen.is_asleep());
+        self.context.chosen_language.take_if(|_| !self.screen.is_visitors());
         self.slips.note_new_screen();
         self.revision += 1;
         self.entered = self.context.now;

@@ -128,6 +128,7 @@ impl Arcade {
                 switches,
                 in_use: None,
                 chose_with: None,
+                chosen_language: None,
                 books,
                 cues: Vec::new(),
             },

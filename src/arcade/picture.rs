@@ -24,6 +24,7 @@ impl Arcade {
         let context = &self.context;
         let view = context.view(self.entered);
         scene.begin(context.size);
+        scene.set_font(context.config.owner_files.text.font.as_ref());
         if self.screen.is_asleep() {
             return scene.fill(view.screen(), Colour::rgb(0));
         }

@@ -25,6 +25,8 @@ pub struct State {
     standing: Option<Standing>,
     credits: u32,
     switches: String,
+    /// The code of the one on the screen.
+    language: &'static str,
     pub targets: Vec<Target>,
     /// The target that `start` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +84,7 @@ impl Arcade {
             standing: None,
             credits: context.books.credits(),
             switches: context.switches.to_string(),
+            language: context.language().code,
             targets: targets.collect(),
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,

@@ -8,7 +8,6 @@ use super::problems::Problem;
 use super::read::Reading;
 use super::spelling::HIGHEST_HEADER_PIN;
 use super::suggest::nearest;
-use crate::engine::paint::Glyph;
 use crate::engine::view::View;
 use crate::games::sounds::track_names;
 use crate::games::{ConfiguredGame, GAMES, Limit};
@@ -38,7 +37,6 @@ pub fn cross_check(reading: &mut Reading, games: &[ConfiguredGame]) {
     }
     found.extend(menu(reading));
     found.extend(lockout(reading));
-    found.extend(name(reading));
     found.extend(pins(reading));
     found.extend(key_codes(reading));
     found.extend(playlists(reading));
@@ -135,15 +133,6 @@ fn lockout(reading: &Reading) -> Option<Problem> {
         let cure = "make game_over longer than game_over_lockout, or nobody can sign a score";
         reading.locate("timings.game_over", problem.help(cure))
     })
-}
-
-fn name(reading: &Reading) -> Option<Problem> {
-    let name = reading.json["cabinet"]["name"].as_str()?;
-    let missing = name.chars().find(|&character| !Glyph::exists(character))?;
-    let problem =
-        Problem::warning(format!("the lettering has no {missing:?}, which will show as a box"));
-    let cure = "use Latin, Greek or Cyrillic letters, or a picture in cabinet.logo";
-    Some(reading.locate("cabinet.name", problem.help(cure)))
 }
 
 fn pins(reading: &Reading) -> Vec<Problem> {

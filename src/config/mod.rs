@@ -34,7 +34,7 @@ use serde_json::Value;
 pub use self::encoding::LARGEST_FILE;
 pub use self::owner_files::OwnerFiles;
 pub use self::owner_pictures::OwnerPictures;
-pub use self::owner_text::OwnerText;
+pub use self::owner_text::{Language, OwnerText};
 use self::problems::Problem;
 pub use self::problems::Problems;
 use self::read::Reading;

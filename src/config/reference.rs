@@ -24,7 +24,7 @@ const MOST_CHANGED: [(&str, &str); 10] = [
     ("cabinet.name", "On the title screen"),
     ("cabinet.difficulty", "\"easy\", \"normal\" or \"hard\""),
     ("cabinet.games", "The menu"),
-    ("cabinet.language", "\"en\" or \"de\""),
+    ("cabinet.language", "Also de, fr, es, it, nl, pl or pt"),
     ("credits.coins_per_game", "0 is free play"),
     ("sound.volume", "0 to 100"),
     ("sound.attract", "When idle: \"always\", \"sometimes\", \"never\""),

@@ -6,6 +6,7 @@ use toml::de::DeValue;
 use super::problems::Problem;
 use super::spelling::{CURLY_QUOTES, describe, key_name};
 use super::suggest::nearest;
+use crate::engine::words::normalised;
 use crate::schema::hours::Hours;
 use crate::schema::{Kind, parse_duration};
 
@@ -125,7 +126,7 @@ fn whole_number(value: &DeValue) -> Result<i64, Fault> {
 }
 
 fn text(text: &str, longest: usize) -> Result<Value, Fault> {
-    let (text, length) = (text.trim(), text.trim().chars().count());
+    let (text, length) = (text.trim(), normalised(text.trim()).chars().count());
     if text.contains(char::is_control) {
         Err(Fault::Other("the text has a line break or another control character".into()))
     } else if length > longest {

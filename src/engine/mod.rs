@@ -11,6 +11,7 @@ pub mod random;
 pub mod render;
 pub mod scene;
 pub mod sound;
+pub mod typeset;
 pub mod view;
 pub mod widgets;
 pub mod words;

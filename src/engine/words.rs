@@ -5,10 +5,22 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
-pub const LANGUAGES: [&str; 2] = ["en", "de"];
+pub const LANGUAGES: [&str; 8] = ["en", "de", "fr", "es", "it", "nl", "pl", "pt"];
 /// In characters.
 const LONGEST_PHRASE: usize = 120;
+
+/// The files of a folder's words, in the order of [`LANGUAGES`].
+macro_rules! word_files {
+    ($folder:literal) => {
+        $crate::engine::words::word_files!($folder: "en" "de" "fr" "es" "it" "nl" "pl" "pt")
+    };
+    ($folder:literal: $($language:literal)*) => {
+        &[$(include_str!(concat!($folder, "/", $language, ".toml"))),*]
+    };
+}
+pub(crate) use word_files;
 
 /// Phrases by dotted key, such as `menu.heading`. A clone is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,25 +31,38 @@ impl Words {
         Ok(Self(Arc::new(phrases(toml)?)))
     }
 
-    #[cfg(test)]
     pub fn phrases(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, phrase)| (key.as_str(), phrase.as_str()))
     }
 
-    /// These words, with those of a TOML file in their place.
-    pub fn replaced(&self, toml: &str) -> Result<Self, String> {
+    /// These words, with those of `changes` in their place.
+    pub fn replaced(&self, changes: &Self) -> Result<Self, String> {
+        if changes.0.is_empty() {
+            return Ok(self.clone());
+        }
         let mut words = BTreeMap::clone(&self.0);
-        for (key, phrase) in phrases(toml)? {
-            let Some(old) = words.get_mut(&key) else {
-                let nearest = self.0.keys().min_by_key(|known| strsim::levenshtein(known, &key));
+        for (key, phrase) in &*changes.0 {
+            let Some(old) = words.get_mut(key) else {
+                let nearest = self.0.keys().min_by_key(|known| strsim::levenshtein(known, key));
                 return Err(format!(
                     "there are no words called {key:?}; did you mean {:?}?",
-                    nearest.unwrap_or(&key)
+                    nearest.unwrap_or(key)
                 ));
             };
-            *old = phrase;
+            old.clone_from(phrase);
         }
         Ok(Self(Arc::new(words)))
+    }
+
+    /// The phrases of an owner's file that are under a language's code, as `fr.menu.heading` is,
+    /// without the code. `None` gives those that are under no code.
+    pub fn under(&self, language: Option<&str>) -> Self {
+        let phrases = self.phrases().filter_map(|(key, phrase)| {
+            let coded = key.split_once('.').filter(|(code, _)| LANGUAGES.contains(code));
+            let (code, key) = coded.map_or((None, key), |(code, key)| (Some(code), key));
+            (code == language).then(|| (key.to_owned(), phrase.to_owned()))
+        });
+        Self(Arc::new(phrases.collect()))
     }
 
     pub fn get(&self, key: &'static str) -> &str {
@@ -68,12 +93,13 @@ fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
         for (name, value) in table {
             let key = format!("{prefix}{}", name.get_ref());
             let is_phrase = |text: &str| {
-                text.chars().count() <= LONGEST_PHRASE && !text.contains(char::is_control)
+                normalised(text).chars().count() <= LONGEST_PHRASE
+                    && !text.contains(char::is_control)
             };
             match value.get_ref() {
                 DeValue::Table(inner) => tables.push((key + ".", inner)),
                 DeValue::String(text) if is_phrase(text) => {
-                    drop(phrases.insert(key, text.to_string()))
+                    drop(phrases.insert(key, normalised(text)))
                 }
                 _ => {
                     let place = line(value.span().start);
@@ -87,6 +113,11 @@ fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
     Ok(phrases)
 }
 
+/// With each accent composed with its letter. Latin text without loose accents needs no tables.
+pub fn normalised(text: &str) -> String {
+    if text.chars().all(|it| it < '\u{300}') { text.into() } else { text.nfc().collect() }
+}
+
 struct Filled<'a, T> {
     phrase: &'a str,
     value: T,
@@ -98,7 +129,12 @@ impl<T: Display> Display for Filled<'_, T> {
             .phrase
             .split_once('{')
             .and_then(|(before, rest)| rest.split_once('}').map(|(_name, after)| (before, after)));
+        let is_right_to_left = |character| matches!(character, '\u{590}'..='\u{8ff}');
         match around {
+            // Isolated, Latin initials cannot turn the phrase round, nor the phrase move a sign.
+            Some((before, after)) if self.phrase.contains(is_right_to_left) => {
+                write!(f, "{before}\u{2068}{}\u{2069}{after}", self.value)
+            }
             Some((before, after)) => write!(f, "{before}{}{after}", self.value),
             None => f.write_str(self.phrase),
         }
@@ -109,15 +145,22 @@ impl<T: Display> Display for Filled<'_, T> {
 mod tests {
     use super::*;
 
-    fn built_in() -> Words {
-        Words::parse("[moles]\nhits = 'Hits'\nlevel_up = 'Level {number}!'").unwrap()
+    fn replaced(toml: &str) -> Result<Words, String> {
+        let built_in = Words::parse("[moles]\nhits = 'Hits'\nlevel_up = 'Level {number}!'")?;
+        built_in.replaced(&Words::parse(toml)?)
     }
 
     #[test]
     fn an_owners_file_replaces_only_what_it_names() {
-        let words = built_in().replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
+        let words = replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
         assert_eq!(words.with("moles.level_up", 3).to_string(), "Уровень 3 · Επίπεδο");
         assert_eq!(words.get("moles.hits"), "Hits");
+    }
+
+    #[test]
+    fn accents_are_composed_before_a_phrase_is_measured() {
+        let words = replaced(&format!("moles.hits = '{}'", "e\u{301}".repeat(LONGEST_PHRASE)));
+        assert_eq!(words.unwrap().get("moles.hits"), "é".repeat(LONGEST_PHRASE));
     }
 
     #[test]
@@ -127,7 +170,7 @@ mod tests {
             ("[moles]\nhits = 3", "line 2"),
             ("\n\nhits = Treffer", "line 3"),
         ] {
-            assert!(built_in().replaced(toml).unwrap_err().contains(expected), "{toml}");
+            assert!(replaced(toml).unwrap_err().contains(expected), "{toml}");
         }
     }
 }

@@ -10,7 +10,6 @@ use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
 use crate::engine::scene::Scene;
-use crate::engine::words::LANGUAGES;
 use crate::schema::Setting;
 
 pub struct Game {
@@ -41,8 +40,9 @@ pub struct Game {
     pub tint: Colour,
     /// Draws its character, standing in a square.
     pub mascot: fn(&mut Scene, Rect, Millis),
-    /// TOML, in the order of [`LANGUAGES`], with every key under the game's name.
-    pub words: [&'static str; LANGUAGES.len()],
+    /// TOML, in the order of `LANGUAGES`, with every key under the game's name. The languages
+    /// after the last one given show the game in English.
+    pub words: &'static [&'static str],
     /// Tracks, written as `assets/sound/voices.txt` describes. The first has the game's name, and
     /// the names of its modes' tracks begin with that and a hyphen.
     pub music: &'static str,

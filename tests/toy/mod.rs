@@ -36,7 +36,7 @@ pub static GAME: Game = Game {
     colour: Colour::ORANGE,
     tint: Colour::rgb(0xb0603a),
     mascot: |scene, rect, _| screen::draw_star(scene, rect),
-    words: [
+    words: &[
         "[toy]\nname = 'Stars'\nsprint = 'Sprint'\n",
         "[toy]\nname = 'Sterne'\nsprint = 'Sprint'\n",
     ],

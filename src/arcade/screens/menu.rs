@@ -1,13 +1,14 @@
-//! The menu: a card for each game.
+//! The menu: a card for each game, and the switch between languages.
 
 use super::cards::cards;
+use super::language_switch::LanguageSwitch;
 use crate::arcade::context::Context;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::Rect;
 use crate::engine::motion::{scaled, wave};
 use crate::engine::scene::{Scene, Style};
-use crate::engine::view::View;
+use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{Form, disc, pill, slab};
 use crate::games::Game;
 use crate::input::chooser::{Button, Chooser, Page};
@@ -16,6 +17,7 @@ use crate::input::chooser::{Button, Chooser, Page};
 pub struct Menu {
     cards: Vec<Card>,
     selected: &'static str,
+    switch: Option<LanguageSwitch>,
 }
 
 #[derive(Clone)]
@@ -23,6 +25,13 @@ struct Card {
     game: &'static Game,
     /// The initials and the score to beat.
     best: Option<(String, u32)>,
+}
+
+struct Layout {
+    form: Form,
+    /// For the cards.
+    room: Rect,
+    switch: Option<Rect>,
 }
 
 impl Menu {
@@ -40,19 +49,43 @@ impl Menu {
         let last_played =
             cards.iter().find(|card| last_played.is_some_and(|last| last.name == card.game.name));
         let selected = last_played.or(cards.first()).map_or("", |card| card.game.name);
-        Self { cards, selected }
+        Self { cards, selected, switch: LanguageSwitch::new(context) }
     }
 
     pub fn page(&self, view: &View) -> Page {
-        let (form, count) = (Form::new(view), self.cards.len());
-        let room = form.body.union(form.buttons).inset(view.px(8));
-        let places = self.cards.iter().zip(cards(view, room, count, (290, 340), 16));
+        let Layout { room, switch, .. } = self.layout(view);
+        let places = self.cards.iter().zip(cards(view, room, self.cards.len(), (290, 340), 16));
         let buttons = places.map(|(card, rect)| Button::new(card.game.name, rect));
-        Page::new(buttons.collect(), self.selected)
+        Page::new(buttons.chain(switch.map(LanguageSwitch::button)).collect(), self.selected)
+    }
+
+    /// The switch goes beneath the cards on a tall screen, and beside the heading on any other.
+    fn layout(&self, view: &View) -> Layout {
+        let mut form = Form::new(view);
+        let mut room = form.body.union(form.buttons).inset(view.px(8));
+        let gap = view.px(16);
+        let switch = self.switch.as_ref().map(|_| {
+            if view.size.height > view.px(700) {
+                let row = room.cut_bottom(view.px(TARGET));
+                room.cut_bottom(gap);
+                return row.at_most(view.px_size(280, TARGET));
+            }
+            let mut row = Rect { y: form.heading.y, height: view.px(TARGET), ..room };
+            let switch = row.cut_right((room.width * 27 / 100).clamp(view.px(136), view.px(216)));
+            room.cut_top(row.bottom() + gap - room.y);
+            form.heading =
+                Rect { x: form.heading.x, width: switch.x - gap - form.heading.x, ..row };
+            switch
+        });
+        Layout { form, room, switch }
     }
 
     pub fn draw(&self, scene: &mut Scene, view: &View, chooser: &Chooser) {
-        Form::new(view).draw_heading(scene, view, view.word("menu.heading"));
+        let layout = self.layout(view);
+        layout.form.draw_heading(scene, view, view.word("menu.heading"));
+        if let Some((switch, rect)) = self.switch.as_ref().zip(layout.switch) {
+            switch.draw(scene, view, rect, chooser);
+        }
         for (index, (card, button)) in self.cards.iter().zip(chooser.buttons()).enumerate() {
             let look = chooser.look(button.name, view);
             let float =

@@ -6,6 +6,7 @@ pub mod demo;
 pub mod high_scores;
 pub mod initials;
 pub mod invitation;
+pub mod language_switch;
 pub mod letters;
 pub mod menu;
 pub mod over;
@@ -90,6 +91,11 @@ impl Screen {
 
     pub fn is_attract(&self) -> bool {
         matches!(self, Self::Title | Self::Demo(_) | Self::HighScores(_))
+    }
+
+    /// It is part of a player's visit.
+    pub fn is_visitors(&self) -> bool {
+        !self.is_attract() && !self.is_asleep() && !matches!(self, Self::Service(_))
     }
 
     pub fn is_asleep(&self) -> bool {

@@ -8,6 +8,7 @@ use crate::arcade::tour::tour;
 use crate::arcade::{Arcade, Setup};
 use crate::engine::geometry::{Rect, Size};
 use crate::engine::scene::Scene;
+use crate::engine::words::LANGUAGES;
 use crate::games::{self, GAMES};
 
 const SIZES: [(i32, i32); 8] = [
@@ -127,6 +128,51 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
     assert_eq!(screens, own.split(' ').chain(games).collect(), "the tour misses a screen");
     let all_modes = games::modes().map(|(game, mode)| (game.name, mode.name)).collect();
     assert_eq!(modes, all_modes, "the tour misses a mode");
+}
+
+/// Words shrink with the screen, so the narrowest of each orientation decides. One tour is played,
+/// and each of its screens is looked at in every language.
+#[test]
+fn every_screen_fits_in_every_language() {
+    let mut all_faults = BTreeSet::new();
+    for ((width, height), controls) in [
+        ((320, 240), "touch keyboard buttons switches"),
+        ((480, 800), "touch"),
+        ((480, 800), "buttons"),
+        ((320, 240), "keyboard"),
+    ] {
+        let settings = format!("controls {controls}; set cabinet.languages {LANGUAGES:?}");
+        let mut cabinet = with_long_records(Size::new(width, height), &settings);
+        cabinet.play("set service.access full");
+        for line in tour().lines() {
+            let arcade = cabinet.play(line).script.arcade();
+            let Some(name) = line.strip_prefix("screenshot ") else { continue };
+            let mut arcade = arcade.clone();
+            for language in LANGUAGES {
+                arcade.context.chosen_language = Some(language);
+                arcade.refresh();
+                let place = format!("{name} in {language} at {width}x{height}");
+                all_faults.extend(faults(&arcade).iter().map(|fault| format!("{place}: {fault}")));
+            }
+        }
+    }
+    assert!(all_faults.is_empty(), "{all_faults:#?}");
+}
+
+#[test]
+fn the_menu_with_its_switch_fits_every_size() {
+    for (width, height) in SIZES.into_iter().chain(CRAMPED) {
+        for size in [Size::new(width, height), Size::new(height, width)] {
+            let settings =
+                format!("set cabinet.languages {LANGUAGES:?}; set credits.coins_per_game 1");
+            let mut cabinet = with_long_records(size, &settings);
+            cabinet.play("press start; wait 1s");
+            for language in LANGUAGES {
+                assert_eq!(faults(cabinet.script.arcade()), [""; 0], "in {language} at {size}");
+                cabinet.play("tap language");
+            }
+        }
+    }
 }
 
 fn words_on_tour(controls: &str) -> String {

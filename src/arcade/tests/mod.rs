@@ -4,6 +4,7 @@ mod best;
 mod books;
 mod flashes;
 mod initials;
+mod languages;
 mod layout;
 mod lookahead;
 mod matches;

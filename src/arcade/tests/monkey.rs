@@ -23,11 +23,12 @@ const INPUTS_EACH: u64 = 2500;
 const LONGEST_IDLE: Millis = 120_000;
 
 /// The games' own keys are drawn from their tables.
-const CHOICES: [(&str, &str); 22] = [
-    ("cabinet.name", "X|Ünïcödé 街機|WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"),
+const CHOICES: [(&str, &str); 23] = [
+    ("cabinet.name", "X|Ünïcödé 街機|لعبة 2 שלום|WWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWWW"),
     ("cabinet.games", "['snake']|['moles', 'labyrinth']|['labyrinth']|['moles', 'snake']"),
     ("cabinet.difficulty", "easy|hard"),
-    ("cabinet.language", "de"),
+    ("cabinet.language", "de|pl"),
+    ("cabinet.languages", "['en', 'fr']|['pt', 'de', 'nl']"),
     ("timings.attract_title", "100ms|1s"),
     ("timings.attract_demo", "100ms|2min"),
     ("timings.attract_scores", "100ms|1s"),

@@ -155,7 +155,7 @@ fn the_words_that_the_config_names_apply_when_they_arrive_and_at_each_save() {
     for name in ["Worm", "Adder"] {
         fixture.save_by_rename("words.toml", &format!("snake.name = '{name}'"));
         let Outcome::Good(config) = fixture.next().outcome else { panic!("it was refused") };
-        assert_eq!(config.owner_files.text.words.get("snake.name"), name);
+        assert_eq!(config.owner_files.text.home().words.get("snake.name"), name);
     }
 }
 

@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use svgtypes::{SimplePathSegment, SimplifyingPathParser};
-use ttf_parser::{Face, OutlineBuilder};
+use ttf_parser::{Face, GlyphId};
 
-use super::{Art, Brush, Canvas, Path, PathBuilder, Transform};
+use super::outline::{FontFit, Outline, Shape, font_path};
+use super::{Art, Brush, Canvas, Painter, Path, PathBuilder, Transform};
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 
@@ -58,35 +59,68 @@ pub enum Layer {
     Face,
 }
 
-/// One character in one finish. Its measures are in heights of a capital.
+impl Layer {
+    fn finish(self) -> Finish {
+        if self == Self::Flat { Finish::Plain } else { Finish::Sticker }
+    }
+}
+
+/// One character, or a shaped letter or word. Its measures are in heights of a capital.
 #[derive(Clone, Copy)]
 pub struct Glyph {
-    character: char,
-    finish: Finish,
+    source: Source,
     width: f32,
 }
 
+#[derive(Clone, Copy)]
+enum Source {
+    Character(char),
+    Outline { hash: u64, overhang: (f32, f32) },
+}
+
 impl Glyph {
-    pub fn new(character: char, finish: Finish) -> Self {
+    /// `None` if the built-in fonts lack the character, or if it must be shaped with its neighbours.
+    pub fn of(character: char) -> Option<Self> {
         let width = match FONT.shapes.get(&character) {
             Some(shape) => shape.width,
             None if character.is_whitespace() => WORD_GAP,
-            None => Fallback::of(character).width(),
+            None => Fallback::of(character)?.width(),
         };
-        Self { character, finish, width }
+        Some(Self { source: Source::Character(character), width })
     }
 
-    pub fn exists(character: char) -> bool {
-        FONT.shapes.contains_key(&character) || DEJAVU.glyph_index(character).is_some()
+    pub fn space() -> Self {
+        Self { source: Source::Character('\u{a0}'), width: WORD_GAP }
     }
 
-    pub fn advance(self) -> f32 {
-        (self.width + self.finish.spacing()) / CAPITAL
+    /// It can be painted only while the outline is kept.
+    pub fn of_outline(Outline { hash, shape }: &Outline) -> Self {
+        Self {
+            source: Source::Outline { hash: *hash, overhang: overhang(shape) },
+            width: shape.width,
+        }
+    }
+
+    #[cfg(test)]
+    pub fn is_own(character: char) -> bool {
+        FONT.shapes.contains_key(&character)
+    }
+
+    pub fn character(self) -> Option<char> {
+        match self.source {
+            Source::Character(character) => Some(character),
+            Source::Outline { .. } => None,
+        }
+    }
+
+    pub fn advance(self, finish: Finish) -> f32 {
+        (self.width + finish.spacing()) / CAPITAL
     }
 
     /// How much closer this glyph sits when it follows `previous`.
-    pub fn kerning(self, previous: char) -> f32 {
-        FONT.kerning.get(&(previous, self.character)).map_or(0.0, |units| units / CAPITAL)
+    pub fn kerning(self, previous: Self) -> f32 {
+        let pair = previous.character().zip(self.character());
+        pair.and_then(|pair| FONT.kerning.get(&pair)).map_or(0.0, |units| units / CAPITAL)
     }
 
     /// One layer's art and its corner, for a glyph whose advance starts at `x` and whose capitals
@@ -98,39 +132,61 @@ impl Glyph {
         height: i32,
         (x, top): (f32, i32),
     ) -> Option<(Art, Point)> {
-        if self.character.is_whitespace() {
-            return None;
-        }
+        let (painter, name, overhang): (Painter, _, _) = match self.source {
+            Source::Character(character) if character.is_whitespace() => return None,
+            Source::Character(character) => (paint_character, [character.into(), 0], (0.0, 0.0)),
+            Source::Outline { hash, overhang } => {
+                (paint_outline, [hash as u32, (hash >> 32) as u32], overhang)
+            }
+        };
         let quarters = if height < SMALL_TEXT { (x * 4.0) as i32 } else { (x + 0.5) as i32 * 4 };
-        let margin = margin(height);
+        let margin = margin(height, overhang);
         let size = Size::new(
-            (self.advance() * height as f32) as i32 + 2 * margin.x + 2,
+            (self.advance(layer.finish()) * height as f32) as i32 + 2 * margin.x + 2,
             height + 2 * margin.y,
         );
         let colour = if layer == Layer::Border { Colour::INK } else { colour };
-        let variant = layer as u32 | ((quarters.rem_euclid(4) as u32) << 8);
-        let art = Art::new(paint, size, [self.character.into(), height as u32, variant, colour.0]);
+        let variant =
+            layer as u32 | ((quarters.rem_euclid(4) as u32) << 8) | ((height as u32) << 16);
+        let art = Art::new(painter, size, [name[0], name[1], variant, colour.0]);
         Some((art, Point::new(quarters.div_euclid(4), top) - margin))
     }
 }
 
 /// Room around the advance for borders, accents and descenders.
-fn margin(height: i32) -> Point {
-    Point::new(height / 8 + 1, height / 2 + 1)
+fn margin(height: i32, overhang: (f32, f32)) -> Point {
+    let pixels = |units: f32| (units * height as f32 / CAPITAL) as i32;
+    Point::new(height / 8 + 1 + pixels(overhang.0), height / 2 + 1 + pixels(overhang.1))
 }
 
-fn paint(canvas: &mut Canvas, [character, height, variant, colour]: [u32; 4]) {
-    let character = char::from_u32(character).unwrap_or('?');
-    let layer = [Layer::Flat, Layer::Border, Layer::Face][variant as usize & 0xff];
-    let finish = if layer == Layer::Flat { Finish::Plain } else { Finish::Sticker };
-    let own = FONT.shapes.get(&character).cloned();
-    let Some(shape) = own.or_else(|| Fallback::of(character).shape()) else {
-        return;
-    };
+/// The units by which swashes and stacked marks reach beyond the lettering's own margin.
+fn overhang(shape: &Shape) -> (f32, f32) {
+    let ink = shape.path.bounds();
+    let sideways = (-ink.left()).max(ink.right() - shape.width) - 14.0;
+    let upright = (-ink.top() - 54.0).max(ink.bottom() - 140.0);
+    (sideways.clamp(0.0, 2.0 * CAPITAL), upright.clamp(0.0, CAPITAL))
+}
 
-    let (margin, scale) = (margin(height as i32), height as f32 / CAPITAL);
+fn paint_character(canvas: &mut Canvas, [character, _, variant, colour]: [u32; 4]) {
+    let character = char::from_u32(character).unwrap_or('?');
+    let own = FONT.shapes.get(&character).cloned();
+    if let Some(shape) = own.or_else(|| Fallback::of(character)?.shape()) {
+        paint(canvas, &shape, (0.0, 0.0), variant, colour);
+    }
+}
+
+fn paint_outline(canvas: &mut Canvas, [low, high, variant, colour]: [u32; 4]) {
+    if let Some(outline) = Outline::find(u64::from(low) | (u64::from(high) << 32)) {
+        paint(canvas, &outline.shape, overhang(&outline.shape), variant, colour);
+    }
+}
+
+fn paint(canvas: &mut Canvas, shape: &Shape, overhang: (f32, f32), variant: u32, colour: u32) {
+    let layer = [Layer::Flat, Layer::Border, Layer::Face][variant as usize & 0xff];
+    let (finish, quarters, height) = (layer.finish(), (variant >> 8) & 0xff, variant >> 16);
+    let (margin, scale) = (margin(height as i32, overhang), height as f32 / CAPITAL);
     let origin =
-        Transform::from_translate(margin.x as f32 + (variant >> 8) as f32 / 4.0, margin.y as f32)
+        Transform::from_translate(margin.x as f32 + quarters as f32 / 4.0, margin.y as f32)
             .pre_scale(scale, scale)
             .pre_translate(finish.spacing() / 2.0, PEN_REACH);
     let mut trace = |lowered: f32, pen: f32, brush: Brush| {
@@ -157,15 +213,6 @@ fn paint(canvas: &mut Canvas, [character, height, variant, colour]: [u32; 4]) {
             trace(1.5, pen - 2.0, Brush::Vertical((0.0, colour.lighter(40)), (75.0, colour)));
         }
     }
-}
-
-#[derive(Clone)]
-struct Shape {
-    path: Path,
-    width: f32,
-    solid: bool,
-    /// How thick the path's strokes are before any pen goes over them.
-    own_weight: f32,
 }
 
 #[derive(Default)]
@@ -246,52 +293,26 @@ static DEJAVU: LazyLock<Face> = LazyLock::new(|| {
 });
 
 /// A character of DejaVu Sans Bold, narrowed and rounded off to sit beside our own.
-struct Fallback(ttf_parser::GlyphId);
+struct Fallback(GlyphId);
 
 impl Fallback {
-    /// From DejaVu's units, in which a capital is 1493 tall, to ours.
-    const SCALE: (f32, f32) = (0.066, 118.0 / 1493.0);
-    /// DejaVu's advance includes the space around the glyph, and our widths do not.
-    const BEARINGS: f32 = 30.0;
+    /// Only the letters of Latin, Greek and Cyrillic, punctuation and symbols stand alone.
+    fn of(character: char) -> Option<Self> {
+        let stands_alone = matches!(character, ' '..='¬' | '®'..='\u{2ff}' | '\u{370}'..='\u{482}'
+            | '\u{48a}'..='\u{52f}' | '\u{1e00}'..='\u{1fff}' | '‐'..='‧' | '‰'..='⁞' | '₠'..='₿'
+            | '←'..='\u{2bff}');
+        stands_alone.then(|| DEJAVU.glyph_index(character)).flatten().map(Self)
+    }
 
-    fn of(character: char) -> Self {
-        Self(DEJAVU.glyph_index(character).unwrap_or_default())
+    fn advance(&self) -> f32 {
+        DEJAVU.glyph_hor_advance(self.0).unwrap_or(0).into()
     }
 
     fn width(&self) -> f32 {
-        f32::from(DEJAVU.glyph_hor_advance(self.0).unwrap_or(0)) * Self::SCALE.0 - Self::BEARINGS
+        FontFit::DEJAVU.width(self.advance())
     }
 
     fn shape(&self) -> Option<Shape> {
-        let mut outline = Outline(PathBuilder::new());
-        DEJAVU.outline_glyph(self.0, &mut outline)?;
-        let place = Transform::from_translate(-Self::BEARINGS / 2.0, 109.0)
-            .pre_scale(Self::SCALE.0, -Self::SCALE.1);
-        let path = outline.0.finish()?.transform(place)?;
-        Some(Shape { path, width: self.width(), solid: true, own_weight: 21.0 })
-    }
-}
-
-struct Outline(PathBuilder);
-
-impl OutlineBuilder for Outline {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
+        FontFit::DEJAVU.shape(font_path(&DEJAVU, self.0)?, self.advance())
     }
 }

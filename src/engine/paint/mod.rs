@@ -3,6 +3,7 @@
 mod canvas;
 pub mod lettering;
 mod logo;
+mod outline;
 mod sheet;
 
 use std::hash::{Hash, Hasher};
@@ -10,6 +11,7 @@ use std::hash::{Hash, Hasher};
 pub use canvas::{Brush, Canvas, Frame, Path, PathBuilder, Transform};
 pub use lettering::{Finish, Glyph};
 pub use logo::Logo;
+pub use outline::{FontFit, Outline, font_path};
 pub use sheet::Sheet;
 
 use super::geometry::Size;

@@ -9,6 +9,7 @@ pub use text::{Align, Style};
 use super::colour::Colour;
 use super::geometry::{Point, Rect, Size};
 use super::paint::{Art, Logo};
+use super::typeset::{Piece, Typesetter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
@@ -42,6 +43,9 @@ pub struct Scene {
     shift: Point,
     logo: Option<Logo>,
     words: String,
+    typesetter: Typesetter,
+    /// Those of the text that is being set.
+    pieces: Vec<Piece>,
     labels: Vec<(Range<usize>, Rect, Colour)>,
 }
 
@@ -51,6 +55,7 @@ impl Scene {
         self.items.clear();
         self.logo = None;
         self.words.clear();
+        self.typesetter.begin_frame();
         self.labels.clear();
     }
 

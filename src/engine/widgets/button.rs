@@ -86,7 +86,8 @@ impl Face {
         } else {
             let nudge = if look.focused { view.px(3) as f32 * wave(view.now, 900) } else { 0.0 };
             // The icon keeps close to the words, however wide the button is.
-            room = room.at_most(Size::new(white(28).width_of(words) + view.px(86), room.height));
+            room = room
+                .at_most(Size::new(scene.width_of(words, white(28)) + view.px(86), room.height));
             let icon = room.cut_left(view.px(58)).moved(view.px(4) + nudge as i32, -view.px(2));
             scene.text(icon, self.icon, white(36).ornament(u8::MAX));
             scene.paragraph(room.inset(view.px(8)).moved(0, -view.px(2)), words, white(28));

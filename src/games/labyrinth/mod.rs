@@ -29,6 +29,7 @@ use self::race::RaceScreen;
 use self::screen::LabyrinthScreen;
 use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
 use crate::engine::colour::Colour;
+use crate::engine::words::word_files;
 
 const ONE_MAZE: &str = "set labyrinth.levels 1 \n press start \n tap labyrinth";
 
@@ -65,7 +66,7 @@ pub static GAME: Game = Game {
     colour: Colour::VIOLET,
     tint: Colour::rgb(0x322c80),
     mascot: art::mascot,
-    words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
+    words: word_files!("assets"),
     music: include_str!("assets/music.txt"),
     effects: include_str!("assets/effects.txt"),
     test_sound: Some("maze-exit"),

@@ -18,6 +18,7 @@ mod tests;
 
 use super::{Boards, CLASSIC, Game, Mode, RuleKeys, Tour, options};
 use crate::engine::colour::Colour;
+use crate::engine::words::word_files;
 
 const RULES: RuleKeys = RuleKeys::AllBut(&["quit_buttons", "boards", "stick", "rush"]);
 
@@ -48,7 +49,7 @@ pub static GAME: Game = Game {
     colour: Colour::GREEN,
     tint: Colour::rgb(0x2f9a5a),
     mascot: art::mascot,
-    words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
+    words: word_files!("assets"),
     music: include_str!("assets/music.txt"),
     effects: include_str!("assets/effects.txt"),
     test_sound: Some("mole-hit"),

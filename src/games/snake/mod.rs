@@ -20,6 +20,7 @@ mod tutorial;
 
 use super::{CLASSIC, Game, Mode, RuleKeys, Tour, Trial, options};
 use crate::engine::colour::Colour;
+use crate::engine::words::word_files;
 
 const FAST_GROWTH: &str = "set snake.food [{ kind = 'egg', points = 10, growth = 5, chance = 1 }]
     press start \n tap snake \n until snake.menu \n tap continue \n tap green";
@@ -62,7 +63,7 @@ pub static GAME: Game = Game {
     colour: Colour::SKY,
     tint: Colour::rgb(0x1f7f9c),
     mascot: |scene, rect, now| art::portrait(scene, rect, art::Skin::GREEN, art::Mood::Happy, now),
-    words: [include_str!("assets/en.toml"), include_str!("assets/de.toml")],
+    words: word_files!("assets"),
     music: include_str!("assets/music.txt"),
     effects: include_str!("assets/effects.txt"),
     test_sound: None,

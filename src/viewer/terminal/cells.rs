@@ -203,7 +203,7 @@ fn length(text: &str) -> i32 {
 /// Latin, Greek, Cyrillic, punctuation, arrows and shapes. A control character could command the
 /// terminal, and a wide or a combining one would shift the rest of its row.
 fn takes_one_cell(symbol: char) -> bool {
-    matches!(symbol, ' '..='~' | '¡'..='¬' | '®'..='\u{2ff}' | '\u{370}'..='\u{482}' | '\u{48a}'..='\u{52f}'
+    matches!(symbol, ' '..='~' | '\u{a0}'..='¬' | '®'..='\u{2ff}' | '\u{370}'..='\u{482}' | '\u{48a}'..='\u{52f}'
         | '\u{1e00}'..='\u{1fff}' | '‐'..='‧' | '€' | '←'..='⇿' | '■'..='◻' | '★' | '♥' | '✓')
 }
 
