@@ -130,6 +130,7 @@ impl Arcade {
                 switches,
                 in_use: None,
                 chose_with: None,
+                chosen_language: None,
                 books,
                 cues: Vec::new(),
             },

@@ -28,6 +28,8 @@ pub struct State {
     /// The entries of the schedule that are in force.
     schedule: Vec<String>,
     switches: String,
+    /// The code of the one on the screen.
+    language: &'static str,
     pub targets: Vec<Target>,
     /// The target that `start` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,6 +89,7 @@ impl Arcade {
             price: view.price,
             schedule: context.config.schedule.in_force.clone(),
             switches: context.switches.to_string(),
+            language: context.language().code,
             targets: targets.collect(),
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,

@@ -4,6 +4,7 @@
 mod config;
 mod daemon;
 mod devices;
+mod languages;
 mod month;
 mod owner;
 mod released;
