@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` do with their bytes. Each gives the same bytes to a family of
 //! parsers, so any real file is a seed, and then uses whatever they accept.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::sync::{Arc, LazyLock};
 
 use crate::arcade::script::{EPOCH, Script};
@@ -9,9 +9,9 @@ use crate::arcade::{Arcade, Days, Period, Saved, Scores, Setup};
 use crate::config::{self, Config};
 use crate::control::protocol::{self, LONGEST_REQUEST, Request, VersionedRequest, ViewerMessage};
 use crate::daemon::audio::file::SoundFile;
+use crate::daemon::pictures::decode::{self, Format, Purpose};
 use crate::daemon::store::record::Record;
 use crate::engine::geometry::{Rect, Rotation, Size};
-use crate::engine::paint::Logo;
 use crate::engine::scene::Scene;
 use crate::engine::sound::notation::Sheet;
 use crate::games::Replay;
@@ -161,16 +161,21 @@ fn control(mut bytes: &[u8]) {
     }
 }
 
-/// A tune, a line of lettering, a logo, and a WAV or Ogg file.
+/// A tune, a line of lettering, a PNG or JPEG, and a sound file.
 pub fn media(bytes: &[u8]) {
     if let Ok(text) = std::str::from_utf8(bytes) {
         drop(Sheet::default().read(text).and_then(|sheet| sheet.tune()));
         crate::engine::paint::lettering::Font::default().read(text.trim_end());
     }
-    if let Ok(logo) = Logo::from_png(bytes) {
-        logo.art(Size::square(40)).paint(Some(&logo));
+    // An SVG may take any time and memory, which only the limits of its own process bound.
+    if Format::of(&mut Cursor::new(bytes)).is_ok_and(|format| format != Format::Svg) {
+        for purpose in [Purpose::Logo, Purpose::Slide] {
+            if let Ok(picture) = decode::picture(Cursor::new(bytes), purpose, Size::square(40)) {
+                assert_eq!(picture.width().max(picture.height()), 40);
+            }
+        }
     }
-    if bytes.starts_with(b"RIFF") || bytes.starts_with(b"OggS") {
+    if [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3", b"\xff"].iter().any(|it| bytes.starts_with(it)) {
         let file = rustix::fs::memfd_create("sound", rustix::fs::MemfdFlags::CLOEXEC);
         let mut file = std::fs::File::from(file.expect("a file in memory"));
         file.write_all(bytes).expect("room in memory");

@@ -1,7 +1,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(
-    // The cabinet takes a sound library's panic for a refusal, so only one that escapes counts.
+    // The cabinet takes a decoder's panic for a refusal, so only one that escapes counts.
     init: drop(std::panic::take_hook()),
     |bytes: &[u8]| cabinet::fuzzing::media(bytes)
 );

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::records::Books;
 use crate::config::Config;
 use crate::engine::Millis;
+use crate::engine::accent::Accent;
 use crate::engine::equipment::{Device, Equipment, Switches};
 use crate::engine::geometry::Size;
 use crate::engine::sound::Cue;
@@ -38,6 +39,7 @@ impl Context {
             chose_with: self.chose_with,
             price,
             coins_short: price.saturating_sub(self.books.credits()),
+            accent: self.config.cabinet.colour.map(Accent::new),
         }
     }
 

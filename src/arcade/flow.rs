@@ -1,7 +1,7 @@
 //! Which screen follows which.
 //!
 //! ```text
-//! title → a demo of each game → scores → title …       any press → menu
+//! title → a demo of each game, (a slide) → scores → title …       any press → menu
 //! menu → a game's lobby → play → over → (initials) → again, over or menu
 //! nobody there → title → (sleep)
 //! ```

@@ -6,6 +6,7 @@ mod credits;
 mod flow;
 mod lookahead;
 mod outputs;
+mod owner_pictures;
 mod picture;
 mod records;
 mod recovery;
@@ -21,12 +22,14 @@ pub mod tests;
 mod time;
 pub mod tour;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use self::context::Context;
 use self::credits::CoinSlot;
 pub use self::lookahead::PrefetchKey;
 pub use self::outputs::Outputs;
+pub use self::owner_pictures::{OwnerPictures, PictureSources, WantedPictures};
 pub use self::records::{
     Adjustments, Days, InForce, Ledger, Listed, Period, Replays, Saved, ScoreEdit, Scores, Takings,
 };
@@ -93,6 +96,9 @@ pub struct Arcade {
     /// Counts the changes of screen, and of what is on offer there.
     revision: u64,
     attract: Attract,
+    pictures: OwnerPictures,
+    /// The slide that last had its turn.
+    last_slide: Option<Arc<Path>>,
     calendar: Calendar,
     coin_slot: CoinSlot,
     /// Those of the players' rounds.
@@ -139,6 +145,8 @@ impl Arcade {
             last_tint: None,
             revision: 0,
             attract: Attract::new(seeds.seed()),
+            pictures: OwnerPictures::default(),
+            last_slide: None,
             calendar: Calendar::default(),
             coin_slot: CoinSlot::default(),
             seeds,

@@ -1,9 +1,10 @@
 //! Putting a frame together: the backdrop, the screen, and what floats over every screen.
 
 use super::Arcade;
-use super::screens::Screen;
 use super::screens::invitation::{invitation_place, invite};
+use super::screens::slide::draw_slide;
 use super::screens::title::draw_title;
+use super::screens::{Screen, accented};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
@@ -27,7 +28,7 @@ impl Arcade {
         if self.screen.is_asleep() {
             return scene.fill(view.screen(), Colour::rgb(0));
         }
-        backdrop(scene, self.tint);
+        backdrop(scene, accented(self.tint, &view));
         let (age, veil) = match &self.screen {
             Screen::Over(_, over) if view.now < over.last_look => {
                 over.draw_last_look(scene, context, view.now);
@@ -47,6 +48,12 @@ impl Arcade {
                 demo.draw(scene, context, view.now);
                 (view.now, self.last_tint)
             }
+            // The count of coins would cover its corner, so that shows only as a coin goes in.
+            Screen::Slide(slide) => {
+                drifting_stars(scene, &view, context.now);
+                draw_slide(scene, &view, self.slide_image(&slide.file));
+                (view.now, self.last_tint)
+            }
             Screen::Play(_, play) => {
                 play.draw(scene, context);
                 (view.now, self.last_tint)
@@ -58,7 +65,7 @@ impl Arcade {
         };
         if let Some(tint) = veil {
             let opacity = 170.0 * (1.0 - progress(age, TRANSITION));
-            scene.fill(view.screen(), tint.darker(45).with_alpha(opacity as u8));
+            scene.fill(view.screen(), accented(tint, &view).darker(45).with_alpha(opacity as u8));
         }
         self.draw_notices(scene, &view);
     }
@@ -69,7 +76,7 @@ impl Arcade {
         drifting_stars(scene, view, context.now);
         let rise = scaled(view.px(12), 1.0 - ease_out(progress(view.now, TRANSITION)));
         scene.shifted(Point::new(0, rise), |scene| match &self.screen {
-            Screen::Title => draw_title(scene, view, &context.config),
+            Screen::Title => draw_title(scene, view, &context.config, self.pictures.logo.as_ref()),
             Screen::HighScores(scores) => {
                 let invitation = invitation_place(view);
                 scores.draw(scene, view, context.config.timings.attract_scores, invitation);
@@ -97,7 +104,11 @@ impl Arcade {
                 chooser,
                 (context.now, self.share_left(self.times_out())),
             ),
-            Screen::Demo(_) | Screen::Play(..) | Screen::Service(_) | Screen::Sleep => {}
+            Screen::Demo(_)
+            | Screen::Slide(_)
+            | Screen::Play(..)
+            | Screen::Service(_)
+            | Screen::Sleep => {}
         });
         if context.is_paid_play() {
             self.draw_credits(scene, view, false);
@@ -106,8 +117,9 @@ impl Arcade {
 
     fn draw_notices(&self, scene: &mut Scene, view: &View) {
         let since = |moment: Option<Millis>| moment.map_or(Millis::MAX, |at| self.context.now - at);
-        let is_in_game = matches!(self.screen, Screen::Demo(_) | Screen::Play(..));
-        if is_in_game && since(self.coin_slot.paid_at) < NOTICE.min(view.now + 1) {
+        let hides_credits =
+            matches!(self.screen, Screen::Demo(_) | Screen::Slide(_) | Screen::Play(..));
+        if hides_credits && since(self.coin_slot.paid_at) < NOTICE.min(view.now + 1) {
             self.draw_credits(scene, view, true);
         }
         let age = since(self.coin_slot.refused_at);

@@ -99,12 +99,18 @@ impl Arcade {
     fn give_to_screen(&mut self, input: Input, device: Option<Device>) {
         let context = &mut self.context;
         match &mut self.screen {
-            Screen::Title | Screen::Demo(_) | Screen::HighScores(_) if input.is_press() => {
+            Screen::Title | Screen::Demo(_) | Screen::Slide(_) | Screen::HighScores(_)
+                if input.is_press() =>
+            {
                 context.sound("select");
                 self.open_menu(None);
             }
             Screen::Sleep if input.is_press() => self.enter(Screen::Title),
-            Screen::Title | Screen::Demo(_) | Screen::HighScores(_) | Screen::Sleep => {}
+            Screen::Title
+            | Screen::Demo(_)
+            | Screen::Slide(_)
+            | Screen::HighScores(_)
+            | Screen::Sleep => {}
             Screen::Service(service) => match service.input(context, &mut self.chooser, input) {
                 Step::Stay => {}
                 Step::NewScreen(request) => {

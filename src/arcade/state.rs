@@ -33,6 +33,9 @@ pub struct State {
     initials: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     demo: Option<DemoState>,
+    /// The name of its file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slide: Option<String>,
     /// Where the touch calibration wants to be touched.
     #[serde(skip_serializing_if = "Option::is_none")]
     cross: Option<[i32; 2]>,
@@ -86,6 +89,7 @@ impl Arcade {
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,
             demo: None,
+            slide: self.slide().and_then(|file| Some(file.file_name()?.to_string_lossy().into())),
             cross: None,
             volume: outputs.volume,
             lamps: Lamps { start: outputs.start_lamp, holes: outputs.hole_lamps },

@@ -3,6 +3,7 @@
 
 use super::Arcade;
 use super::records::Finish;
+use super::screens::slide::slide_time;
 use super::screens::{Screen, Visit};
 use crate::engine::Millis;
 use crate::games::Lobby;
@@ -56,6 +57,7 @@ impl Arcade {
         match &self.screen {
             Screen::Title => self.entered + timings.attract_title,
             Screen::Demo(_) => self.entered + timings.attract_demo,
+            Screen::Slide(_) => self.entered + slide_time(&self.context.config),
             Screen::HighScores(_) => self.entered + timings.attract_scores,
             Screen::Lobby(visit) if self.is_splash(*visit) => self.entered + timings.splash,
             Screen::Menu(_) | Screen::Lobby(_) | Screen::Service(_) => {
@@ -121,7 +123,8 @@ impl Arcade {
                 self.end_play(play.times_out(self.context.config.timings.game_idle).1)
             }
             Screen::Title => self.show_demo(0),
-            Screen::Demo(demo) => self.show_demo(demo.index + 1),
+            Screen::Demo(demo) => self.show_slide_before_demo(demo.index + 1),
+            Screen::Slide(slide) => self.show_demo(slide.next_demo),
             Screen::HighScores(_) => self.start_next_lap(),
             Screen::Lobby(visit) if self.is_splash(*visit) => self.choose(self.chooser.forward()),
             Screen::Initials(..) => self.leave_initials(false),

@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::config::{Config, Screen};
 use crate::control;
 use crate::daemon::paths::{ConfigFlag, SocketFlag};
-use crate::daemon::{audio, reload};
+use crate::daemon::{audio, pictures, reload};
 use crate::engine::geometry::Size;
 use crate::os::logging;
 
@@ -78,6 +78,7 @@ pub fn run(Args { file, json, target_flags }: Args) -> anyhow::Result<()> {
     let config = reload::load_for(path, Some(&target.screen))?;
 
     warn(&config);
+    advise("warning", pictures::faults(&config, &target.screen));
     advise("note", config.overrides(None));
     let installed = || Some(reload::load(&target.config).ok()?.json().clone());
     let running = target.running.as_ref().map(|running| running.config.clone());
@@ -98,7 +99,7 @@ pub fn warn(config: &Config) {
     advise("warning", audio::unreadable_files(&config.sound));
 }
 
-/// Names the owner's words or logo if they cannot be used.
+/// Names the owner's words or font if they cannot be used.
 pub fn warn_of_files(config: &Config) {
     advise("warning", config.owner_files.faults.iter().map(|fault| logging::printable(fault)));
 }

@@ -7,7 +7,7 @@ use super::check::{Target, TargetFlags, advise, warn};
 use crate::config::{Config, Problems, plain_key};
 use crate::control;
 use crate::daemon::paths::{DataFlag, SYSTEM_CONFIG, is_same_file};
-use crate::daemon::{config_file, reload, store};
+use crate::daemon::{config_file, pictures, reload, store};
 
 /// Read or change one key of the config file
 ///
@@ -171,6 +171,10 @@ fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result
         advise("note", [note]);
     }
     warn(&reload::with_owner_files(new.clone()));
+    // A folder of photos takes a while to read, so a change to another key does not wait for it.
+    if ["cabinet.logo", "attract.slides"].contains(&&*plain_key(key)) {
+        advise("warning", pictures::faults(&new, screen));
+    }
     advise("note", new.overrides(Some(key)));
     advise("note", old.iter().flat_map(|old| new.new_score_tables(old.json())));
     advise("note", running.is_some().then(|| "the running cabinet has applied it".into()));

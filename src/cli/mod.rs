@@ -5,6 +5,7 @@ mod bench;
 mod calibrate;
 mod check;
 mod config;
+mod decode_picture;
 mod doctor;
 mod gallery;
 mod help;
@@ -66,6 +67,7 @@ enum Command {
     Gallery(gallery::Args),
     Words(words::Args),
     Manual(manual::Args),
+    DecodePicture(decode_picture::Args),
 }
 
 fn command_line() -> CommandLine {
@@ -112,6 +114,7 @@ pub fn main() -> ExitCode {
         Command::Words(args) => words::run(args),
         Command::Play(args) => play::run(args),
         Command::Manual(args) => manual::run(args),
+        Command::DecodePicture(args) => decode_picture::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

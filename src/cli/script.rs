@@ -10,6 +10,7 @@ use crate::arcade::script::{EPOCH, Request, Script};
 use crate::arcade::{Arcade, Effect, Saved, Setup};
 use crate::config::Config;
 use crate::daemon::lock::DataLock;
+use crate::daemon::pictures::Library;
 use crate::daemon::reload;
 use crate::daemon::store::Store;
 use crate::engine::equipment::Equipment;
@@ -101,7 +102,9 @@ fn play(
     store: &mut Option<Store>,
 ) -> anyhow::Result<()> {
     let (mut screenshots, mut bytes) = (Screenshots::default(), Vec::new());
+    let mut pictures = Library::new(std::env::temp_dir());
     for number in 1_u64.. {
+        advise("warning", pictures.supply(script.arcade_mut()));
         let place = || format!("{name}, line {number}");
         let Some(line) = read_line(&mut lines, &mut bytes).with_context(place)? else {
             return script.finish().map_err(|error| anyhow!("{name}: {error}"));

@@ -11,7 +11,6 @@ mod key_name;
 mod lookup;
 mod notes;
 mod owner_files;
-mod owner_pictures;
 mod owner_text;
 mod problems;
 mod read;
@@ -33,7 +32,6 @@ use serde_json::Value;
 
 pub use self::encoding::LARGEST_FILE;
 pub use self::owner_files::OwnerFiles;
-pub use self::owner_pictures::OwnerPictures;
 pub use self::owner_text::OwnerText;
 use self::problems::Problem;
 pub use self::problems::Problems;

@@ -1,12 +1,10 @@
 //! What is in the files that the config names. The host reads them into it.
 
-use super::owner_pictures::OwnerPictures;
 use super::owner_text::OwnerText;
 
 #[derive(Clone, Debug, Default)]
 pub struct OwnerFiles {
     pub text: OwnerText,
-    pub pictures: OwnerPictures,
     /// Why a file that the config names is not in use.
     pub faults: Vec<String>,
 }

@@ -8,6 +8,7 @@ mod file_version;
 mod instance;
 pub mod lock;
 pub mod paths;
+pub mod pictures;
 pub mod prefetch;
 pub mod records;
 pub mod reload;

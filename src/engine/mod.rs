@@ -1,5 +1,6 @@
 //! The pure building blocks that know no game.
 
+pub mod accent;
 pub mod colour;
 pub mod direction;
 pub mod equipment;

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use super::Millis;
+use super::accent::Accent;
 use super::equipment::{Device, Equipment, Switches};
 use super::geometry::{Rect, Size};
 use super::words::Words;
@@ -28,6 +29,8 @@ pub struct View {
     /// The coins that a game costs, and how many of those have yet to go in.
     pub price: u32,
     pub coins_short: u32,
+    /// The owner's colour.
+    pub accent: Option<Accent>,
 }
 
 /// The keys of one phrase for each way of playing.
@@ -65,7 +68,18 @@ impl View {
     pub fn unattended(size: Size) -> Self {
         let (words, equipment) = (Words::default(), Equipment::EVERYTHING);
         let (now, switches, in_use, chose_with, price, coins_short) = Default::default();
-        Self { size, now, words, equipment, switches, in_use, chose_with, price, coins_short }
+        Self {
+            size,
+            now,
+            words,
+            equipment,
+            switches,
+            in_use,
+            chose_with,
+            price,
+            coins_short,
+            accent: None,
+        }
     }
 
     pub fn screen(&self) -> Rect {

@@ -4,6 +4,7 @@
 mod config;
 mod daemon;
 mod devices;
+mod look;
 mod owner;
 mod released;
 mod scripts;

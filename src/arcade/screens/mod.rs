@@ -12,6 +12,7 @@ pub mod over;
 mod placing;
 pub mod play;
 pub mod service;
+pub mod slide;
 pub mod title;
 
 use self::demo::Demo;
@@ -21,6 +22,7 @@ use self::menu::Menu;
 use self::over::{AGAIN, Over};
 use self::play::Play;
 use self::service::Service;
+use self::slide::Slide;
 use super::context::Context;
 use crate::config::Config;
 use crate::engine::Millis;
@@ -32,6 +34,14 @@ use crate::input::chooser::Page;
 
 const SERVICE_TINT: Colour = Colour::rgb(0x4a5578);
 const CABINET_TINT: Colour = Colour::rgb(0x6a3fd0);
+
+/// A screen's tint, with the owner's colour in place of the cabinet's own. Games keep theirs.
+pub fn accented(tint: Colour, view: &View) -> Colour {
+    match view.accent {
+        Some(accent) if tint == CABINET_TINT => accent.backdrop(),
+        _ => tint,
+    }
+}
 
 /// One player's stay in one game.
 #[derive(Clone, Copy)]
@@ -61,6 +71,7 @@ impl Visit {
 pub enum Screen {
     Title,
     Demo(Demo),
+    Slide(Slide),
     HighScores(HighScores),
     Menu(Menu),
     Lobby(Visit),
@@ -77,6 +88,7 @@ impl Screen {
         match self {
             Self::Title => "attract.title",
             Self::Demo(_) => "attract.demo",
+            Self::Slide(_) => "attract.slide",
             Self::HighScores(_) => "attract.scores",
             Self::Menu(_) => "menu",
             Self::Lobby(visit) => visit.game.lobby_screens[visit.choices.screen],
@@ -89,7 +101,7 @@ impl Screen {
     }
 
     pub fn is_attract(&self) -> bool {
-        matches!(self, Self::Title | Self::Demo(_) | Self::HighScores(_))
+        matches!(self, Self::Title | Self::Demo(_) | Self::Slide(_) | Self::HighScores(_))
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -108,7 +120,9 @@ impl Screen {
     /// The colour of its backdrop.
     pub fn tint(&self) -> Colour {
         match self {
-            Self::Title | Self::HighScores(_) | Self::Menu(_) | Self::Sleep => CABINET_TINT,
+            Self::Title | Self::Slide(_) | Self::HighScores(_) | Self::Menu(_) | Self::Sleep => {
+                CABINET_TINT
+            }
             Self::Service(_) => SERVICE_TINT,
             Self::Demo(demo) => demo.game.tint,
             Self::Lobby(visit)
@@ -132,9 +146,12 @@ impl Screen {
                 .page(view)
                 .priced(view, |choice| Initials::finishes(choice) && starts_game(*visit, next)),
             Self::Service(service) => service.page(view),
-            Self::Title | Self::Demo(_) | Self::HighScores(_) | Self::Play(..) | Self::Sleep => {
-                Page::default()
-            }
+            Self::Title
+            | Self::Demo(_)
+            | Self::Slide(_)
+            | Self::HighScores(_)
+            | Self::Play(..)
+            | Self::Sleep => Page::default(),
         }
     }
 

@@ -4,21 +4,35 @@ use super::invitation::{invitation_place, invite};
 use crate::config::Config;
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
+use crate::engine::geometry::Rect;
 use crate::engine::motion::{overshoot, progress, scaled};
+use crate::engine::paint::Image;
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 
-pub fn draw_title(scene: &mut Scene, view: &View, config: &Config) {
-    let invitation = invitation_place(view);
+/// Where the name or the logo goes.
+pub fn name_place(view: &View) -> Rect {
+    places(view).0
+}
+
+/// That of the name, and what is left for the mascots.
+fn places(view: &View) -> (Rect, Rect) {
     let mut room = view.screen().at_most(view.px_size(900, 900)).inset(view.px(22));
-    room.height = invitation.y - view.px(12) - room.y;
+    room.height = invitation_place(view).y - view.px(12) - room.y;
     room.cut_top(view.px(34));
-    let name = room.cut_top(room.height * 38 / 100);
+    (room.cut_top(room.height * 38 / 100), room)
+}
+
+pub fn draw_title(scene: &mut Scene, view: &View, config: &Config, logo: Option<&Image>) {
+    let (name, mut room) = places(view);
     let drop = scaled(view.px(30), overshoot(progress(view.now, 500)) - 1.0);
-    let style = Style::sticker(view.px(112), Colour::YELLOW).candy().dancing(view.now);
-    match &config.owner_files.pictures.logo {
-        Some(logo) => scene.logo(logo, name.moved(0, drop)),
-        None => scene.paragraph(name.moved(0, drop), &config.cabinet.name, style),
+    let style = match view.accent {
+        Some(accent) => Style::sticker(view.px(112), accent.heading()),
+        None => Style::sticker(view.px(112), Colour::YELLOW).candy(),
+    };
+    match logo.filter(|logo| logo.fits(name.size())) {
+        Some(logo) => scene.image(logo, name.moved(0, drop).centre()),
+        None => scene.paragraph(name.moved(0, drop), &config.cabinet.name, style.dancing(view.now)),
     }
 
     room.cut_top(view.px(14));
@@ -39,5 +53,5 @@ pub fn draw_title(scene: &mut Scene, view: &View, config: &Config) {
         };
         (game.mascot)(scene, place, view.now + 900 * index as Millis);
     }
-    invite(scene, view, invitation, false);
+    invite(scene, view, invitation_place(view), false);
 }

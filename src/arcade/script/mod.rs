@@ -35,7 +35,7 @@ const END_OF_TIME: Millis = 1000 * 365 * 86_400_000;
 pub enum Request<'a> {
     PrintState,
     Screenshot(&'a str),
-    /// The config has changed, so any words or logo that it names must be read.
+    /// The config has changed, so any words or font that it names must be read.
     ReadFiles,
 }
 

@@ -10,7 +10,7 @@ use crate::engine::render::{PixelFormat, Renderer, Surface};
 use crate::engine::scene::Scene;
 use crate::games;
 
-const SCREEN: Size = Size::new(200, 120);
+pub const SCREEN: Size = Size::new(200, 120);
 const FRAME: Millis = 33;
 
 /// One pixel's luminance at its latest peak or trough, and when it has swung lately.
@@ -73,7 +73,7 @@ impl Meter {
     }
 }
 
-fn assert_calm(cabinet: &mut Harness, length: Millis) {
+pub fn assert_calm(cabinet: &mut Harness, length: Millis) {
     let surface = Surface::packed(SCREEN, PixelFormat::XRGB8888);
     let (mut renderer, mut scene, mut pixels) =
         (Renderer::new(surface), Scene::default(), vec![0; surface.length()]);

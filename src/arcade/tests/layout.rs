@@ -10,7 +10,7 @@ use crate::engine::geometry::{Rect, Size};
 use crate::engine::scene::Scene;
 use crate::games::{self, GAMES};
 
-const SIZES: [(i32, i32); 8] = [
+pub const SIZES: [(i32, i32); 8] = [
     (320, 240),
     (480, 320),
     (800, 480),
@@ -21,9 +21,9 @@ const SIZES: [(i32, i32); 8] = [
     (480, 800),
 ];
 /// On these everything must still fit, but the longest words may shrink further to do so.
-const CRAMPED: [(i32, i32); 2] = [(240, 320), (720, 720)];
+pub const CRAMPED: [(i32, i32); 2] = [(240, 320), (720, 720)];
 
-fn faults(arcade: &Arcade) -> Vec<String> {
+pub fn faults(arcade: &Arcade) -> Vec<String> {
     let mut scene = Scene::default();
     arcade.draw(&mut scene);
     let (screen, short) = (Rect::of(scene.size()), scene.size().short_side());

@@ -12,6 +12,7 @@ mod money;
 mod monkey;
 mod records;
 mod service;
+mod slides;
 mod slips;
 pub mod soak;
 mod steering;

@@ -1,4 +1,4 @@
-//! The owner's WAV and Ogg Vorbis files, decoded a little at a time.
+//! The owner's sound files, decoded a little at a time.
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -8,9 +8,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use hound::SampleFormat;
 
+use super::format::{CURE, Format, UnreadCodec};
+use super::mp3_flac::Mp3OrFlac;
 use super::vorbis::Vorbis;
 use super::wav::{self, Wav};
 use crate::engine::sound::Stereo;
@@ -18,9 +20,8 @@ use crate::engine::sound::Stereo;
 const LARGEST_FILE_MIB: u64 = 512;
 /// The most that a decoder may read for its headers or for one block, which bounds its memory.
 const LARGEST_READ_MIB: usize = 2;
-const RATES: std::ops::RangeInclusive<u32> = 4000..=192_000;
+const RATES: std::ops::RangeInclusive<u32> = 4000..=384_000;
 const WAV_BLOCK_LENGTH: usize = 1024;
-const CURE: &str = "save it again as a 16-bit WAV or as Ogg Vorbis";
 
 /// The position of each channel, for each number of channels: Left, Right, Centre, Both, or `-` for
 /// bass, which is dropped.
@@ -30,6 +31,7 @@ const OGG_LAYOUTS: [&str; 8] = ["B", "LR", "LCR", "LRLR", "LCRLR", "LCRLR-", "LC
 enum Decoder {
     Wav(Wav<LimitedReader>),
     Ogg(Box<Vorbis<LimitedReader>>),
+    Mp3OrFlac(Mp3OrFlac),
 }
 
 pub struct SoundFile {
@@ -49,16 +51,16 @@ impl SoundFile {
         let metadata = file.metadata()?;
         ensure!(metadata.is_file(), "it is not an ordinary file");
         ensure!(metadata.len() <= LARGEST_FILE_MIB << 20, "it is over {LARGEST_FILE_MIB} MiB");
-        let mut magic = [0; 4];
-        _ = file.read(&mut magic)?;
-        file.rewind()?;
+        let is_named_mp3 = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("mp3"));
+        let format = Format::of(&mut file, is_named_mp3)?;
 
         let read_budget = Arc::new(AtomicUsize::new(LARGEST_READ_MIB << 20));
         let bytes = LimitedReader { file: BufReader::new(file), left: Arc::clone(&read_budget) };
-        let decoder = match &magic {
-            b"RIFF" => Decoder::Wav(decode(|| wav::open(bytes, metadata.len()))?),
-            b"OggS" => Decoder::Ogg(Box::new(decode(|| Vorbis::open(bytes))?)),
-            _ => bail!("it is neither WAV nor Ogg Vorbis; {CURE}"),
+        let decoder = match format {
+            Format::Wav => Decoder::Wav(decode(|| wav::open(bytes, metadata.len()))?),
+            Format::Vorbis => Decoder::Ogg(Box::new(decode(|| Vorbis::open(bytes))?)),
+            Format::Mp3 => Decoder::Mp3OrFlac(decode(|| Mp3OrFlac::mp3(bytes))?),
+            Format::Flac => Decoder::Mp3OrFlac(decode(|| Mp3OrFlac::flac(bytes))?),
         };
         if let Decoder::Wav(wav) = &decoder {
             let promised = u64::from(wav.len()) * u64::from(wav.spec().bits_per_sample / 8);
@@ -88,6 +90,9 @@ impl SoundFile {
 fn decode<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     outcome.unwrap_or_else(|_| Err(anyhow!("the decoder gave up"))).map_err(|error| {
+        if error.is::<UnreadCodec>() {
+            return error;
+        }
         anyhow!("it is damaged or of an unusual kind ({}); {CURE}", error.root_cause())
     })
 }
@@ -99,6 +104,7 @@ impl Decoder {
             Self::Ogg(ogg) => {
                 (ogg.identity.audio_sample_rate, ogg.identity.audio_channels.into(), OGG_LAYOUTS)
             }
+            Self::Mp3OrFlac(sound) => (sound.rate, sound.channels, WAV_LAYOUTS),
         };
         let (least, most) = RATES.into_inner();
         ensure!(RATES.contains(&rate), "its rate of {rate} Hz is not from {least} to {most} Hz");
@@ -124,6 +130,7 @@ impl Decoder {
                 Ok(samples?)
             }
             Self::Ogg(ogg) => ogg.read(),
+            Self::Mp3OrFlac(sound) => sound.read(),
         }
     }
 }
@@ -163,5 +170,10 @@ impl Read for LimitedReader {
 impl Seek for LimitedReader {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
+    }
+
+    /// Keeps what is buffered, so that a file of countless small blocks is not read countless times.
+    fn seek_relative(&mut self, offset: i64) -> io::Result<()> {
+        self.file.seek_relative(offset)
     }
 }

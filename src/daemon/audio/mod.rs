@@ -2,6 +2,8 @@
 
 mod effect_cache;
 pub mod file;
+mod format;
+mod mp3_flac;
 mod player;
 mod stream;
 mod vorbis;

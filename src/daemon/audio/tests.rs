@@ -188,7 +188,10 @@ fn no_damage_to_a_file_panics_or_hangs_its_reader() {
     write_wav(file.path(), 200);
     let ogg = include_bytes!("../../../tests/cli/sound/tone.ogg").to_vec();
     let player = Player::new(&settings(&format!("tracks.move = {:?}", file.path())));
-    for (whole, reach) in [(std::fs::read(file.path()).unwrap(), 44), (ogg.clone(), ogg.len())] {
+    let mp3 = include_bytes!("../../../tests/cases/tone.mp3").to_vec();
+    let flac = include_bytes!("../../../tests/cli/sound/24-bit.flac").to_vec();
+    let wav = std::fs::read(file.path()).unwrap();
+    for (reach, whole) in [(44, wav), (ogg.len(), ogg), (mp3.len(), mp3), (100, flac)] {
         for _ in 0..150 {
             let mut bytes = whole.clone();
             bytes[random.index(reach)] = [0, 1, 255, random.below(256) as u8][random.index(4)];

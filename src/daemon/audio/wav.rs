@@ -3,8 +3,10 @@
 
 use std::io::{self, Chain, Cursor, Read};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use hound::WavReader;
+
+use super::format::UnreadCodec;
 
 /// A program that writes to a pipe cannot know the length, and claims this much or more.
 const UNKNOWN_LENGTH: u32 = 0x7fff_0000;
@@ -36,6 +38,9 @@ pub fn open<R: Read>(mut bytes: R, file_length: u64) -> Result<Wav<R>> {
         if &name == b"fmt " {
             let mut format = Vec::new();
             chunk.read_to_end(&mut format)?;
+            if let Some(name) = unread_codec(&format) {
+                bail!(UnreadCodec(name));
+            }
             if let Some(&[low, high]) = format.get(BLOCK_ALIGN..BLOCK_ALIGN + 2) {
                 block = u16::from_le_bytes([low, high]).max(1).into();
             }
@@ -44,4 +49,22 @@ pub fn open<R: Read>(mut bytes: R, file_length: u64) -> Result<Wav<R>> {
             io::copy(&mut chunk, &mut io::sink())?;
         }
     }
+}
+
+/// A WAV file may hold any codec, by a number of Microsoft's.
+fn unread_codec(format: &[u8]) -> Option<&'static str> {
+    const EXTENSIBLE: u16 = 0xfffe;
+    let number_at = |at: usize| Some(u16::from_le_bytes(*format.get(at..)?.first_chunk()?));
+    let number = number_at(0).filter(|&number| number != EXTENSIBLE).or_else(|| number_at(24))?;
+    Some(match number {
+        0x02 | 0x11 | 0x20 | 0x45 | 0x64 => "ADPCM inside WAV",
+        0x06 => "A-law inside WAV",
+        0x07 => "mu-law inside WAV",
+        0x31 => "GSM inside WAV",
+        0x50 => "MP2 inside WAV",
+        0x55 => "MP3 inside WAV",
+        0xff | 0x1610 => "AAC inside WAV",
+        0x160..=0x163 => "WMA inside WAV",
+        _ => return None,
+    })
 }

@@ -21,6 +21,7 @@ use self::wait::Ready;
 use super::audio::{Audio, Sink};
 use super::backend::{self, Backend, BackendEvent};
 use super::paths::Paths;
+use super::pictures::Loader;
 use super::store::Store;
 use super::supervisor::Supervisor;
 use super::time_source;
@@ -55,6 +56,7 @@ pub struct EventLoop<B> {
     backend: B,
     arcade: Arcade,
     presenter: Presenter,
+    pictures: Loader,
     settings: Settings,
     store: Store,
     audio: Audio,
@@ -119,8 +121,9 @@ impl<B: Backend> EventLoop<B> {
             let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
             time.as_nanos() as u64
         });
+        let mut arcade = Arcade::new(Setup { config, size, seed, equipment, saved });
+        let pictures = Loader::start(paths.data.clone(), &mut arcade);
         let now = clock::now();
-        let arcade = Arcade::new(Setup { config, size, seed, equipment, saved });
         let outputs = arcade.outputs();
         backend.set_outputs(outputs);
         Ok(Self {
@@ -128,6 +131,7 @@ impl<B: Backend> EventLoop<B> {
             audio: Audio::start(&sound_settings(settings.config(), outputs), sink),
             arcade,
             presenter: Presenter::new(size),
+            pictures,
             settings,
             store,
             supervisor,
@@ -220,6 +224,7 @@ impl<B: Backend> EventLoop<B> {
             if had_input {
                 self.moves.spend(self.now);
             }
+            self.pictures.update(&mut self.arcade);
             self.apply_outputs();
             self.apply_effects();
             let fps = self.settings.config().display.fps;
@@ -235,7 +240,9 @@ impl<B: Backend> EventLoop<B> {
         }
 
         // Clients and the supervisor come after the frame, so that they never delay it.
-        self.settings.send_replies();
+        if !self.pictures.is_logo_awaited() {
+            self.settings.send_replies();
+        }
         self.answer_queries();
         self.presenter.serve_viewers(&self.arcade, self.settings.config(), self.switches);
         self.supervisor.set_status(self.settings.problem().unwrap_or(self.presenter.summary()));
@@ -259,6 +266,7 @@ impl<B: Backend> EventLoop<B> {
             self.backend.configure(&config);
             self.backend.service(self.now, &mut self.events);
             self.arcade.set_config(config);
+            self.pictures.await_logo(&self.arcade);
             self.audio.configure(&sound_settings(self.settings.config(), self.arcade.outputs()));
         }
     }

@@ -2,6 +2,7 @@
 //!
 //! Editors replace files, so a watch on the file alone would go stale. The watches are on the
 //! folders of the file and of each symbolic link on the way to it, and follow when those change.
+//! If the file is a folder, a save of anything in it counts.
 
 use std::ffi::{OsStr, OsString};
 use std::fs;
@@ -31,7 +32,7 @@ pub struct FileWatcher {
     /// Files that the config names. If the kernel refuses to watch these, they are not polled.
     related: Vec<PathBuf>,
     inotify: Option<OwnedFd>,
-    /// Each watch, with the name in its folder that matters, if it is on a folder.
+    /// Each watch, with the name in its folder that matters, or no name if all do.
     watches: Vec<(i32, OsString)>,
     must_poll: bool,
     /// For detecting changes while polling.
@@ -73,14 +74,10 @@ impl FileWatcher {
     /// Blocks until the file has been saved, or returns `true` as soon as `other` is readable.
     pub fn wait_for_save_or(&mut self, other: BorrowedFd) -> bool {
         loop {
-            self.has_changed();
-            let timeout = if self.is_open { UNCLOSED_TIMEOUT } else { QUIET };
-            let left = self.last_change.map(|change| timeout.saturating_sub(change.elapsed()));
-            if left == Some(Duration::ZERO) {
-                (self.last_change, self.is_open) = (None, false);
+            if self.is_saved() {
                 return false;
             }
-            let timeout = left.or(self.must_poll.then_some(POLL_PERIOD));
+            let timeout = self.time_to_save().or(self.must_poll.then_some(POLL_PERIOD));
             let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
             let changes = self.inotify.as_ref().map_or(other, AsFd::as_fd);
             let mut fds = [other, changes].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
@@ -88,6 +85,22 @@ impl FileWatcher {
                 return true;
             }
         }
+    }
+
+    /// Reports a save, once, without waiting for one.
+    pub fn is_saved(&mut self) -> bool {
+        self.has_changed();
+        let is_saved = self.time_to_save() == Some(Duration::ZERO);
+        if is_saved {
+            (self.last_change, self.is_open) = (None, false);
+        }
+        is_saved
+    }
+
+    /// How long it is until the last change counts as a save.
+    fn time_to_save(&self) -> Option<Duration> {
+        let timeout = if self.is_open { UNCLOSED_TIMEOUT } else { QUIET };
+        self.last_change.map(|change| timeout.saturating_sub(change.elapsed()))
     }
 
     /// Whether the file has changed since the last save was reported.
@@ -108,7 +121,7 @@ impl FileWatcher {
         while let Ok(event) = events.next() {
             let name = event.file_name().map(|name| OsStr::from_bytes(name.to_bytes()));
             let is_ours = |(watch, ours): &(i32, OsString)| {
-                *watch == event.wd() && name.is_none_or(|name| name == ours)
+                *watch == event.wd() && name.is_none_or(|name| name == ours || ours.is_empty())
             };
             if self.watches.iter().any(is_ours)
                 || event.events().contains(ReadFlags::QUEUE_OVERFLOW)
@@ -141,8 +154,10 @@ impl FileWatcher {
             }
         }
         // A write through a hard link or a bind mount shows only on the file itself.
-        if self.path.is_file() {
-            let watch = inotify::add_watch(inotify, &self.path, writes);
+        let is_folder = self.path.is_dir();
+        if is_folder || self.path.is_file() {
+            let watch =
+                inotify::add_watch(inotify, &self.path, if is_folder { flags } else { writes });
             self.watches.extend(watch.map(|watch| (watch, OsString::new())));
         }
         for (watch, _) in old {

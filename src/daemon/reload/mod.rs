@@ -1,4 +1,4 @@
-//! Loads the config file, and again whenever it, or the words or logo that it names, is saved.
+//! Loads the config file, and again whenever it, or the words or font that it names, is saved.
 
 mod file_watcher;
 mod owner_files;
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use std::thread;
 
-use self::file_watcher::FileWatcher;
+pub use self::file_watcher::FileWatcher;
 pub use self::owner_files::with_owner_files;
 use super::file_version::FileVersion;
 use crate::config::{Config, LARGEST_FILE, Problems, Screen};
@@ -145,8 +145,7 @@ impl ReloadThread {
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
         // They are watched before they are read, so that no save can fall in between.
         if let Ok(Config { cabinet, .. }) = &config {
-            self.file_watcher
-                .set_related(cabinet.words.iter().chain(&cabinet.logo).chain(&cabinet.font));
+            self.file_watcher.set_related(cabinet.words.iter().chain(&cabinet.font));
         }
         self.related_versions = self.file_watcher.related_versions();
         config.map(with_owner_files)

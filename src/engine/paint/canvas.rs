@@ -120,16 +120,16 @@ impl Frame {
 pub struct Canvas {
     pub(super) pixmap: skia::Pixmap,
     /// The one picture that is not built in, for the one painter that draws it.
-    pub(super) logo: Option<Arc<skia::Pixmap>>,
+    pub(super) image: Option<Arc<skia::Pixmap>>,
     /// Applies to everything drawn from now on.
     pub transform: Transform,
 }
 
 impl Canvas {
-    pub(super) fn new(size: Size, logo: Option<Arc<skia::Pixmap>>) -> Self {
+    pub(super) fn new(size: Size, image: Option<Arc<skia::Pixmap>>) -> Self {
         let pixmap = skia::Pixmap::new(size.width.max(1) as u32, size.height.max(1) as u32)
             .expect("art is never larger than a few screens");
-        Self { pixmap, logo, transform: Transform::identity() }
+        Self { pixmap, image, transform: Transform::identity() }
     }
 
     pub fn size(&self) -> Size {

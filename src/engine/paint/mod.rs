@@ -1,15 +1,15 @@
 //! Vector art: named by small keys, and painted only when the renderer first needs it.
 
 mod canvas;
+mod image;
 pub mod lettering;
-mod logo;
 mod sheet;
 
 use std::hash::{Hash, Hasher};
 
 pub use canvas::{Brush, Canvas, Frame, Path, PathBuilder, Transform};
+pub use image::Image;
 pub use lettering::{Finish, Glyph};
-pub use logo::Logo;
 pub use sheet::Sheet;
 
 use super::geometry::Size;
@@ -32,8 +32,8 @@ impl Art {
         Self { painter, arguments, size }
     }
 
-    pub fn paint(self, logo: Option<&Logo>) -> Canvas {
-        let mut canvas = Canvas::new(self.size, logo.map(|logo| logo.pixmap.clone()));
+    pub fn paint(self, image: Option<&Image>) -> Canvas {
+        let mut canvas = Canvas::new(self.size, image.map(|image| image.pixmap.clone()));
         (self.painter)(&mut canvas, self.arguments);
         canvas
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::Surface;
 use super::sprite::Sprite;
 use super::tile::Encoding;
-use crate::engine::paint::{Art, Logo};
+use crate::engine::paint::{Art, Image};
 use crate::engine::scene::Scene;
 
 /// What the busiest screen and those that can follow it need. Small screens have larger art for
@@ -47,11 +47,11 @@ impl Cache {
         Self { surface, limit: limit_for(surface), entries: Arc::default() }
     }
 
-    pub(super) fn get(&self, art: Art, logo: Option<&Logo>) -> Arc<Sprite> {
+    pub(super) fn get(&self, art: Art, image: Option<&Image>) -> Arc<Sprite> {
         if let Some(entry) = self.entries().touch(&art) {
             return Arc::clone(&entry.sprite);
         }
-        let sprite = Arc::new(Sprite::new(art.paint(logo), self.surface));
+        let sprite = Arc::new(Sprite::new(art.paint(image), self.surface));
         self.make_room(sprite.bytes(), self.limit, u64::MAX);
         self.entries().insert(art, Arc::clone(&sprite));
         sprite
@@ -139,7 +139,7 @@ impl PrefetchPass<'_> {
             if cache.entries().touch(&art).is_some() {
                 return true;
             }
-            let sprite = Sprite::new(art.paint(scene.logo_shown()), cache.surface);
+            let sprite = Sprite::new(art.paint(scene.image_shown()), cache.surface);
             let has_room = cache.make_room(sprite.bytes(), limit, began);
             if has_room {
                 cache.entries().insert(art, Arc::new(sprite));

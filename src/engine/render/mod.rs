@@ -114,7 +114,7 @@ impl Renderer {
         let mut sprite_of = |art| {
             last.take_if(|(before, _)| *before != art);
             Arc::clone(
-                &last.get_or_insert_with(|| (art, self.cache.get(art, scene.logo_shown()))).1,
+                &last.get_or_insert_with(|| (art, self.cache.get(art, scene.image_shown()))).1,
             )
         };
         for item in scene.items() {

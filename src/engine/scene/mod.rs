@@ -8,7 +8,7 @@ pub use text::{Align, Style};
 
 use super::colour::Colour;
 use super::geometry::{Point, Rect, Size};
-use super::paint::{Art, Logo};
+use super::paint::{Art, Image};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Item {
@@ -40,7 +40,7 @@ pub struct Scene {
     items: Vec<Item>,
     clip: Rect,
     shift: Point,
-    logo: Option<Logo>,
+    image: Option<Image>,
     words: String,
     labels: Vec<(Range<usize>, Rect, Colour)>,
 }
@@ -49,7 +49,7 @@ impl Scene {
     pub fn begin(&mut self, size: Size) {
         (self.size, self.clip, self.shift) = (size, Rect::of(size), Point::default());
         self.items.clear();
-        self.logo = None;
+        self.image = None;
         self.words.clear();
         self.labels.clear();
     }
@@ -103,14 +103,14 @@ impl Scene {
         }
     }
 
-    /// Draws the owner's logo, as large as fits in `rect`.
-    pub fn logo(&mut self, logo: &Logo, rect: Rect) {
-        self.logo = Some(logo.clone());
-        self.centred(logo.art(rect.size()), rect.centre());
+    /// Draws one of the owner's pictures. A scene has room for only one.
+    pub fn image(&mut self, image: &Image, centre: Point) {
+        self.image = Some(image.clone());
+        self.centred(image.art(), centre);
     }
 
-    pub fn logo_shown(&self) -> Option<&Logo> {
-        self.logo.as_ref()
+    pub fn image_shown(&self) -> Option<&Image> {
+        self.image.as_ref()
     }
 
     /// Cuts off whatever `draw` puts outside `rect`.

@@ -1,6 +1,7 @@
 //! How buttons look: fat slabs that sink when pressed.
 
 use super::{disc, price_tag};
+use crate::engine::accent::Accent;
 use crate::engine::colour::Colour;
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Rect, Size};
@@ -69,27 +70,42 @@ fn paint_slab(canvas: &mut Canvas, [colour, unit, travel, sunk]: [u32; 4]) {
     });
 }
 
+/// The style of words on a button or a pill, which may be in the owner's colour.
+pub fn lettering_on(accent: Option<Accent>, height: i32) -> Style {
+    if accent.is_some_and(Accent::is_light) {
+        Style::plain(height, Colour::INK)
+    } else {
+        Style::sticker(height, Colour::CREAM)
+    }
+}
+
 impl Face {
     pub fn draw(self, scene: &mut Scene, view: &View, rect: Rect, look: Look) {
-        let mut room = slab(scene, view, rect, self.colour, look);
-        let white = |height| Style::sticker(view.px(height), Colour::CREAM);
+        // Green is the way forward, and takes the owner's colour. Coral might then be too like it.
+        let (colour, accent) = match (self.colour, view.accent) {
+            (Colour::GREEN, Some(accent)) => (accent.button(), Some(accent)),
+            (Colour::CORAL, Some(_)) => (Colour::NIGHT.lighter(18), None),
+            (colour, _) => (colour, None),
+        };
+        let mut room = slab(scene, view, rect, colour, look);
+        let style = |height| lettering_on(accent, view.px(height));
         let words = view.word(self.words);
         if look.buys {
             price_tag(scene, view, &mut room);
-            scene.text(room.inset(view.px(6)), words, white(26));
+            scene.text(room.inset(view.px(6)), words, style(26));
         } else if room.width < view.px(224) {
             // The words go beneath the icon by the button's width alone, so that neighbours agree.
             let mut room = room.at_most(view.px_size(400, 78)).inset_xy(view.px(2), view.px(4));
             let caption = room.cut_bottom(view.px(24));
-            scene.text(room.moved(0, -view.px(3)), self.icon, white(32).ornament(u8::MAX));
-            scene.text(caption, words, white(20));
+            scene.text(room.moved(0, -view.px(3)), self.icon, style(32).ornament(u8::MAX));
+            scene.text(caption, words, style(20));
         } else {
             let nudge = if look.focused { view.px(3) as f32 * wave(view.now, 900) } else { 0.0 };
             // The icon keeps close to the words, however wide the button is.
-            room = room.at_most(Size::new(white(28).width_of(words) + view.px(86), room.height));
+            room = room.at_most(Size::new(style(28).width_of(words) + view.px(86), room.height));
             let icon = room.cut_left(view.px(58)).moved(view.px(4) + nudge as i32, -view.px(2));
-            scene.text(icon, self.icon, white(36).ornament(u8::MAX));
-            scene.paragraph(room.inset(view.px(8)).moved(0, -view.px(2)), words, white(28));
+            scene.text(icon, self.icon, style(36).ornament(u8::MAX));
+            scene.paragraph(room.inset(view.px(8)).moved(0, -view.px(2)), words, style(28));
         }
     }
 }

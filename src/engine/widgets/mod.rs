@@ -8,7 +8,7 @@ mod panel;
 pub mod sparks;
 
 pub use backdrop::{backdrop, drifting_stars};
-pub use button::{Face, Look, direction_pad, hold_button, key, keycap, slab};
+pub use button::{Face, Look, direction_pad, hold_button, key, keycap, lettering_on, slab};
 pub use coin::{coin, price_tag};
 pub use controls::{Keys, SWIPE, start_button, steering};
 pub use panel::{

@@ -5,6 +5,7 @@ mod panics;
 mod reloading;
 mod scores;
 mod service;
+mod slides;
 mod socket;
 mod terminal;
 mod web;

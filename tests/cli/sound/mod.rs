@@ -1,5 +1,7 @@
 //! `cabinet play`, heard through `--wav`.
 
+mod formats;
+
 use std::f64::consts::TAU;
 use std::fs;
 

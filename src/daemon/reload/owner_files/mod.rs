@@ -1,6 +1,5 @@
-//! The owner's words, font and pictures, which are files of their own that the config names.
+//! The owner's words and font, which are files of their own that the config names.
 
-mod pictures;
 mod text;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,7 +10,6 @@ use crate::config::Config;
 /// Reads them into the config. One that cannot be used is noted, and the built-in one stays.
 pub fn with_owner_files(mut config: Config) -> Config {
     text::read_into(&mut config);
-    pictures::read_into(&mut config);
     config
 }
 
