@@ -7,6 +7,7 @@ mod credits;
 mod flow;
 mod lookahead;
 mod outputs;
+mod owner_pictures;
 mod picture;
 mod records;
 mod recovery;
@@ -21,6 +22,7 @@ pub mod tests;
 mod time;
 pub mod tour;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use self::calendar::Calendar;
@@ -28,6 +30,7 @@ use self::context::Context;
 use self::credits::CoinSlot;
 pub use self::lookahead::PrefetchKey;
 pub use self::outputs::Outputs;
+pub use self::owner_pictures::{OwnerPictures, PictureSources, WantedPictures};
 pub use self::records::{
     Adjustments, Collection, Days, Figures, InForce, Ledger, LedgerEdit, Listed, Period, Replays,
     Saved, ScoreEdit, Scores, Takings,
@@ -94,6 +97,9 @@ pub struct Arcade {
     /// Counts the changes of screen, and of what is on offer there.
     revision: u64,
     attract: Attract,
+    pictures: OwnerPictures,
+    /// The slide that last had its turn.
+    last_slide: Option<Arc<Path>>,
     calendar: Calendar,
     coin_slot: CoinSlot,
     /// Those of the players' rounds.
@@ -142,6 +148,8 @@ impl Arcade {
             last_tint: None,
             revision: 0,
             attract: Attract::new(seeds.seed()),
+            pictures: OwnerPictures::default(),
+            last_slide: None,
             calendar,
             coin_slot: CoinSlot::default(),
             seeds,

@@ -7,6 +7,7 @@ mod check;
 mod collect;
 mod config;
 mod credits;
+mod decode_picture;
 mod doctor;
 mod gallery;
 mod help;
@@ -71,6 +72,7 @@ enum Command {
     Gallery(gallery::Args),
     Words(words::Args),
     Manual(manual::Args),
+    DecodePicture(decode_picture::Args),
 }
 
 fn command_line() -> CommandLine {
@@ -119,6 +121,7 @@ pub fn main() -> ExitCode {
         Command::Words(args) => words::run(args),
         Command::Play(args) => play::run(args),
         Command::Manual(args) => manual::run(args),
+        Command::DecodePicture(args) => decode_picture::run(args),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -5,6 +5,7 @@ mod config;
 mod daemon;
 mod devices;
 mod languages;
+mod look;
 mod month;
 mod owner;
 mod released;

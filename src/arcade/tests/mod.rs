@@ -13,6 +13,7 @@ mod money;
 mod monkey;
 mod records;
 mod service;
+mod slides;
 mod slips;
 pub mod soak;
 mod steering;

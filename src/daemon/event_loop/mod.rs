@@ -22,6 +22,7 @@ use self::wait::Ready;
 use super::audio::{Audio, Sink};
 use super::backend::{self, Backend, BackendEvent};
 use super::paths::Paths;
+use super::pictures::Loader;
 use super::store::Store;
 use super::supervisor::Supervisor;
 use super::time_source;
@@ -56,6 +57,7 @@ pub struct EventLoop<B> {
     backend: B,
     arcade: Arcade,
     presenter: Presenter,
+    pictures: Loader,
     settings: Settings,
     /// As last given to the backend and the sound.
     config: Arc<Config>,
@@ -122,8 +124,9 @@ impl<B: Backend> EventLoop<B> {
             let time = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
             time.as_nanos() as u64
         });
+        let mut arcade = Arcade::new(Setup { config, size, seed, equipment, saved });
+        let pictures = Loader::start(paths.data.clone(), &mut arcade);
         let now = clock::now();
-        let arcade = Arcade::new(Setup { config, size, seed, equipment, saved });
         let outputs = arcade.outputs();
         backend.set_outputs(outputs);
         Ok(Self {
@@ -132,6 +135,7 @@ impl<B: Backend> EventLoop<B> {
             arcade,
             presenter: Presenter::new(size),
             config: settings.config().clone(),
+            pictures,
             settings,
             store,
             supervisor,
@@ -225,6 +229,7 @@ impl<B: Backend> EventLoop<B> {
             if had_input {
                 self.moves.spend(self.now);
             }
+            self.pictures.update(&mut self.arcade);
             self.apply_outputs();
             self.apply_effects();
             let fps = self.config.display.fps;
@@ -240,7 +245,9 @@ impl<B: Backend> EventLoop<B> {
         }
 
         // Clients and the supervisor come after the frame, so that they never delay it.
-        self.settings.send_replies();
+        if !self.pictures.is_logo_awaited() {
+            self.settings.send_replies();
+        }
         self.answer_queries();
         self.presenter.serve_viewers(&self.arcade, &self.config, self.switches);
         self.supervisor.set_status(self.settings.problem().unwrap_or(self.presenter.summary()));
@@ -262,6 +269,7 @@ impl<B: Backend> EventLoop<B> {
         if let Some(config) = self.settings.take(self.screen(), &mut self.store) {
             self.size_old_tables();
             self.arcade.set_config(config);
+            self.pictures.await_logo(&self.arcade);
         }
     }
 

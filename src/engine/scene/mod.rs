@@ -8,7 +8,7 @@ pub use text::{Align, Style};
 
 use super::colour::Colour;
 use super::geometry::{Point, Rect, Size};
-use super::paint::{Art, Logo};
+use super::paint::{Art, Image};
 use super::typeset::{Piece, Typesetter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +41,7 @@ pub struct Scene {
     items: Vec<Item>,
     clip: Rect,
     shift: Point,
-    logo: Option<Logo>,
+    image: Option<Image>,
     words: String,
     typesetter: Typesetter,
     /// Those of the text that is being set.
@@ -53,7 +53,7 @@ impl Scene {
     pub fn begin(&mut self, size: Size) {
         (self.size, self.clip, self.shift) = (size, Rect::of(size), Point::default());
         self.items.clear();
-        self.logo = None;
+        self.image = None;
         self.words.clear();
         self.typesetter.begin_frame();
         self.labels.clear();
@@ -108,14 +108,14 @@ impl Scene {
         }
     }
 
-    /// Draws the owner's logo, as large as fits in `rect`.
-    pub fn logo(&mut self, logo: &Logo, rect: Rect) {
-        self.logo = Some(logo.clone());
-        self.centred(logo.art(rect.size()), rect.centre());
+    /// Draws one of the owner's pictures. A scene has room for only one.
+    pub fn image(&mut self, image: &Image, centre: Point) {
+        self.image = Some(image.clone());
+        self.centred(image.art(), centre);
     }
 
-    pub fn logo_shown(&self) -> Option<&Logo> {
-        self.logo.as_ref()
+    pub fn image_shown(&self) -> Option<&Image> {
+        self.image.as_ref()
     }
 
     /// Cuts off whatever `draw` puts outside `rect`.
