@@ -70,19 +70,21 @@ impl Forecast {
     }
 }
 
-/// Lines for a game's section, and the casual player's median game under them.
+/// Lines for a game's section, and the player's median game under them.
 pub struct Proposal {
     /// Keys and their values in TOML.
     pub lines: Vec<(&'static str, String)>,
     pub median_length: Millis,
+    /// Whether these keys changed the length at all, anywhere in the search.
+    pub has_effect: bool,
 }
 
-/// Searches for the lines that bring the casual player's median game nearest to `target`.
+/// Searches for the lines that bring a player's median game nearest to `target`.
 pub fn propose(
     (game, mode): (&Game, &Mode),
     config: &Config,
     screen: Size,
-    target: Millis,
+    (player, target): (Skill, Millis),
     rounds: usize,
 ) -> Option<Proposal> {
     let (mut least, mut most) = (2_u64, 5000);
@@ -92,16 +94,21 @@ pub fn propose(
         let percent = (least * most).isqrt();
         let stretched = config.game(game).options.stretched(mode.name, percent).into_iter();
         let lines: Vec<_> = stretched.map(|(key, value)| (key, spelt(game, key, value))).collect();
-        let changed = lines.iter().try_fold(config.clone(), |config, (key, value)| {
-            config.with(&format!("{}.{key}", game.name), value).ok()
-        })?;
+        let changed = config.with_keys(&edits(game, &lines)).ok()?;
         let median_length =
-            Forecast::new((game, mode), &changed, screen, &[Skill::CASUAL; 2], rounds)
-                .median_length();
+            Forecast::new((game, mode), &changed, screen, &[player; 2], rounds).median_length();
         *(if median_length < target { &mut least } else { &mut most }) = percent;
-        proposals.push(Proposal { lines, median_length });
+        proposals.push((lines, median_length));
     }
-    proposals.into_iter().min_by_key(|proposal| proposal.median_length.abs_diff(target))
+    let (lines, median_length) =
+        proposals.iter().min_by_key(|(_, length)| length.abs_diff(target))?.clone();
+    let has_effect = proposals.iter().any(|(_, length)| *length != median_length);
+    Some(Proposal { lines, median_length, has_effect })
+}
+
+/// A proposal's lines as [`Config::edit_keys`] takes them.
+pub fn edits(game: &Game, lines: &[(&str, String)]) -> Vec<(String, Option<String>)> {
+    lines.iter().map(|(key, value)| (format!("{}.{key}", game.name), Some(value.clone()))).collect()
 }
 
 /// The nearest value that the key allows, in TOML.
@@ -176,8 +183,14 @@ mod tests {
     #[test]
     fn a_proposal_comes_near_its_target() {
         for game in GAMES {
-            let proposal =
-                propose((game, &game.modes[0]), &Config::default(), SCREEN, 45_000, 15).unwrap();
+            let proposal = propose(
+                (game, &game.modes[0]),
+                &Config::default(),
+                SCREEN,
+                (Skill::CASUAL, 45_000),
+                15,
+            )
+            .unwrap();
             assert!(
                 proposal.median_length.abs_diff(45_000) < 7000,
                 "{}: {}",

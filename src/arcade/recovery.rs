@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::Arcade;
-use super::records::Finish;
+use super::records::{Finish, Saved};
 use super::screens::Screen;
 use crate::engine::Millis;
 use crate::games::Round;
@@ -24,6 +24,15 @@ impl Arcade {
     pub fn stop(&mut self) {
         self.interrupt();
         self.lapse_pulses();
+    }
+
+    /// Goes on from attract mode with a backup's records. Returns those that it had, with any game
+    /// in progress cut short.
+    pub fn restore(&mut self, saved: Saved) -> Saved {
+        self.interrupt();
+        let replaced = self.context.books.replace(saved);
+        self.enter(Screen::Title);
+        replaced
     }
 
     /// Gives up whatever was on the screen after a panic, and returns to attract mode. A round is

@@ -52,27 +52,40 @@ enum Action {
 }
 
 pub fn run(Args { action, target_flags, data }: Args) -> anyhow::Result<()> {
-    let mut cabinet = target_flags.resolve();
-    // Of a cabinet that runs on another file, only the screen is used.
-    cabinet.running.take_if(|running| !is_same_file(&running.config_file, &cabinet.config));
-    let is_usual = target_flags.config.config.is_none()
-        || is_same_file(&cabinet.config, SYSTEM_CONFIG.as_ref());
-    let data = (is_usual || data.data.is_some()).then(|| data.find());
-    let target = EditTarget { cabinet, data };
+    let target = EditTarget::new(&target_flags, &data);
+    let change = |key: &str, value| change(&target, &[(plain_key(key), value)], &mut io::stdout());
     match action {
         Action::Get { key } => get(&target, &plain_key(&key)),
-        Action::Set { key, value } => change(&target, &plain_key(&key), Some(&value.join(" "))),
-        Action::Unset { key } => change(&target, &plain_key(&key), None),
+        Action::Set { key, value } => change(&key, Some(value.join(" "))),
+        Action::Unset { key } => change(&key, None),
     }
 }
 
 /// The cabinet whose file it is, and its data folder if that is known.
-struct EditTarget {
+pub struct EditTarget {
     cabinet: Target,
     data: Option<PathBuf>,
 }
 
 impl EditTarget {
+    pub fn new(target_flags: &TargetFlags, data: &DataFlag) -> Self {
+        let mut cabinet = target_flags.resolve();
+        // Of a cabinet that runs on another file, only the screen is used.
+        cabinet.running.take_if(|running| !is_same_file(&running.config_file, &cabinet.config));
+        let is_usual = target_flags.config.config.is_none()
+            || is_same_file(&cabinet.config, SYSTEM_CONFIG.as_ref());
+        let data = (is_usual || data.data.is_some()).then(|| data.find());
+        Self { cabinet, data }
+    }
+
+    /// The config that [`change`] would start from.
+    pub fn config_to_change(&self) -> anyhow::Result<Config> {
+        let path = &self.cabinet.config;
+        let bytes = reload::contents(path)?.unwrap_or_default();
+        let config = Config::parse(&path.to_string_lossy(), &bytes)?;
+        Ok(if config.is_vacant() { self.config_in_force()?.unwrap_or(config) } else { config })
+    }
+
     /// What the cabinet runs on, or last ran on, which differs from an empty or invalid file.
     fn config_in_force(&self) -> anyhow::Result<Option<Config>> {
         let path = &self.cabinet.config;
@@ -121,7 +134,12 @@ fn get(target: &EditTarget, key: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result<()> {
+/// Sets each key, or unsets it by `None`, in one save.
+pub fn change(
+    target: &EditTarget,
+    edits: &[(String, Option<String>)],
+    stdout: &mut dyn Write,
+) -> anyhow::Result<()> {
     let Target { config: path, screen, running } = &target.cabinet;
     let name = path.to_string_lossy();
     // A message may quote a line that only the change would have written.
@@ -137,7 +155,7 @@ fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result
             (start, old) = (in_force.text().into(), Some(in_force));
         }
     }
-    let (bytes, new) = Config::edit(&name, &start, key, value).map_err(refused)?;
+    let (bytes, new) = Config::edit_keys(&name, &start, edits).map_err(refused)?;
     // If the old file did not fit this screen either, it is probably meant for another screen.
     if old.as_ref().is_none_or(|old| old.fits(screen.clone()).is_ok()) {
         new.fits(screen.clone()).map_err(refused)?;
@@ -155,15 +173,17 @@ fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result
         })?;
     }
 
-    let mut stdout = io::stdout().lock();
     let changes = old.as_ref().map(|old| new.changes_from(old)).unwrap_or_default();
     if !was_valid {
         writeln!(stdout, "{name} is valid again")?;
     } else if changes.is_empty() {
-        writeln!(stdout, "{key}: the value in force is the same as before")?;
+        for (key, _) in edits {
+            writeln!(stdout, "{key}: the value in force is the same as before")?;
+        }
     }
     changes.iter().try_for_each(|change| writeln!(stdout, "{change}"))?;
-    if was_empty && value.is_some() && running.is_none() && target.data.is_none() {
+    let sets_a_key = edits.iter().any(|(_, value)| value.is_some());
+    if was_empty && sets_a_key && running.is_none() && target.data.is_none() {
         let note = format!(
             "{name} was empty or missing, so every other key has its default; with --data, a \
              change to an empty file starts from that cabinet's last good config"
@@ -171,7 +191,7 @@ fn change(target: &EditTarget, key: &str, value: Option<&str>) -> anyhow::Result
         advise("note", [note]);
     }
     warn(&reload::with_owner_files(new.clone()));
-    advise("note", new.overrides(Some(key)));
+    advise("note", edits.iter().flat_map(|(key, _)| new.overrides(Some(key))));
     advise("note", old.iter().flat_map(|old| new.new_score_tables(old.json())));
     advise("note", running.is_some().then(|| "the running cabinet has applied it".into()));
     Ok(())

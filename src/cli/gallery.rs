@@ -1,12 +1,16 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
 
+use super::check::warn_of_files;
 use super::script::Screenshots;
 use crate::arcade::script::{EPOCH, Request, Script};
 use crate::arcade::{Setup, tour};
+use crate::config::Config;
+use crate::daemon::reload;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Size};
 use crate::engine::render::Picture;
@@ -18,12 +22,24 @@ const TITLE_FRAMES: usize = 14;
 const FRAME_MS: u16 = 60;
 /// The long side of a picture on the sheet, and of the animation, is at most this.
 const THUMBNAIL: i32 = 400;
+/// The keys taken from an owner's config. The tour needs the default games, timings and price.
+const LOOK: [&str; 8] = [
+    "cabinet.name",
+    "cabinet.language",
+    "cabinet.languages",
+    "cabinet.words",
+    "cabinet.logo",
+    "cabinet.font",
+    "cabinet.colour",
+    "scores.event",
+];
 
 /// Draw every screen, a contact sheet of them all, and a short animation
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cabinet gallery pictures                    Writes pictures/sheet.png, play.png and screens/
-  cabinet gallery pictures --size 720x1280    How the cabinet will look on that screen")]
+  cabinet gallery pictures --size 720x1280    How the cabinet will look on that screen
+  cabinet gallery pictures --config /etc/cabinet/cabinet.toml")]
 pub struct Args {
     /// Where to put the pictures
     folder: PathBuf,
@@ -33,13 +49,18 @@ pub struct Args {
     /// Leave out the animation
     #[arg(long)]
     still: bool,
+    /// A config whose name, words, logo, font and colour to show [default: the built-in ones]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
 }
 
-pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
+pub fn run(Args { folder, size, still, config }: Args) -> anyhow::Result<()> {
+    let config = config.as_deref().map_or_else(|| Ok(Config::default()), look_of)?;
+    let setup = Setup { config: Arc::new(config), ..Setup::on_screen(size) };
     let shrink = (size.width.max(size.height) + THUMBNAIL - 1) / THUMBNAIL;
     let mut screenshots = Screenshots::default();
     let mut thumbnails = Vec::new();
-    follow_tour(size, |name, script| {
+    follow_tour(&setup, |name, script| {
         let picture = screenshots.picture(script.arcade());
         thumbnails.push(picture.shrunk(shrink));
         save(&folder.join(format!("screens/{name}.png")), &picture.png()).map(|()| true)
@@ -53,7 +74,7 @@ pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
     let clips = GAMES.iter().flat_map(|game| game.tour.clips).map(|&clip| (clip, CLIP_FRAMES));
     for (clip, length) in [("title", TITLE_FRAMES)].into_iter().chain(clips) {
         // Filming takes time out of the tour, so each clip has a tour to itself.
-        follow_tour(size, |name, script| {
+        follow_tour(&setup, |name, script| {
             for _ in 0..if name == clip { length } else { 0 } {
                 frames.push(screenshots.picture(script.arcade()).shrunk(shrink));
                 script
@@ -66,20 +87,35 @@ pub fn run(Args { folder, size, still }: Args) -> anyhow::Result<()> {
     save(&folder.join("play.png"), &Picture::animated_png(&frames, FRAME_MS)?)
 }
 
+/// The default config, with the look of the one in this file.
+fn look_of(path: &Path) -> anyhow::Result<Config> {
+    let owners = reload::load(path)?;
+    let look = LOOK.iter().flat_map(|key| owners.settings(key));
+    let look: Vec<_> = look.map(|(key, value)| (key, Some(value))).collect();
+    let config =
+        reload::with_owner_files(Config::edit_keys(&path.to_string_lossy(), b"", &look)?.1);
+    warn_of_files(&config);
+    Ok(config)
+}
+
 /// Plays the tour, and stops at each screenshot for as long as `visit` says to go on.
 fn follow_tour(
-    size: Size,
+    setup: &Setup,
     mut visit: impl FnMut(&str, &mut Script) -> anyhow::Result<bool>,
 ) -> anyhow::Result<()> {
-    let mut script = Script::new(Setup::on_screen(size), EPOCH);
+    let mut script = Script::new(setup.clone(), EPOCH);
     for line in tour::tour().lines() {
         let request = script
             .play(line, &mut drop)
             .map_err(|error| anyhow!("the tour failed at `{line}`: {error}"))?;
-        if let Some(Request::Screenshot(name)) = request {
-            if !visit(name, &mut script)? {
-                break;
+        match request {
+            Some(Request::Screenshot(name)) if !visit(name, &mut script)? => break,
+            Some(Request::ReadFiles) => {
+                let mut config = script.arcade().config().clone();
+                config.owner_files = setup.config.owner_files.clone();
+                script.arcade_mut().set_config(config.into());
             }
+            _ => {}
         }
     }
     Ok(())

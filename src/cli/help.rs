@@ -8,7 +8,18 @@ use clap::builder::StyledStr;
 const GROUPS: [(&str, &[&str]); 4] = [
     (
         "Day to day",
-        &["status", "config", "scores", "audits", "service", "view", "screenshot", "help"],
+        &[
+            "status",
+            "config",
+            "scores",
+            "audits",
+            "backup",
+            "restore",
+            "service",
+            "view",
+            "screenshot",
+            "help",
+        ],
     ),
     (
         "Setting up and finding faults",

@@ -1,6 +1,7 @@
 //! The command line: one module for each command.
 
 mod audits;
+mod backup;
 mod bench;
 mod calibrate;
 mod check;
@@ -12,6 +13,7 @@ mod inputs;
 mod manual;
 mod play;
 mod reload;
+mod restore;
 mod run;
 mod scores;
 mod screenshot;
@@ -60,6 +62,8 @@ enum Command {
     Config(config::Args),
     Scores(scores::Args),
     Audits(audits::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
     Tune(tune::Args),
     Play(play::Args),
     Bench(bench::Args),
@@ -106,6 +110,8 @@ pub fn main() -> ExitCode {
         Command::Config(args) => config::run(args),
         Command::Scores(args) => scores::run(args),
         Command::Audits(args) => audits::run(args),
+        Command::Backup(args) => backup::run(args),
+        Command::Restore(args) => restore::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Gallery(args) => gallery::run(args),

@@ -6,9 +6,11 @@
 
 mod checks;
 mod edit;
+mod edit_keys;
 mod encoding;
 mod key_name;
 mod lookup;
+mod named_files;
 mod notes;
 mod owner_files;
 mod owner_pictures;
@@ -32,6 +34,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 pub use self::encoding::LARGEST_FILE;
+pub use self::named_files::NamedFile;
 pub use self::owner_files::OwnerFiles;
 pub use self::owner_pictures::OwnerPictures;
 pub use self::owner_text::OwnerText;

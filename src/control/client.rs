@@ -15,7 +15,7 @@ use super::protocol::{
     VersionedRequest, ViewerMessage,
 };
 use super::status::Status;
-use crate::arcade::{InForce, ScoreEdit};
+use crate::arcade::{InForce, Replays, ScoreEdit};
 use crate::config::Screen;
 use crate::engine::Millis;
 use crate::engine::geometry::{Rect, Size};
@@ -23,6 +23,8 @@ use crate::engine::render::Picture;
 use crate::input::Input;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
+/// A restore may have hundreds of replays to sync to a slow card.
+const RESTORE_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// The cabinet went away in the middle of a conversation.
 #[derive(Debug)]
@@ -68,6 +70,36 @@ pub fn config(socket: &Path) -> anyhow::Result<(String, Option<Screen>)> {
 
 pub fn records(socket: &Path) -> anyhow::Result<(Inspection, InForce)> {
     Connection::open(socket)?.ask(Request::Records)
+}
+
+/// As [`records`], with the replays.
+pub fn backup(socket: &Path) -> anyhow::Result<Inspection> {
+    let (mut inspection, replays): (Inspection, Replays) =
+        Connection::open(socket)?.ask(Request::Backup)?;
+    inspection.saved.replays = replays.into();
+    Ok(inspection)
+}
+
+/// A cabinet that waits for a restore. It takes up a committed one however this ends.
+pub struct Restoring(Connection);
+
+impl Restoring {
+    pub fn begin(socket: &Path) -> anyhow::Result<Self> {
+        let mut connection = Connection::open(socket)?;
+        connection.ask::<()>(Request::Restore)?;
+        Ok(Self(connection))
+    }
+
+    /// Returns once the restored data is in force and on the disk.
+    pub fn finish(mut self) -> anyhow::Result<()> {
+        let stream = self.0.0.get_ref();
+        stream.set_read_timeout(Some(RESTORE_TIMEOUT))?;
+        protocol::write_line(stream, &()).map_err(explain)?;
+        match self.0.read()? {
+            Answer::Ok(()) => Ok(()),
+            Answer::Error(refusal) => bail!(refusal),
+        }
+    }
 }
 
 /// Returns once the edited tables are on the disk.

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use super::protocol::Inspection;
 use super::status::Status;
-use crate::arcade::{InForce, ScoreEdit, State};
+use crate::arcade::{InForce, Saved, ScoreEdit, State};
 use crate::config::{Config, Screen};
 use crate::engine::Millis;
 use crate::engine::equipment::Switches;
@@ -32,6 +32,8 @@ pub enum Command {
 pub enum Change {
     Input(Input),
     EditScores(ScoreEdit, Reply<Result<(), String>>),
+    /// Answered once the restored data is in place on the disk.
+    Restore(Box<Restored>, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
 }
@@ -44,9 +46,17 @@ pub enum Query {
     Reload(Reply<Result<Vec<String>, String>>),
     Config(Reply<(String, Option<Screen>)>),
     Records(Reply<Deferred<(Inspection, InForce)>>),
+    /// Reads the data of a restore that is committed but not finished, if there is one.
+    Restored(Reply<Deferred<Option<Restored>>>),
     /// The listener gets each input that comes after the reply.
     Listen(Listener, Reply<()>),
     Frame(FrameRequest),
+}
+
+/// The data that `cabinet restore` has left for the cabinet.
+pub struct Restored {
+    pub id: String,
+    pub saved: Saved,
 }
 
 impl From<Change> for Command {

@@ -42,6 +42,11 @@ pub enum Request {
     Config,
     /// Answered with the scores and audits as the cabinet has them, and the tables in force.
     Records,
+    /// Answered with all the data that the cabinet has: an [`Inspection`], and the replays by name.
+    Backup,
+    /// After the answer the client commits its restore, and sends a line or hangs up. The cabinet
+    /// then takes the restore up, and answers again when it is on the disk.
+    Restore,
     EditScores {
         edit: ScoreEdit,
     },

@@ -25,6 +25,7 @@ pub const MOST_VIEWERS: usize = 8;
 const VIEWERS: Quota = Quota { kind: "viewers", limit: MOST_VIEWERS };
 /// Each holds as much memory as a viewer.
 const SCREENSHOTS: Quota = Quota { kind: "screenshots", limit: MOST_VIEWERS };
+const RESTORES: Quota = Quota { kind: "restores", limit: 2 };
 /// Inputs kept for a listener that is not reading. After that it is disconnected.
 const QUEUED_INPUTS: usize = 1024;
 
@@ -70,6 +71,14 @@ fn serve(
         Request::Reload => answer(stream, commands.ask(Query::Reload)?),
         Request::Config => answer(stream, Ok(commands.ask(Query::Config)?)),
         Request::Records => answer(stream, Ok(commands.ask(Query::Records)?())),
+        Request::Backup => {
+            let (inspection, _) = commands.ask(Query::Records)?();
+            answer(stream, Ok((&inspection, &inspection.saved.replays)))
+        }
+        Request::Restore if !connection.join_quota(RESTORES) => {
+            answer::<()>(stream, Err("another restore is under way; wait for it".into()))
+        }
+        Request::Restore => take_up_restore(reader, commands),
         Request::EditScores { edit } => {
             answer(stream, commands.ask(|reply| Change::EditScores(edit, reply))?)
         }
@@ -99,6 +108,19 @@ fn read_request(reader: &mut BufReader<&UnixStream>) -> Result<Request, String> 
 
 fn answer<T: Serialize>(stream: &UnixStream, outcome: Result<T, String>) -> io::Result<()> {
     protocol::write_line(stream, &outcome.map_or_else(Answer::Error, Answer::Ok))
+}
+
+/// A client that is killed hangs up, so the cabinet never goes on with a restored config and its
+/// old data.
+fn take_up_restore(mut reader: BufReader<&UnixStream>, commands: &CommandSender) -> io::Result<()> {
+    let stream = *reader.get_ref();
+    answer(stream, Ok(()))?;
+    _ = protocol::read_line::<()>(&mut reader, LONGEST_REQUEST);
+    let Some(restored) = commands.ask(Query::Restored)?() else { return answer(stream, Ok(())) };
+    // The config goes first, so that the restored data never meets the old one. If it is refused,
+    // the status says so.
+    _ = commands.ask(Query::Reload)?;
+    answer(stream, commands.ask(|reply| Change::Restore(restored.into(), reply))?)
 }
 
 fn send_inputs(stream: &UnixStream, commands: &CommandSender) -> io::Result<()> {

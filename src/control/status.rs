@@ -56,6 +56,9 @@ pub struct DaemonStatus {
     pub config_file: PathBuf,
     /// Why the file is not in force.
     pub config_error: Option<String>,
+    /// The same in one line, with what is in force instead.
+    #[serde(default)]
+    pub config_error_summary: Option<String>,
     pub data: PathBuf,
     pub store: StoreStatus,
     pub clock: ClockStatus,

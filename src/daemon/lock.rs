@@ -21,7 +21,7 @@ use crate::os::users;
 
 /// The file that names the holder. The lock itself is on the folder, so that it works on a full or
 /// read-only disk and ends with its process.
-const HOLDER_FILE: &str = "owner";
+pub const HOLDER_FILE: &str = "owner";
 const LARGEST_HOLDER_FILE: usize = 4096;
 const GROUP: &str = "cabinet";
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
@@ -49,7 +49,7 @@ impl fmt::Display for LockHolder {
         let Some(pid) = self.pid else { return write!(f, "another cabinet") };
         let command = fs::read_to_string(format!("/proc/{pid}/cmdline")).unwrap_or_default();
         match command.split('\0').nth(1) {
-            Some(name @ ("run" | "sim" | "script" | "scores")) => {
+            Some(name @ ("run" | "sim" | "script" | "scores" | "restore")) => {
                 write!(f, "`cabinet {name}` (process {pid})")
             }
             _ => write!(f, "process {pid}"),

@@ -90,7 +90,7 @@ fn warn<'a>(notes: impl IntoIterator<Item = &'a String>) {
 }
 
 /// The socket and status of the cabinet that has the data, if one does.
-fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Status)>> {
+pub fn running_cabinet(flags: &PathFlags) -> anyhow::Result<Option<(PathBuf, Status)>> {
     let folder = flags.data.data.as_deref();
     if let (Some(socket), None) = (&flags.socket.socket, folder) {
         return Ok(Some((socket.clone(), control::status(socket)?)));

@@ -1,13 +1,16 @@
 //! The binary as its users meet it. One test program holds every module, because each would
 //! otherwise be linked on its own.
 
+mod backup;
 mod config;
 mod daemon;
 mod devices;
+mod gallery;
 mod owner;
 mod released;
 mod scripts;
 mod sound;
+mod tune;
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

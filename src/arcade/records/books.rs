@@ -42,6 +42,15 @@ impl Books {
         books
     }
 
+    /// Takes other records as a start would, and returns those that it had.
+    pub fn replace(&mut self, saved: Saved) -> Saved {
+        let replaced = std::mem::replace(&mut self.saved, saved);
+        self.note_in_force();
+        self.refund_unfinished_game();
+        self.save();
+        replaced
+    }
+
     pub fn saved(&self) -> &Saved {
         &self.saved
     }

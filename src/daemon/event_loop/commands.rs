@@ -7,6 +7,7 @@ use crate::arcade::State;
 use crate::control::command::{Change, Command, CommandReceiver, Deferred, Listener, Query};
 use crate::control::status::{ClockStatus, DaemonStatus, Status};
 use crate::daemon::backend::Backend;
+use crate::daemon::store::restore;
 
 impl<B: Backend> EventLoop<B> {
     pub(super) fn receive_commands(&mut self, commands: &CommandReceiver) {
@@ -39,6 +40,19 @@ impl<B: Backend> EventLoop<B> {
                     }
                     Err(refusal) => _ = reply.try_send(Err(refusal)),
                 },
+                Change::Restore(restored, reply) => {
+                    self.store.take_up(*restored, |saved| {
+                        let replaced = self.arcade.restore(saved);
+                        let (coins, credits) =
+                            (replaced.ledger.total.coins, replaced.ledger.credits);
+                        log::warn!(
+                            "a backup is restored; the books that it replaces go to set-aside/ \
+                             (coins taken: {coins}, not yet spent: {credits})"
+                        );
+                        replaced
+                    });
+                    self.awaiting_disk.push(reply);
+                }
                 Change::Service(reply) => {
                     self.arcade.open_service();
                     _ = reply.try_send(());
@@ -73,6 +87,10 @@ impl<B: Backend> EventLoop<B> {
                     let in_force = self.arcade.in_force().clone();
                     _ = reply.try_send(Box::new(|| (inspect(), in_force)));
                 }
+                Query::Restored(reply) => {
+                    let data = self.paths.data.clone();
+                    _ = reply.try_send(Box::new(move || restore::read_committed(&data)));
+                }
                 Query::Listen(listener, reply) => {
                     self.listeners.retain(Listener::is_connected);
                     self.listeners.push(listener);
@@ -103,6 +121,7 @@ impl<B: Backend> EventLoop<B> {
             size: self.presenter.size().to_string(),
             config_file: absolute_utf8(&self.paths.config),
             config_error: self.settings.error().map(String::from),
+            config_error_summary: self.settings.problem().map(String::from),
             data: absolute_utf8(&self.paths.data),
             store: self.store.status(),
             clock: ClockStatus { time, source: self.time_source },

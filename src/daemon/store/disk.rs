@@ -15,17 +15,21 @@ pub fn replace(
     bytes: &[u8],
     set_metadata: impl FnOnce(&File) -> io::Result<()>,
 ) -> io::Result<()> {
+    replace_with(path, |mut file| file.write_all(bytes).and_then(|()| set_metadata(file)))
+}
+
+/// As [`replace`], where `fill` gives the new file its contents too.
+pub fn replace_with(path: &Path, fill: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
     let temporary = path
         .with_file_name(format!(".{}.new", path.file_name().unwrap_or_default().to_string_lossy()));
     let write = || {
         // Removed first, because a file left at this name may be a symbolic link.
         remove(&temporary)?;
-        let mut file =
-            OpenOptions::new().write(true).create_new(true).mode(0o600).open(&temporary)?;
-        file.write_all(bytes)?;
-        set_metadata(&file)?;
+        let file = OpenOptions::new().write(true).create_new(true).mode(0o600).open(&temporary)?;
+        fill(&file)?;
         file.sync_all()?;
         drop(file);
+        stop_if_asked();
         fs::rename(&temporary, path)
     };
     write().inspect_err(|_| drop(fs::remove_file(&temporary)))?;
@@ -123,24 +127,59 @@ pub fn make_folder(folder: &Path) -> io::Result<()> {
     if !folder.is_dir() {
         folder.parent().filter(|it| it.file_name().is_some()).map_or(Ok(()), make_folder)?;
         fs::create_dir_all(folder)?;
-        give_to_folders_owner(&File::open(folder)?, folder);
+        share_as_parent(folder)?;
         sync_folder_of(folder)?;
     }
     Ok(())
 }
 
-/// A file that `sudo cabinet scores reset` writes must still belong to the service. For other users
-/// the call fails, and is not needed.
+/// Gives a new folder to its parent's owner, and to the parent's group the rights that it has
+/// there, whatever the umask.
+pub fn share_as_parent(folder: &Path) -> io::Result<()> {
+    let (file, parent) = (File::open(folder)?, fs::metadata(folder_of(folder))?);
+    give_to_folders_owner(&file, folder);
+    let ours = file.metadata()?;
+    let mode = ours.mode() | (parent.mode() & 0o070);
+    if ours.gid() == parent.gid() && mode != ours.mode() {
+        // Some file systems have no modes.
+        drop(file.set_permissions(Permissions::from_mode(mode)));
+    }
+    Ok(())
+}
+
+/// A file that `sudo cabinet scores reset` writes must still belong to the service.
 fn give_to_folders_owner(file: &File, path: &Path) {
     if let Ok(folder) = fs::metadata(folder_of(path)) {
-        drop(unix::fchown(file, Some(folder.uid()), Some(folder.gid())));
+        give_to_owner_of(file, &folder);
     }
 }
 
-fn sync_folder_of(path: &Path) -> io::Result<()> {
+/// Only root can give a file away, but a member of the group can give it to the group.
+pub fn give_to_owner_of(file: &File, other: &fs::Metadata) {
+    let (user, group) = (Some(other.uid()), Some(other.gid()));
+    drop(unix::fchown(file, user, group).or_else(|_| unix::fchown(file, None, group)));
+}
+
+/// Makes it last that `path` has been made, renamed or removed.
+pub fn sync_folder_of(path: &Path) -> io::Result<()> {
+    stop_if_asked();
     File::open(folder_of(path))?.sync_all()
 }
 
-fn folder_of(path: &Path) -> &Path {
+/// Lets a test end the process at the step that it names, as a power cut would. Each change to a
+/// folder is followed by such a step.
+fn stop_if_asked() {
+    #[cfg(debug_assertions)]
+    {
+        use std::sync::atomic::{AtomicU32, Ordering};
+        static STEPS: AtomicU32 = AtomicU32::new(0);
+        let step = STEPS.fetch_add(1, Ordering::Relaxed);
+        if std::env::var("CABINET_STOP_AT_STEP").is_ok_and(|last| last.parse() == Ok(step)) {
+            std::process::exit(99);
+        }
+    }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

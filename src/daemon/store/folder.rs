@@ -2,14 +2,16 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
 use super::record::Record;
 use super::record_file::{REFUSED, RecordFile};
 use super::set_aside::FileCopy;
-use super::{ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, replays, set_aside};
+use super::{
+    ADJUSTMENTS, DAYS, LAST_GOOD, LEDGER, SCORES, disk, from_json, replays, restore, set_aside,
+};
 use crate::arcade::{Replays, Saved};
 use crate::engine::words::counted;
 
@@ -22,12 +24,15 @@ pub struct Contents {
     pub revision: u64,
     pub saved: Saved,
     pub last_good: Option<Arc<str>>,
+    /// What the cabinet had when it took up a restore, until the writer has put that away. It
+    /// travels with the restored data so that the writer can never meet the two out of order.
+    pub replaced: Option<Arc<Mutex<Option<Contents>>>>,
 }
 
 impl Contents {
     /// The text of each record, in the order of writing. Scores come before the ledger, which marks
     /// their game as finished, and so do the days, which take over the ledger's old page.
-    fn texts(&self) -> [(Record, String); 5] {
+    pub fn texts(&self) -> [(Record, String); 5] {
         fn json(value: &impl Serialize) -> String {
             serde_json::to_string(value).expect("a record has only text for keys") + "\n"
         }
@@ -40,7 +45,7 @@ impl Contents {
         ]
     }
 
-    fn replays(&self) -> impl Iterator<Item = (&String, &Arc<str>)> {
+    pub fn replays(&self) -> impl Iterator<Item = (&String, &Arc<str>)> {
         self.saved.replays.iter().filter(|(name, script)| replays::can_store(name, script))
     }
 }
@@ -76,39 +81,50 @@ pub struct Folder {
     replays: Replays,
     /// Some replays on the disk belong to no score.
     has_orphans: bool,
+    /// A restore has been taken up, and its files must be put in place before any other is written.
+    is_restoring: bool,
     notes: Vec<String>,
 }
 
 impl Folder {
     /// Reads the folder, and changes nothing.
     pub fn open(path: &Path, lock: LockFolder) -> (Self, Contents) {
-        let (identity, path) = (disk::identity(path), path.to_owned());
-        let (files, replays, notes) = Default::default();
-        let mut folder = Self { path, lock, identity, files, replays, has_orphans: false, notes };
+        let (identity, files, replays, has_orphans, notes) = Default::default();
+        let source = restore::folder_in_force(path);
+        let is_restoring = source != path;
+        let mut folder =
+            Self { path: source, lock, identity, files, replays, has_orphans, is_restoring, notes };
+        let contents = folder.load();
+        folder.path = path.into();
+        (folder, contents)
+    }
+
+    fn load(&mut self) -> Contents {
+        (self.identity, self.files) = (disk::identity(&self.path), Vec::new());
         let mut needs_repair = Vec::new();
         let mut saved = Saved {
-            scores: folder.read(SCORES, from_json, &mut needs_repair).unwrap_or_default(),
-            days: folder.read(DAYS, from_json, &mut needs_repair).unwrap_or_default(),
-            ledger: folder.read(LEDGER, from_json, &mut needs_repair).unwrap_or_default(),
-            adjustments: folder.read(ADJUSTMENTS, from_json, &mut needs_repair).unwrap_or_default(),
-            replays: replays::read(&folder.path).into(),
+            scores: self.read(SCORES, from_json, &mut needs_repair).unwrap_or_default(),
+            days: self.read(DAYS, from_json, &mut needs_repair).unwrap_or_default(),
+            ledger: self.read(LEDGER, from_json, &mut needs_repair).unwrap_or_default(),
+            adjustments: self.read(ADJUSTMENTS, from_json, &mut needs_repair).unwrap_or_default(),
+            replays: replays::read(&self.path).into(),
         };
-        let last_good = folder.read(LAST_GOOD, |text| Ok(text.into()), &mut needs_repair);
+        let last_good = self.read(LAST_GOOD, |text| Ok(text.into()), &mut needs_repair);
 
         let found = saved.replays.len();
         saved.forget_orphans();
-        folder.replays.clone_from(&saved.replays);
-        if folder.file(SCORES).is_ours() {
-            folder.has_orphans = saved.replays.len() < found;
-            replays::remove_temporary_files(&folder.path);
+        self.replays.clone_from(&saved.replays);
+        if self.file(SCORES).is_ours() {
+            self.has_orphans = saved.replays.len() < found;
+            replays::remove_temporary_files(&self.path);
         }
-        let contents = Contents { revision: 0, saved, last_good };
+        let contents = Contents { revision: 0, saved, last_good, replaced: None };
         for (record, text) in contents.texts() {
             if !needs_repair.contains(&record) {
-                folder.file(record).mark_saved(&text);
+                self.file(record).mark_saved(&text);
             }
         }
-        (folder, contents)
+        contents
     }
 
     fn read<T>(
@@ -132,6 +148,10 @@ impl Folder {
         &self.path
     }
 
+    pub fn is_restoring(&self) -> bool {
+        self.is_restoring
+    }
+
     pub fn take_notes(&mut self) -> impl Iterator<Item = String> {
         self.notes.drain(..)
     }
@@ -139,12 +159,40 @@ impl Folder {
     /// With nothing new to save it touches nothing, so a backup that has been copied in is still
     /// there for the next start.
     pub fn save(&mut self, wanted: &Contents) -> Outcome {
+        if let Err(outcome) = self.finish_restore(wanted) {
+            return outcome;
+        }
         let texts = wanted.texts();
         let stale = self.stale_files(wanted, &texts);
         if stale.is_empty() && !self.has_orphans && !self.files.iter().any(RecordFile::is_damaged) {
             return Outcome::default();
         }
         self.write(wanted, &texts, stale)
+    }
+
+    /// Saves what a restore replaces, so that it is set aside whole, and puts the restored files in
+    /// place. After a failure it goes on from where it was.
+    fn finish_restore(&mut self, wanted: &Contents) -> Result<(), Outcome> {
+        let failed = |error| {
+            let unsaved_files = [SCORES, DAYS, LEDGER].map(|record| record.file.into()).into();
+            Outcome { unsaved_files, error: Some(error) }
+        };
+        if let Some(replaced) = &wanted.replaced {
+            let mut replaced = replaced.lock().unwrap_or_else(PoisonError::into_inner);
+            if let Some(ours) = &*replaced {
+                if self.close(ours).error.is_some() {
+                    self.set_aside_ours(ours).map_err(failed)?;
+                }
+                (*replaced, self.is_restoring) = (None, true);
+            }
+        }
+        if self.is_restoring {
+            (self.lock)().and_then(|()| restore::finish(&self.path)).map_err(failed)?;
+            self.notes.extend(set_aside::trim(&self.path));
+            self.is_restoring = false;
+            self.load();
+        }
+        Ok(())
     }
 
     fn write(
@@ -224,7 +272,7 @@ impl Folder {
             let name = self.path.display();
             self.note_set_aside(format!(
                 "another program changed {} in {name} while the cabinet ran, so what it put there \
-                 is set aside in {}; to restore a backup, stop the cabinet first",
+                 is set aside in {}; to restore a backup, use `cabinet restore`",
                 counted(foreign.len() as u64, "file"),
                 aside.display(),
             ));
@@ -307,7 +355,7 @@ impl Folder {
     }
 
     pub fn replacement_warning(&self) -> Option<String> {
-        self.is_replaced().then(|| {
+        (!self.is_restoring && self.is_replaced()).then(|| {
             format!(
                 "another program has changed the files in {}, and the cabinet goes on with its \
                  own; restart it before the next coin or game to use them instead",
@@ -319,6 +367,9 @@ impl Folder {
     /// The last save. If another program has replaced the files, as when a backup is copied in
     /// before a restart, they stay for the next start and our data is set aside.
     pub fn close(&mut self, wanted: &Contents) -> Outcome {
+        if let Err(outcome) = self.finish_restore(wanted) {
+            return outcome;
+        }
         let texts = wanted.texts();
         let stale = self.stale_files(wanted, &texts);
         let outcome = if self.is_replaced() {

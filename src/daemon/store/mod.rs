@@ -11,21 +11,25 @@
 //! | `replays/` | a script for each record |
 //! | `damaged/` | files that failed their check |
 //! | `set-aside/` | intact files that would otherwise have been overwritten or deleted |
+//! | `restoring/` | a backup on its way in: see [`restore`] |
 //!
 //! A [`Store`] needs its folder locked, by the caller or by the function given to
 //! [`Store::open_with_lock`]. [`read`] needs no lock.
 
 pub mod disk;
+pub mod files;
 mod folder;
 pub mod record;
 mod record_file;
 mod replays;
-mod set_aside;
+pub mod restore;
+pub mod set_aside;
 mod unsaved;
 mod writer;
 
 use std::io;
 use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -37,6 +41,7 @@ pub use self::unsaved::Unsaved;
 use self::writer::Writer;
 use crate::arcade::{Adjustments, Days, Ledger, Saved, Scores};
 use crate::config::Config;
+use crate::control::command::Restored;
 use crate::control::protocol::Inspection;
 use crate::control::status::StoreStatus;
 use crate::os::latest::{self, LatestSender};
@@ -46,6 +51,7 @@ const LEDGER: Record = Record { file: "ledger.dat", version: Ledger::VERSION };
 const DAYS: Record = Record { file: "days.dat", version: Days::VERSION };
 const ADJUSTMENTS: Record = Record { file: "adjustments.dat", version: Adjustments::VERSION };
 const LAST_GOOD: Record = Record { file: "last-good.toml", version: 1 };
+const RECORDS: [Record; 5] = [SCORES, LEDGER, DAYS, ADJUSTMENTS, LAST_GOOD];
 
 const RETRY: Duration = Duration::from_secs(10);
 /// A command that asks for the records waits this long for a save that is under way.
@@ -59,11 +65,14 @@ pub struct Store {
     queue: Option<LatestSender<Contents>>,
     writer: Writer,
     thread: Option<JoinHandle<()>>,
+    /// The id of the restore that was last taken up.
+    restored: Option<String>,
 }
 
 /// The scores and audits in a folder, and a note on each file that could not be used. Changes
 /// nothing, so it is safe while the cabinet runs.
 pub fn read(folder: &Path) -> (Saved, Vec<String>) {
+    let folder = &restore::folder_in_force(folder);
     let (scores, ledger) = (SCORES.read(folder, from_json), LEDGER.read(folder, from_json));
     let days = DAYS.read(folder, from_json);
     let notes = [scores.notes(folder), ledger.notes(folder), days.notes(folder)].concat();
@@ -79,7 +88,8 @@ pub fn read(folder: &Path) -> (Saved, Vec<String>) {
 /// The config that the cabinet with this folder last ran on, read as if it were still at `path`.
 /// Changes nothing, as [`read`].
 pub fn last_good_config(folder: &Path, path: &Path) -> Option<Config> {
-    let text = LAST_GOOD.read(folder, |text| Ok(text.to_owned())).value?;
+    let text =
+        LAST_GOOD.read(&restore::folder_in_force(folder), |text| Ok(text.to_owned())).value?;
     Config::parse(&path.to_string_lossy(), text.as_bytes()).ok()
 }
 
@@ -97,10 +107,12 @@ impl Store {
 
     fn retrying_after(retry: Duration, path: &Path, lock: LockFolder) -> io::Result<(Self, Saved)> {
         let (folder, contents) = Folder::open(path, lock);
+        let restored = folder.is_restoring().then(|| restore::committed(path)).flatten();
         let (queue, queued) = latest::channel();
         let (writer, thread) = Writer::start(folder, contents.clone(), queued, retry)?;
         let saved = contents.saved.clone();
-        let mut store = Self { contents, queue: Some(queue), writer, thread: Some(thread) };
+        let mut store =
+            Self { contents, queue: Some(queue), writer, thread: Some(thread), restored };
         store.send();
         Ok((store, saved))
     }
@@ -108,6 +120,17 @@ impl Store {
     pub fn save(&mut self, saved: Saved) {
         self.contents.saved = saved;
         self.send();
+    }
+
+    /// Goes on with restored data. `swap` gives it to the arcade, and returns what that had, which
+    /// is set aside. Does nothing for a restore that has been taken up already.
+    pub fn take_up(&mut self, Restored { id, saved }: Restored, swap: impl FnOnce(Saved) -> Saved) {
+        if self.restored.as_ref() != Some(&id) {
+            let ours = Contents { saved: swap(saved.clone()), ..self.contents.clone() };
+            self.contents.replaced = Some(Arc::new(Mutex::new(Some(ours))));
+            self.restored = Some(id);
+            self.save(saved);
+        }
     }
 
     /// Keeps a config for a start at which the file is bad.

@@ -78,11 +78,15 @@ impl Record {
         [folder.join(self.file), folder.join(format!("{}.copy", self.file))]
     }
 
+    /// The file that holds `text`.
+    pub fn contents(self, text: &str) -> String {
+        let (Self { file, version }, checksum) = (self, crc32fast::hash(text.as_bytes()));
+        format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}")
+    }
+
     /// The first copy is written first, so it is never the older. Returns the file's checksum.
     pub fn write(self, folder: &Path, text: &str) -> io::Result<u32> {
-        let Self { file, version } = self;
-        let checksum = crc32fast::hash(text.as_bytes());
-        let contents = format!("# cabinet {file} version {version} crc32 {checksum:08x}\n{text}");
+        let contents = self.contents(text);
         if contents.len() > Self::LARGEST {
             return Err(ErrorKind::FileTooLarge.into());
         }

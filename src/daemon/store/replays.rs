@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::disk;
 use crate::arcade::Replays;
 
-const FOLDER: &str = "replays";
+pub const FOLDER: &str = "replays";
 /// In bytes: one replay, and all of those that are read into memory.
 const LARGEST: usize = 1 << 20;
 const LARGEST_IN_ALL: usize = 16 << 20;

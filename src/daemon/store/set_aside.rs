@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::disk;
 
-const FOLDER: &str = "set-aside";
+pub const FOLDER: &str = "set-aside";
 /// Past this many numbered folders, the oldest is deleted.
 pub const MOST: usize = 50;
 

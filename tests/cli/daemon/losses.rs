@@ -6,37 +6,37 @@ const PAID: &str = "cabinet.games = ['moles']\nmoles.up_time = '5s'\ncredits.coi
 const SIM: &str = "sim --port 0 --data data";
 
 impl Home {
-    fn paid() -> (Self, Server) {
+    pub(super) fn paid() -> (Self, Server) {
         let home = Self::with_config(PAID);
         let sim = home.restart();
         (home, sim)
     }
 
-    fn restart(&self) -> Server {
+    pub(super) fn restart(&self) -> Server {
         let sim = self.start(&mut self.command(SIM));
         self.is_saved();
         sim
     }
 
-    fn is_saved(&self) {
+    pub(super) fn is_saved(&self) {
         eventually(|| self.status()["store"]["unsaved"] == 0);
     }
 
-    fn pay(&self) {
+    pub(super) fn pay(&self) {
         let credits = self.status()["credits"].as_u64().unwrap();
         self.player().press("coin");
         eventually(|| self.status()["credits"] == credits + 1);
     }
 
-    fn price(&self) -> Value {
+    pub(super) fn price(&self) -> Value {
         self.status()["config"]["credits"]["coins_per_game"].take()
     }
 
-    fn lines(&self, command: &str) -> Vec<Value> {
+    pub(super) fn lines(&self, command: &str) -> Vec<Value> {
         self.succeeds(command).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    fn scores(&self, folder: &str) -> Vec<Value> {
+    pub(super) fn scores(&self, folder: &str) -> Vec<Value> {
         let listed = self.lines(&format!("scores --json --all --data {folder}"));
         listed.iter().map(|entry| entry["score"].clone()).collect()
     }
@@ -49,7 +49,7 @@ impl Home {
     }
 
     /// Fills a folder with a game of the moles by each of three modelled players.
-    fn three_scores(&self, folder: &str) -> Vec<Value> {
+    pub(super) fn three_scores(&self, folder: &str) -> Vec<Value> {
         for player in ["child", "casual", "expert"] {
             let game =
                 format!("press start; tap moles; bot {player}; press start; until moles.over");
@@ -59,7 +59,7 @@ impl Home {
     }
 
     /// A folder at the name of a record's temporary file makes its saves fail, for root too.
-    fn block_saves(&self) {
+    pub(super) fn block_saves(&self) {
         for record in ["scores", "ledger"] {
             fs::create_dir(self.path(&format!("data/.{record}.dat.new"))).unwrap();
         }
@@ -67,7 +67,7 @@ impl Home {
 }
 
 impl Server {
-    fn stop(mut self) -> Option<i32> {
+    pub(super) fn stop(mut self) -> Option<i32> {
         self.process.signal(Signal::TERM);
         self.process.end().code()
     }

@@ -1,6 +1,8 @@
 //! The main loop and its clients, met through `cabinet sim`.
 
+mod backup;
 mod losses;
+mod monitoring;
 mod panics;
 mod reloading;
 mod scores;

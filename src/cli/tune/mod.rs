@@ -1,15 +1,17 @@
+mod target;
+
 use std::io::{self, IsTerminal, Write};
 
-use anyhow::Context;
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
 use super::check::{TargetFlags, advise};
-use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile, propose};
+use super::config::{self, EditTarget};
+use crate::arcade::balance::{Forecast, LONGEST_ROUND, percentile};
 use crate::config::Config;
+use crate::daemon::paths::DataFlag;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::engine::geometry::Size;
 use crate::games::{self, CLASSIC, Game, Mode, Skill};
 use crate::schema::{format_duration, parse_duration};
 
@@ -26,6 +28,7 @@ const BARS: usize = 20;
 #[command(after_help = "Examples:
   cabinet tune                        Every game, under the cabinet's config
   cabinet tune moles --target 90s     The lines that give a casual player that long
+  cabinet tune snake --target 60s --player child --apply
   cabinet tune --config draft.toml    Try a change before making it
 
 The players are models, not measurements. `cabinet audits` shows how real people fare.")]
@@ -39,14 +42,22 @@ pub struct Args {
     /// Model only players who aim with a stick, in a game that is aimed
     #[arg(long, conflicts_with = "target")]
     stick: bool,
-    /// Propose settings that make a casual player's game this long
+    /// Model only this player [default: each one; with --target, casual]
+    #[arg(long, value_name = "NAME", value_parser = Skill::named)]
+    player: Option<Skill>,
+    /// Propose settings that make that player's game this long
     #[arg(long, value_name = "DURATION", value_parser = target)]
     target: Option<Millis>,
+    /// Write the proposed settings to the config file, as `cabinet config set` would
+    #[arg(long, requires = "target")]
+    apply: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     target_flags: TargetFlags,
+    #[command(flatten)]
+    data: DataFlag,
 }
 
 fn target(text: &str) -> Result<Millis, String> {
@@ -56,24 +67,40 @@ fn target(text: &str) -> Result<Millis, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let config = args.target_flags.config.load_or_default()?;
+    let to_change = args.apply.then(|| EditTarget::new(&args.target_flags, &args.data));
+    let config = match &to_change {
+        Some(cabinet) => cabinet.config_to_change()?,
+        None => args.target_flags.config.load_or_default()?,
+    };
     let screen = args.target_flags.resolve().screen;
     advise("warning", config.fits(screen.clone()).err().map(|misfit| misfit.summary()));
     let screen = screen.picture(&config);
     let names = args.game.clone().map_or_else(|| config.cabinet.games.clone(), |game| vec![game]);
+    let mut edits = Vec::new();
     for (index, game) in names.iter().filter_map(|name| games::find(name)).enumerate() {
         let progress = |share: usize| show_progress((index * 100 + share) / names.len());
         let mode = game.mode(&args.mode).map_err(anyhow::Error::msg)?;
         progress(0);
         let report = match args.target {
-            Some(target) => proposal((game, mode), &config, screen, target, args.json)?,
+            Some(length) => {
+                let wanted = (args.player.unwrap_or(Skill::CASUAL), length);
+                let found = target::Found::search((game, mode), &config, screen, wanted);
+                show_progress(100);
+                let found = found?;
+                if args.apply {
+                    edits.extend(found.edits(&config)?);
+                }
+                if args.json { found.json_line() } else { found.toml() }
+            }
             None if mode.players > 1 => {
+                let pairings = args.player.map_or(PAIRINGS.into(), |player| vec![[player; 2]]);
                 let forecast = |(done, players): (usize, [Skill; 2])| {
-                    progress(done * 100 / PAIRINGS.len());
+                    progress(done * 100 / pairings.len());
                     let players = players.map(|skill| Skill { by_stick: args.stick, ..skill });
                     (players, Forecast::new((game, mode), &config, screen, &players, MATCHES))
                 };
-                let forecasts: Vec<_> = PAIRINGS.into_iter().enumerate().map(forecast).collect();
+                let forecasts: Vec<_> =
+                    pairings.iter().copied().enumerate().map(forecast).collect();
                 if args.json {
                     match_lines((game, mode), &forecasts)
                 } else {
@@ -81,7 +108,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 }
             }
             None => {
-                let players = players(game, &config, &args);
+                let mut players = players(game, &config, &args);
+                players.retain(|it| args.player.is_none_or(|only| only.name == it.name));
                 let forecasts = players.iter().enumerate().map(|(done, &player)| {
                     progress(done * 100 / players.len());
                     (player, Forecast::new((game, mode), &config, screen, &[player], ROUNDS))
@@ -97,10 +125,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         show_progress(100);
         write!(io::stdout(), "{report}")?;
     }
-    Ok(())
+    match to_change {
+        // Standard output has only JSON.
+        Some(cabinet) if args.json => config::change(&cabinet, &edits, &mut io::stderr()),
+        Some(cabinet) => config::change(&cabinet, &edits, &mut io::stdout()),
+        None => Ok(()),
+    }
 }
 
-/// Draws a bar on a terminal, and at 100 wipes it.
 /// A table also has players by stick, where a stick can aim. JSON has one line for each kind of
 /// player, so it has those only on request, or where the config has every cabinet aim by stick.
 fn players(game: &Game, config: &Config, args: &Args) -> Vec<Skill> {
@@ -115,6 +147,7 @@ fn players(game: &Game, config: &Config, args: &Args) -> Vec<Skill> {
     }
 }
 
+/// Draws a bar on a terminal, and at 100 wipes it.
 fn show_progress(percent: usize) {
     if io::stderr().is_terminal() {
         let bar = format!("playing [{:<25}]", "#".repeat(percent / 4));
@@ -159,24 +192,28 @@ fn table((game, mode): (&Game, &Mode), config: &Config, forecasts: &[(Skill, For
     let span = longest.unwrap_or(0).next_multiple_of(20_000).max(20_000);
     let difficulty = config.difficulty(game);
     let mode = if mode.name == CLASSIC { String::new() } else { format!(", {},", mode.name) };
+    // The column is left out where it would read 0.0 throughout, as in a game without levels.
+    let has_levels = forecasts.iter().any(|(_, forecast)| forecast.mean_levels_cleared() >= 0.05);
+    let levels = |text: &str| if has_levels { format!("{text:>8}") } else { String::new() };
     let mut table = format!(
         "{}{mode} on {difficulty}, {ROUNDS} games for each modelled player\n  \
-         player   length  10% to 90%    score  levels  lengths from 0 to {} s\n",
+         player   length  10% to 90%    score{}  lengths from 0 to {} s\n",
         game.name,
+        levels("levels"),
         seconds(span),
     );
     for (player, forecast) in forecasts {
-        if player.by_stick && player.name == Skill::PLAYERS[0].name {
+        if player.by_stick && player.name == forecasts[0].0.name {
             table += "  by stick:\n";
         }
         let [short, long] = [10, 90].map(|percent| seconds(percentile(&forecast.lengths, percent)));
         table += &format!(
-            "  {:<7}{:>6} s  {:<12}{:>7}{:>8.1}  |{}|\n",
+            "  {:<7}{:>6} s  {:<12}{:>7}{}  |{}|\n",
             player.name,
             seconds(forecast.median_length()),
             format!("{short} to {long} s"),
             forecast.median_score(),
-            forecast.mean_levels_cleared(),
+            levels(&format!("{:.1}", forecast.mean_levels_cleared())),
             histogram(&forecast.lengths, span),
         );
     }
@@ -235,35 +272,4 @@ fn histogram(lengths: &[Millis], span: Millis) -> String {
     let tallest = counts.into_iter().max().unwrap_or(0).max(1);
     let blocks = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
     counts.into_iter().map(|count| blocks[(8 * count).div_ceil(tallest)]).collect()
-}
-
-fn proposal(
-    (game, mode): (&Game, &Mode),
-    config: &Config,
-    screen: Size,
-    target: Millis,
-    json: bool,
-) -> anyhow::Result<String> {
-    let proposal =
-        propose((game, mode), config, screen, target, ROUNDS / 2).with_context(|| {
-            format!("no valid settings for {} were found; check the config first", game.name)
-        })?;
-    let (median, is_near) =
-        (seconds(proposal.median_length), proposal.median_length.abs_diff(target) <= target / 6);
-    if json {
-        let settings = proposal.lines.iter().map(|(key, value)| {
-            (format!("{}.{key}", game.name), serde_json::from_str(value).unwrap_or(Value::Null))
-        });
-        let settings: serde_json::Map<_, _> = settings.collect();
-        let line = json!({ "game": game.name, "player": "casual", "target_s": seconds(target), "median_s": median, "set": settings });
-        return Ok(with_mode(line, mode));
-    }
-    let verdict = if is_near { "" } else { ", the nearest that these keys come" };
-    let lines: Vec<_> =
-        proposal.lines.iter().map(|(key, value)| format!("{key} = {value}")).collect();
-    Ok(format!(
-        "# A casual player's game lasts about {median} s{verdict}.\n[{}]\n{}\n\n",
-        game.name,
-        lines.join("\n")
-    ))
 }

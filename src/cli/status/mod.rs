@@ -1,5 +1,8 @@
 //! `cabinet status`
 
+mod check;
+mod metrics;
+
 use std::io::{self, Write};
 
 use crate::control;
@@ -16,17 +19,32 @@ use crate::os::logging;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cabinet status
-  cabinet status --json | jq .config_error")]
+  cabinet status --json | jq .config_error
+  cabinet status --check      For cron: silent when all is well
+  cabinet status --metrics    For node_exporter's textfile collector")]
 pub struct Args {
     /// Print the whole state as one JSON object
-    #[arg(long)]
+    #[arg(long, group = "form")]
     json: bool,
+    /// Print a line for each fault in the config, the saving or a device, and then exit with 1
+    #[arg(long, group = "form")]
+    check: bool,
+    /// Print takings and health in Prometheus's text format, even if no cabinet answers
+    #[arg(long, group = "form")]
+    metrics: bool,
     #[command(flatten)]
     socket: SocketFlag,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
     let (socket, mut out) = (args.socket.find(), io::stdout().lock());
+    if args.check {
+        check::run(&socket, &mut out);
+        return Ok(());
+    }
+    if args.metrics {
+        return Ok(out.write_all(metrics::text(&socket).as_bytes())?);
+    }
     if args.json {
         return Ok(writeln!(out, "{}", control::status_json(&socket)?)?);
     }
