@@ -7,7 +7,7 @@ use clap::builder::StyledStr;
 
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Day to day", &["status", "config", "scores", "service", "view", "screenshot", "help"]),
-    ("Money", &["audits", "collect", "credits"]),
+    ("Money and backups", &["audits", "collect", "credits", "backup", "restore"]),
     (
         "Setting up and finding faults",
         &["doctor", "check", "reload", "inputs", "calibrate", "play", "tune", "words", "run"],

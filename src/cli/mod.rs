@@ -1,6 +1,7 @@
 //! The command line: one module for each command.
 
 mod audits;
+mod backup;
 mod bench;
 mod calibrate;
 mod check;
@@ -15,6 +16,7 @@ mod inputs;
 mod manual;
 mod play;
 mod reload;
+mod restore;
 mod run;
 mod scores;
 mod screenshot;
@@ -66,6 +68,8 @@ enum Command {
     Audits(audits::Args),
     Collect(collect::Args),
     Credits(credits::Args),
+    Backup(backup::Args),
+    Restore(restore::Args),
     Tune(tune::Args),
     Play(play::Args),
     Bench(bench::Args),
@@ -115,6 +119,8 @@ pub fn main() -> ExitCode {
         Command::Audits(args) => audits::run(args),
         Command::Collect(args) => collect::run(args),
         Command::Credits(args) => credits::run(args),
+        Command::Backup(args) => backup::run(args),
+        Command::Restore(args) => restore::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Gallery(args) => gallery::run(args),

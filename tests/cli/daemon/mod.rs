@@ -1,7 +1,9 @@
 //! The main loop and its clients, met through `cabinet sim`.
 
+mod backup;
 mod losses;
 mod money;
+mod monitoring;
 mod panics;
 mod reloading;
 mod scores;
