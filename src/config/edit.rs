@@ -10,15 +10,16 @@ pub fn set(text: &str, key: &str, typed: &str) -> Result<String, Problem> {
     if key == schedule::NAME {
         return set_schedule(text, typed);
     }
+    let scheduled = schedule::find_in_entry(text, key);
+    let key = scheduled.as_ref().map_or(key, |(key, _)| key);
     let literal = key_name::with_kind(key, |kind| {
         let literal = spelling::literal(kind, typed);
         read::read_value(key, kind, &literal).map(|_| literal)
     })?
     .map_err(|problem| with_meaning(problem, key))?;
     let document = parse(text)?;
-    if let Some(span) =
-        find(&document, key).filter(|item| is_plain_value(item)).and_then(Item::span)
-    {
+    let usual = || find(&document, key).filter(|item| is_plain_value(item)).and_then(Item::span);
+    if let Some(span) = scheduled.map(|(_, span)| span).or_else(usual) {
         return Ok([&text[..span.start], &literal, &text[span.end..]].concat());
     }
     let text = unset(text, key)?;

@@ -12,6 +12,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use super::problems::Span;
 use super::spelling::{quoted, spell};
 use super::{Config, key_name, lookup};
 use crate::schema::hours::{self, Hours};
@@ -46,6 +47,7 @@ pub type Combination = Vec<usize>;
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
     pub(super) entries: Vec<Entry>,
+    /// Each entry alone, in order, and then those that overlap.
     pub(super) configs: Vec<(Combination, Arc<Config>)>,
     /// What the owner calls each entry that has gone into this config.
     pub in_force: Vec<String>,
@@ -122,6 +124,22 @@ fn descend<'t, 'i>(
     }
     let DeValue::Table(inner) = inner.get_mut() else { unreachable!("it was just made a table") };
     inner
+}
+
+/// The name for a key that an entry sets, such as `schedule.1.sound.volume`.
+pub fn key_in_entry(index: usize, key: &str) -> String {
+    format!("{NAME}.{}.{key}", index + 1)
+}
+
+/// For such a name, the key itself and where the text has its value.
+pub fn find_in_entry<'a>(text: &str, name: &'a str) -> Option<(&'a str, Span)> {
+    let (number, key) = name.strip_prefix(NAME)?.strip_prefix('.')?.split_once('.')?;
+    let mut root = DeTable::parse(text).ok()?.into_inner();
+    root.retain(|name, _| name.get_ref() == NAME);
+    overlay(&mut root, &[number.parse::<usize>().ok()?.checked_sub(1)?]);
+    let root = Spanned::new(0..0, DeValue::Table(root));
+    let value = key.split('.').try_fold(&root, |table, name| table.get_ref().get(name))?;
+    Some((key, value.span()))
 }
 
 /// The dotted name of each key in an entry's `set`.

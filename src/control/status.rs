@@ -43,6 +43,9 @@ pub struct Activity {
     pub score: u32,
     pub credits: u32,
     pub switches: String,
+    /// The entries in force.
+    #[serde(default)]
+    pub schedule: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -144,6 +147,8 @@ pub struct ConfigSummary {
     pub cabinet: CabinetSummary,
     pub credits: CreditsSummary,
     pub sleep: SleepSummary,
+    #[serde(default)]
+    pub schedule: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]

@@ -30,7 +30,7 @@ pub fn one_line(text: &str) -> String {
 
 /// Whatever needs the owner. Where a message has its own cure, the finding has none.
 pub fn faults(daemon: &DaemonStatus) -> Vec<Finding> {
-    let whole = |part, summary| Finding { part, summary, cure: None };
+    let whole = |part, summary| Finding { summary, ..Finding::fine(part, "") };
     let mut faults = Vec::new();
     if let Some(error) = daemon.config_error_summary.as_ref().or(daemon.config_error.as_ref()) {
         let file = daemon.config_file.display();

@@ -66,10 +66,13 @@ fn rows(status: &Status, config: &ConfigSummary) -> Vec<(&'static str, String)> 
         ("Now", activity(arcade)),
         ("Credits", credits(arcade.credits, config.credits.coins_per_game)),
         ("Switches", arcade.switches.clone()),
-        ("Clock", clock(&daemon.clock, !config.sleep.opening_hours.is_empty())),
+        ("Clock", clock(&daemon.clock, config)),
+    ];
+    rows.extend((!config.schedule.is_empty()).then(|| ("Schedule", schedule(&arcade.schedule))));
+    rows.extend([
         ("Config", config_file(daemon, &config.cabinet.difficulty)),
         ("Data", storage(daemon)),
-    ];
+    ]);
     rows.extend(devices(&daemon.devices));
     rows.extend([
         ("Sound", sound(&daemon.sound)),
@@ -100,16 +103,27 @@ fn credits(credits: u32, price: u32) -> String {
     if price == 0 { "free play".into() } else { format!("{credits}; a game costs {price}") }
 }
 
-fn clock(ClockStatus { time, source }: &ClockStatus, has_hours: bool) -> String {
-    let (source, hours) = match source {
-        TimeSource::Synchronised => ("synchronised", "; opening hours apply"),
-        TimeSource::RealTimeClock => ("from the real-time clock", "; opening hours apply"),
-        TimeSource::Unknown => (
-            "which may be wrong",
-            "; opening hours are NOT applied\n  to mend it: connect a network, or fit a real-time clock",
-        ),
+fn clock(ClockStatus { time, source }: &ClockStatus, config: &ConfigSummary) -> String {
+    const CURE: &str = "\n  to mend it: connect a network, or fit a real-time clock";
+    let (source, is_trusted) = match source {
+        TimeSource::Synchronised => ("synchronised", true),
+        TimeSource::RealTimeClock => ("from the real-time clock", true),
+        TimeSource::Unknown => ("which may be wrong", false),
     };
-    format!("{time}, {source}{}", if has_hours { hours } else { "" })
+    let effect = match (config.sleep.opening_hours.is_empty(), config.schedule.is_empty()) {
+        (true, true) => String::new(),
+        (true, false) if is_trusted => "; the schedule applies".into(),
+        (true, false) => format!("; the schedule is NOT applied{CURE}"),
+        (false, true) if is_trusted => "; opening hours apply".into(),
+        (false, true) => format!("; opening hours are NOT applied{CURE}"),
+        (false, false) if is_trusted => "; the schedule and opening hours apply".into(),
+        (false, false) => format!("; the schedule and opening hours are NOT applied{CURE}"),
+    };
+    format!("{time}, {source}{effect}")
+}
+
+fn schedule(in_force: &[String]) -> String {
+    if in_force.is_empty() { "no entry is in force".into() } else { in_force.join("\n") }
 }
 
 fn config_file(daemon: &DaemonStatus, difficulty: &str) -> String {

@@ -3,6 +3,7 @@
 //! Only the logo and the slides that are wanted are in memory. Every scaled slide is also in a
 //! temporary file with no name, which is gone when the process is, even after a power cut.
 
+use std::collections::BTreeMap;
 use std::fs::{File, OpenOptions};
 use std::io::{Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -47,14 +48,18 @@ struct Scaled {
     on_disk: Option<File>,
 }
 
-/// Why each picture that the config names could not be shown on this screen.
+/// Why each picture that the config or its schedule names could not be shown on this screen.
 pub fn faults(config: &Config, screen: &Screen) -> Vec<String> {
-    if config.cabinet.logo.is_none() && config.attract.slides.is_none() {
-        return Vec::new();
-    }
-    let size = screen.picture(config);
-    let setup = Setup { config: Arc::new(config.clone()), ..Setup::on_screen(size) };
-    Library::default().supply(&mut Arcade::new(setup))
+    let named = config.and_scheduled().map(|it| ((&it.cabinet.logo, &it.attract.slides), it));
+    let mut configs = BTreeMap::from_iter(named);
+    configs.remove(&(&None, &None));
+    let mut library = Library::default();
+    let faults = configs.into_values().flat_map(|config| {
+        let size = screen.picture(config);
+        let setup = Setup { config: Arc::new(config.clone()), ..Setup::on_screen(size) };
+        library.supply(&mut Arcade::new(setup))
+    });
+    faults.collect()
 }
 
 impl Library {

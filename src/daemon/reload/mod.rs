@@ -3,14 +3,13 @@
 mod file_watcher;
 mod owner_files;
 
+use std::collections::BTreeSet;
 use std::fs::OpenOptions;
 use std::io::{self, ErrorKind, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::OpenOptionsExt;
-
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-
 use std::thread;
 
 pub use self::file_watcher::FileWatcher;
@@ -144,8 +143,9 @@ impl ReloadThread {
         let name = self.path.to_string_lossy();
         let config = bytes.and_then(|bytes| Config::parse(&name, bytes.unwrap_or_default()));
         // They are watched before they are read, so that no save can fall in between.
-        if let Ok(Config { cabinet, .. }) = &config {
-            self.file_watcher.set_related(cabinet.words.iter().chain(&cabinet.font));
+        if let Ok(config) = &config {
+            let named = config.and_scheduled().flat_map(|it| [&it.cabinet.words, &it.cabinet.font]);
+            self.file_watcher.set_related(BTreeSet::from_iter(named.flatten()).into_iter());
         }
         self.related_versions = self.file_watcher.related_versions();
         config.map(with_owner_files)
