@@ -111,7 +111,7 @@ fn follow_tour(
         match request {
             Some(Request::Screenshot(name)) if !visit(name, &mut script)? => break,
             Some(Request::ReadFiles) => {
-                let mut config = script.arcade().config().clone();
+                let mut config = script.arcade().usual_config().clone();
                 config.owner_files = setup.config.owner_files.clone();
                 script.arcade_mut().set_config(config.into());
             }

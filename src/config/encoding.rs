@@ -15,22 +15,27 @@ pub fn decode(file_name: &str, bytes: &[u8]) -> Result<(String, Option<Problem>)
         let cure = "a config is a few kilobytes of text; check that this is the right file";
         return Err(refuse("is larger than the limit of 1 MiB", cure).into());
     }
-    // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => Some(utf8_or_windows_1252(bytes)),
-    };
-    let Some(text) = text.filter(|text| !text.contains('\0')) else {
+    let Some(text) = decoded(bytes) else {
         return Err(refuse("is not text, or is damaged", "save it as plain text in UTF-8").into());
     };
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let warning = guessed_line(bytes, &text).map(|start| {
         Problem::warning("this line is not UTF-8, so it was read as Windows-1252")
             .at(start..start + text[start..].find('\n').unwrap_or(text.len() - start))
             .help("save the file as UTF-8")
     });
     Ok((text, warning))
+}
+
+/// The text with plain line ends, of a file of any size. `None` if it is not text.
+pub fn decoded(bytes: &[u8]) -> Option<String> {
+    // Without a byte-order mark, UTF-16 shows by the zero half of its first character.
+    let text = match bytes {
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes)?,
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes)?,
+        _ => utf8_or_windows_1252(bytes),
+    };
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    (!text.contains('\0')).then_some(text)
 }
 
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {

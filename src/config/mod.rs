@@ -34,7 +34,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::Value;
 
-pub use self::encoding::LARGEST_FILE;
+pub use self::encoding::{LARGEST_FILE, decoded};
 pub use self::named_files::NamedFile;
 pub use self::owner_files::OwnerFiles;
 pub use self::owner_text::{Language, OwnerText};

@@ -15,10 +15,15 @@ pub struct NamedFile {
 impl Config {
     /// Backups store each file under its first key, so the order of the keys must not change.
     pub fn named_files(&self) -> Vec<NamedFile> {
-        let scheduled = self.and_scheduled().skip(1).zip(self.json()[schedule::NAME].as_array().into_iter().flatten());
+        let scheduled = self
+            .and_scheduled()
+            .skip(1)
+            .zip(self.json()[schedule::NAME].as_array().into_iter().flatten());
         let scheduled = scheduled.enumerate().flat_map(|(index, (alone, entry))| {
             let set = alone.paths().filter(|(key, ..)| entry["set"].get(key).is_some());
-            set.map(move |(key, path, is_folder)| (schedule::key_in_entry(index, &key), path, is_folder))
+            set.map(move |(key, path, is_folder)| {
+                (schedule::key_in_entry(index, &key), path, is_folder)
+            })
         });
         let mut files = Vec::<NamedFile>::new();
         for (key, path, is_folder) in self.paths().chain(scheduled) {

@@ -134,8 +134,9 @@ pub fn key_in_entry(index: usize, key: &str) -> String {
 /// For such a name, the key itself and where the text has its value.
 pub fn find_in_entry<'a>(text: &str, name: &'a str) -> Option<(&'a str, Span)> {
     let (number, key) = name.strip_prefix(NAME)?.strip_prefix('.')?.split_once('.')?;
-    let mut root = DeTable::parse(text).ok()?.into_inner();
-    root.retain(|name, _| name.get_ref() == NAME);
+    let written = DeTable::parse(text).ok()?.into_inner();
+    let mut root: DeTable =
+        written.into_iter().filter(|(name, _)| name.get_ref() == NAME).collect();
     overlay(&mut root, &[number.parse::<usize>().ok()?.checked_sub(1)?]);
     let root = Spanned::new(0..0, DeValue::Table(root));
     let value = key.split('.').try_fold(&root, |table, name| table.get_ref().get(name))?;

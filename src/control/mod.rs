@@ -11,6 +11,6 @@ pub mod status;
 mod watch;
 
 pub use client::{
-    Restoring, Stopped, Viewer, backup, config, edit_ledger, edit_scores, inputs, is_running, open_calibration,
-    open_service, records, reload, screenshot, status, status_json,
+    Restoring, Stopped, Viewer, backup, config, edit_ledger, edit_scores, inputs, is_running,
+    open_calibration, open_service, records, reload, screenshot, status, status_json,
 };

@@ -96,7 +96,9 @@ fn mark(mark: char) -> Result<Option<Token>, String> {
         ':' | '.' => return Ok(None),
         _ if mark.is_whitespace() => return Ok(None),
         '/' => {
-            return Err("write a date as \"Dec 25\" or \"2026-12-25\", and lists with commas".into());
+            return Err(
+                "write a date as \"Dec 25\" or \"2026-12-25\", and lists with commas".into()
+            );
         }
         '+' => return Err("an open end has no meaning here; give a closing time".into()),
         _ => return Err(format!("{mark:?} has no meaning in hours")),

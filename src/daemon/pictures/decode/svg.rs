@@ -1,9 +1,10 @@
-//! SVG, drawn at the size at which it is shown. It reads no other file, and no font.
+//! SVG, drawn at the size at which it is shown. It reads no other file but fonts.
 
 use std::io::{Cursor, Read};
 use std::sync::{Arc, OnceLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::{Database, Source};
 use resvg::usvg::roxmltree::{self, Document, Node, ParsingOptions};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree};
 
@@ -59,9 +60,7 @@ impl Parser<'_> {
         if bytes.starts_with(&[0x1f, 0x8b]) {
             bytes = usvg::decompress_svgz(&bytes).map_err(unsound)?;
         }
-        // Letters are never drawn, so a file too large for the config's reader loses nothing.
-        let text =
-            config::text_of(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into());
+        let text = config::decoded(&bytes).ok_or_else(|| unsound("it is not text"))?;
         drop(bytes);
         let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
         let document = Document::parse_with_options(text.trim_start(), options).map_err(
@@ -75,13 +74,13 @@ impl Parser<'_> {
         if document.root_element().tag_name().name() != "svg" {
             return Err("it is a web page or other XML, not SVG; save the picture itself".into());
         }
-        if document.descendants().any(is_visible_text) {
-            return Err(
-                "it has text, which needs its designer's fonts; convert the text to paths \
-                        (in Inkscape: Path, Object to Path), or export it as PNG"
-                    .into(),
-            );
+        if document.descendants().any(is_flowed_text) {
+            return Err("it has an old Inkscape's flowed text; in Inkscape choose Text, Convert \
+                        to Text, or export it as PNG"
+                .into());
         }
+        let has_text = document.descendants().any(|node| node.has_tag_name("text"));
+        let fontdb = Arc::new(if has_text { fonts() } else { Database::new() });
         let image_href_resolver = ImageHrefResolver {
             resolve_data: Box::new(|_, data, _| {
                 let fault =
@@ -97,8 +96,11 @@ impl Parser<'_> {
                 None
             }),
         };
-        Tree::from_xmltree(&document, &Options { image_href_resolver, ..Options::default() })
-            .map_err(unsound)
+        Tree::from_xmltree(
+            &document,
+            &Options { image_href_resolver, fontdb, ..Options::default() },
+        )
+        .map_err(unsound)
     }
 
     /// resvg would decode a raster whole, unturned and again at each use, so it gets a small PNG.
@@ -136,16 +138,28 @@ fn unsound(error: impl std::fmt::Display) -> String {
     )
 }
 
-/// A designer who converts text to paths often keeps the original on a hidden layer.
-fn is_visible_text(node: Node) -> bool {
-    let is_lettering = |node: Node| ["text", "flowRoot"].contains(&node.tag_name().name());
+/// The machine's fonts, and the built-in one. usvg takes `serif` for any that is missing.
+fn fonts() -> Database {
+    let mut fonts = Database::new();
+    fonts.load_system_fonts();
+    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::bold())));
+    // Liberation's letters are as wide as Arial's, so most layouts hold.
+    let has_liberation = fonts.faces().any(|face| face.post_script_name == "LiberationSans");
+    let stand_in = if has_liberation { "Liberation Sans" } else { "DejaVu Sans" };
+    fonts.set_serif_family(stand_in);
+    fonts.set_sans_serif_family(stand_in);
+    fonts
+}
+
+/// It was never standard, and usvg would leave it out in silence.
+fn is_flowed_text(node: Node) -> bool {
     let is_hidden = |node: Node| {
         let style = node.attribute("style").unwrap_or_default().replace(' ', "");
         node.attribute("display") == Some("none") || style.contains("display:none")
     };
     node.is_text()
         && node.text().is_some_and(|text| !text.trim().is_empty())
-        && node.ancestors().any(is_lettering)
+        && node.ancestors().any(|node| node.has_tag_name("flowRoot"))
         && !node.ancestors().any(is_hidden)
 }
 

@@ -173,11 +173,18 @@ fn an_svg_reads_no_other_file_and_says_what_it_would_lack() {
         &svg("", &format!(r#"<image href="{}"/>"#, data_url(&linking))),
         "links are not",
     );
-    assert_refused(&svg("", "<text><tspan>Cake</tspan></text>"), "convert the text to paths");
+    assert_refused(&svg("", "<flowRoot><flowPara>Cake</flowPara></flowRoot>"), "flowed text");
     assert_refused(&svg(r#"viewBox="0 0 4 2""#, ""), "draws nothing");
-    let hidden =
-        format!(r#"{SVG_QUARTERS}<g style="display: none"><text>Cake</text></g><text> </text>"#);
+    let hidden = format!(r#"{SVG_QUARTERS}<g style="display: none"><flowRoot>Cake</flowRoot></g>"#);
     assert_shows(&svg(r#"viewBox="0 0 4 2""#, &hidden), (100, 50), QUARTERS);
+}
+
+#[test]
+fn text_in_a_font_that_is_missing_is_drawn_in_another() {
+    let text = r#"<text x="2" y="40" font-size="36" font-family="No Such Font">Cake</text>"#;
+    let picture = slide(&svg(r#"viewBox="0 0 100 50""#, text)).unwrap();
+    let inked = picture.pixels().iter().filter(|pixel| pixel.red() < 128).count();
+    assert!((300..2500).contains(&inked), "{inked}");
 }
 
 #[test]
