@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{schedule, schema, spelling};
+use super::{schema, spelling};
 use crate::schema::{Kind, Setting};
 
 /// Every key that holds a value, with its dotted name, in the order of the shipped file.
@@ -49,7 +49,6 @@ pub fn settings(json: &Value) -> Vec<(String, String)> {
             _ => settings.push((path, spelling::spell(&key.kind, value))),
         }
     }
-    settings.push((schedule::NAME.into(), schedule::spell_entries(&json[schedule::NAME])));
     settings
 }
 

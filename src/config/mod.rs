@@ -185,9 +185,12 @@ impl Config {
     /// The dotted name and TOML value of each key at or under `prefix`, such as "sound".
     /// [`Self::with`] takes each pair back.
     pub fn settings(&self, prefix: &str) -> Vec<(String, String)> {
-        let mut settings = lookup::settings(self.json());
-        settings.retain(|(key, _)| lookup::is_within(key, prefix));
-        settings
+        self.every_setting().filter(|(key, _)| lookup::is_within(key, prefix)).collect()
+    }
+
+    fn every_setting(&self) -> impl Iterator<Item = (String, String)> {
+        let entries = schedule::spell_entries(&self.json()[schedule::NAME]);
+        lookup::settings(self.json()).into_iter().chain([(schedule::NAME.into(), entries)])
     }
 
     /// A file's bytes with `key` set, or unset by `None`, and the config that they then give.

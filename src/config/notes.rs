@@ -16,9 +16,9 @@ impl Config {
 
     /// A line for each key whose value in force differs: `sound.volume: 70 -> 40`.
     pub fn changes_from(&self, old: &Self) -> Vec<String> {
-        let mut old: BTreeMap<_, _> = lookup::settings(old.json()).into_iter().collect();
+        let mut old: BTreeMap<_, _> = old.every_setting().collect();
         let mut changes = Vec::new();
-        for (key, new) in lookup::settings(self.json()) {
+        for (key, new) in self.every_setting() {
             let old = old.remove(&key).unwrap_or("unset".into());
             if old != new {
                 changes.push(format!("{key}: {old} -> {new}"));

@@ -160,7 +160,7 @@ fn check_warns_of_settings_that_would_spoil_play() {
     let outcome = run(&["check", &config], "");
     assert_eq!(outcome.status, 0);
     assert!(
-        outcome.stderr.contains("has no '街'")
+        outcome.stderr.contains("lack \"街\"")
             && outcome.stderr.contains("before it takes any input")
     );
 }

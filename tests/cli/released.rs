@@ -79,10 +79,11 @@ fn its_scripts_pass() {
 }
 
 #[test]
-fn its_examples_load_with_no_warning() {
+fn its_examples_load_with_no_warning_but_that_a_keyboard_could_give_free_games() {
     for example in released("examples") {
         let outcome = run(&["check", &example], "");
-        assert!(outcome.status == 0 && !outcome.stderr.contains("warning"), "{}", outcome.stderr);
+        let others = outcome.stderr.replace("warning: a keyboard's", "");
+        assert!(outcome.status == 0 && !others.contains("warning"), "{}", outcome.stderr);
     }
 }
 

@@ -118,9 +118,13 @@ impl Card {
         let name = words.cut_top(view.px(52));
         scene.text(name, view.word(self.game.title), Style::sticker(view.px(30), Colour::CREAM));
         let badge = words.at_most(view.px_size(190, 38));
-        pill(scene, view, badge, Colour::NIGHT);
-        let (line, style) =
-            (badge.inset_xy(view.px(14), 0), Style::plain(view.px(16), Colour::YELLOW));
+        let (colour, letters) = match view.accent {
+            None => (Colour::NIGHT, Colour::YELLOW),
+            Some(accent) if accent.is_light() => (accent.button(), Colour::INK),
+            Some(accent) => (accent.button(), Colour::WHITE),
+        };
+        pill(scene, view, badge, colour);
+        let (line, style) = (badge.inset_xy(view.px(14), 0), Style::plain(view.px(16), letters));
         match &self.best {
             Some((initials, score)) => {
                 scene.text(line, format_args!("♛ {initials}  {score}"), style)

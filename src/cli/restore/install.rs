@@ -14,7 +14,7 @@ use crate::cli::check::advise;
 use crate::control::{self, Restoring};
 use crate::daemon::config_file;
 use crate::daemon::lock::DataLock;
-use crate::daemon::store::{disk, restore, set_aside};
+use crate::daemon::store::{disk, files, restore, set_aside};
 
 /// Who moves the restored data in.
 enum DataHolder {
@@ -121,7 +121,7 @@ fn stage_data(
     cabinet: &Cabinet,
 ) -> anyhow::Result<()> {
     let text = crate::config::text_of(&plan.config).map_err(anyhow::Error::msg)?;
-    restore::stage(&cabinet.data, saved, &stage.config(), &text)
+    restore::stage(&cabinet.data, files::encode(saved), &stage.config(), &text)
         .and_then(|kept| kept::write(&kept, old, plan, cabinet))
         .with_context(|| format!("cannot write in {}", cabinet.data.display()))
 }

@@ -8,7 +8,7 @@ use crate::control::command::{Change, Command, CommandReceiver, Deferred, Listen
 use crate::control::protocol::Receipt;
 use crate::control::status::{ClockStatus, DaemonStatus, Status};
 use crate::daemon::backend::Backend;
-use crate::daemon::store::restore;
+use crate::daemon::store::files;
 
 impl<B: Backend> EventLoop<B> {
     pub(super) fn receive_commands(&mut self, commands: &CommandReceiver) {
@@ -96,7 +96,7 @@ impl<B: Backend> EventLoop<B> {
                 }
                 Query::Restored(reply) => {
                     let data = self.paths.data.clone();
-                    _ = reply.try_send(Box::new(move || restore::read_committed(&data)));
+                    _ = reply.try_send(Box::new(move || files::read_committed(&data)));
                 }
                 Query::Listen(listener, reply) => {
                     self.listeners.retain(Listener::is_connected);

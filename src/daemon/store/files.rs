@@ -11,6 +11,7 @@ use super::folder::Contents;
 use super::record::{Fault, Record};
 use super::{ADJUSTMENTS, DAYS, LEDGER, RECORDS, SCORES, from_json, replays, restore, set_aside};
 use crate::arcade::{Replays, Saved};
+use crate::control::command::Restored;
 
 /// The contents of files, by their paths within a data folder.
 pub type Files = BTreeMap<String, Vec<u8>>;
@@ -88,6 +89,11 @@ pub fn read(data: &Path) -> anyhow::Result<(Saved, Vec<String>)> {
     };
     saved.forget_orphans();
     Ok((saved, notes))
+}
+
+/// The data of a restore that is committed and not yet finished.
+pub fn read_committed(data: &Path) -> Option<Restored> {
+    Some(Restored { id: restore::committed(data)?, saved: read(data).ok()?.0 })
 }
 
 /// Whether the store keeps something under this name in a data folder.

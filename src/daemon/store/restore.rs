@@ -11,6 +11,7 @@
 //! | `old/` | what is replaced. Once it has everything it moves to `set-aside/` |
 //! | `staged` | the path of the waiting config. It is renamed `committed` before any data moves |
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::{self, ErrorKind};
@@ -18,9 +19,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use super::record::Record;
-use super::{LAST_GOOD, RECORDS, disk, files, replays, set_aside};
-use crate::arcade::Saved;
-use crate::control::command::Restored;
+use super::{LAST_GOOD, RECORDS, disk, replays, set_aside};
 
 pub const FOLDER: &str = "restoring";
 const NEW: &str = "restoring/new";
@@ -30,13 +29,18 @@ const COMMITTED: &str = "restoring/committed";
 /// In bytes.
 const LONGEST_PATH: usize = 4096;
 
-/// Has `saved` wait for the file `config` to leave its folder. `config_text` is the config that
+/// Has these data files wait for the file `config` to leave its folder. `config_text` is the config that
 /// goes with it. Returns the folder in which to keep whatever else is replaced.
-pub fn stage(data: &Path, saved: &Saved, config: &Path, config_text: &str) -> io::Result<PathBuf> {
+pub fn stage(
+    data: &Path,
+    files: BTreeMap<String, Vec<u8>>,
+    config: &Path,
+    config_text: &str,
+) -> io::Result<PathBuf> {
     discard(data)?;
     let (new, old) = (data.join(NEW), data.join(OLD));
     disk::save(&new.join(LAST_GOOD.file), LAST_GOOD.contents(config_text).as_bytes())?;
-    for (path, bytes) in files::encode(saved) {
+    for (path, bytes) in files {
         disk::save(&new.join(path), &bytes)?;
     }
     disk::make_folder(&old)?;
@@ -72,11 +76,6 @@ pub fn committed(data: &Path) -> Option<String> {
 /// Where the records of a data folder are to be read.
 pub fn folder_in_force(data: &Path) -> PathBuf {
     if committed(data).is_some() { data.join(NEW) } else { data.into() }
-}
-
-pub fn read_committed(data: &Path) -> Option<Restored> {
-    let id = committed(data)?;
-    Some(Restored { id, saved: files::read(data).ok()?.0 })
 }
 
 /// Finishes a committed restore, if there is one, from wherever it was left. Needs the lock.

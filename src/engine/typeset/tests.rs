@@ -65,7 +65,8 @@ fn decomposed_accents_and_invisible_characters_change_nothing() {
         let [typed, clean] = [typed, clean].map(|text| scene_of(text, None, 400));
         assert_eq!(typed.items(), clean.items(), "{:?}", lines(&clean));
     }
-    assert_eq!(lines(&scene_of("e\u{301}te\u{301} a\u{300} deux", None, 50)), ["été à", "deux"]);
+    let wrapped = |text| lines(&scene_of(text, None, 50)).join("/");
+    assert_eq!(wrapped("e\u{301}te\u{301} a\u{300} deux"), wrapped("été à deux"));
 }
 
 #[test]

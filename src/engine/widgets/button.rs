@@ -81,9 +81,9 @@ pub fn lettering_on(accent: Option<Accent>, height: i32) -> Style {
 
 impl Face {
     pub fn draw(self, scene: &mut Scene, view: &View, rect: Rect, look: Look) {
-        // Green is the way forward, and takes the owner's colour. Coral might then be too like it.
+        // The way forward takes the owner's colour. Coral might then be too like it.
         let (colour, accent) = match (self.colour, view.accent) {
-            (Colour::GREEN, Some(accent)) => (accent.button(), Some(accent)),
+            (Colour::GREEN | Colour::ORANGE, Some(accent)) => (accent.button(), Some(accent)),
             (Colour::CORAL, Some(_)) => (Colour::NIGHT.lighter(18), None),
             (colour, _) => (colour, None),
         };

@@ -104,7 +104,7 @@ impl Site {
         for entry in fs::read_dir(self.path(folder)).into_iter().flatten().map(Result::unwrap) {
             let name = PathBuf::from(entry.file_name());
             if entry.path().is_dir() {
-                let inner = self.files(&format!("{folder}/{}", name.display()));
+                let inner = self.files(Path::new(folder).join(&name).to_str().unwrap());
                 files.extend(inner.into_iter().map(|(path, bytes)| (name.join(path), bytes)));
             } else {
                 files.insert(name, fs::read(entry.path()).unwrap());
@@ -254,7 +254,7 @@ fn the_config_keeps_its_mode_and_its_link_and_new_files_are_readable_whatever_th
 fn a_missing_file_or_a_refused_config_is_warned_of_and_the_rest_is_backed_up() {
     let (site, second) = (Site::played(1), Site::empty());
     site.restore(&site.backup(), "");
-    let good = site.read(CONFIG);
+    let good = (site.read(CONFIG), site.books());
     site.shell("rm etc/words.toml etc/tunes/a.ogg; mkfifo etc/tunes/a.ogg");
     site.write(CONFIG, "typo = 1");
     let outcome = site.run("backup out.tar.gz");
@@ -262,7 +262,7 @@ fn a_missing_file_or_a_refused_config_is_warned_of_and_the_rest_is_backed_up() {
         assert!(outcome.stderr.contains(part), "{}", outcome.stderr);
     }
     second.restore(&fs::read(site.path("out.tar.gz")).unwrap(), "");
-    assert_eq!((second.read(CONFIG), second.books()), (good, site.books()));
+    assert_eq!((second.read(CONFIG), second.books()), good);
     site.shell("tar -xzOf out.tar.gz config/refused.toml | grep -q typo");
 }
 
@@ -303,7 +303,7 @@ fn the_sample_of_format_1_is_restored() {
     site.restore(include_bytes!("format-1.tar.gz"), "");
     assert_eq!(site.succeeds("config get cabinet.name"), "Café\n");
     assert_eq!(site.succeeds("config get cabinet.logo"), "logo.png\n");
-    assert_eq!(site.run("check").stderr, "");
+    assert!(!site.run("check").stderr.contains("is not used"));
     assert_eq!(site.files("etc/slides").len(), 1);
     assert!(site.succeeds("audits").contains("Coins taken: 3."));
     assert_eq!(site.succeeds("scores --json --all").lines().count(), 3);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::{Database, Source};
-use resvg::usvg::roxmltree::{self, Document, Node, ParsingOptions};
+use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree};
 
 use super::format::{CUT_SHORT, Format};
@@ -63,14 +63,9 @@ impl Parser<'_> {
         let text = config::decoded(&bytes).ok_or_else(|| unsound("it is not text"))?;
         drop(bytes);
         let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-        let document = Document::parse_with_options(text.trim_start(), options).map_err(
-            |error| match error {
-                roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
-                    CUT_SHORT.into()
-                }
-                error => unsound(error),
-            },
-        )?;
+        let is_cut_short = text.contains("<svg") && !text.contains("</svg");
+        let document = Document::parse_with_options(text.trim_start(), options)
+            .map_err(|error| if is_cut_short { CUT_SHORT.into() } else { unsound(error) })?;
         if document.root_element().tag_name().name() != "svg" {
             return Err("it is a web page or other XML, not SVG; save the picture itself".into());
         }
