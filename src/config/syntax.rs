@@ -9,6 +9,7 @@ use super::problems::{MOST_PROBLEMS, Problem, Span, line_around};
 use super::read::{self, Reading};
 use super::spelling::{self, CURLY_QUOTES};
 use super::{key_name, lookup, schedule};
+use crate::engine::words::is_invisible;
 use crate::schema::Kind;
 
 /// Reads every statement that is valid TOML, and explains each that is not. `scheduled` are the
@@ -215,10 +216,4 @@ fn without_comment(line: &str) -> &str {
         character == '#' && !is_quoted
     });
     &line[..comment.unwrap_or(line.len())]
-}
-
-fn is_invisible(character: char) -> bool {
-    let is_blank = character.is_whitespace() || character.is_control();
-    (is_blank && !matches!(character, ' ' | '\t'))
-        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }

@@ -111,7 +111,9 @@ fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
     let line = |offset: usize| 1 + toml.bytes().take(offset).filter(|&byte| byte == b'\n').count();
     let root = DeTable::parse(toml).map_err(|error| {
         let place = line(error.span().map_or(0, |span| span.start));
-        format!("line {place}: {}; write each phrase as name = \"words\"", error.message())
+        let cause = pasting_fault(toml.lines().nth(place - 1).unwrap_or_default());
+        let cause = cause.unwrap_or(error.message());
+        format!("line {place}: {cause}; write each phrase as name = \"words\"")
     })?;
     let (mut phrases, mut tables) = (BTreeMap::new(), vec![(String::new(), root.get_ref())]);
     while let Some((prefix, table)) = tables.pop() {
@@ -136,6 +138,24 @@ fn phrases(toml: &str) -> Result<BTreeMap<String, String>, String> {
         }
     }
     Ok(phrases)
+}
+
+/// What a web page or a word processor has done to a line that does not parse.
+fn pasting_fault(line: &str) -> Option<&'static str> {
+    let before_phrase = line.split(['"', '\'']).next().unwrap_or_default();
+    if line.trim_start().starts_with("```") {
+        Some("it is Markdown, pasted along with the words")
+    } else if before_phrase.contains(['“', '”', '„', '‘', '’', '«']) {
+        Some("it has curly quotes, and TOML needs straight ones")
+    } else {
+        before_phrase.contains(is_invisible).then_some("it has an invisible character")
+    }
+}
+
+pub fn is_invisible(character: char) -> bool {
+    let is_blank = character.is_whitespace() || character.is_control();
+    (is_blank && !matches!(character, ' ' | '\t'))
+        || matches!(character, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
 }
 
 /// With each accent composed with its letter. Latin text without loose accents needs no tables.
@@ -180,6 +200,17 @@ mod tests {
         let words = replaced("[moles]\nlevel_up = 'Уровень {n} · Επίπεδο'").unwrap();
         assert_eq!(words.with("moles.level_up", 3).to_string(), "Уровень 3 · Επίπεδο");
         assert_eq!(words.get("moles.hits"), "Hits");
+    }
+
+    #[test]
+    fn what_pasting_does_to_a_line_is_named() {
+        for (toml, cause) in [
+            ("```toml\nmoles.hits = 'Hits'", "line 1: it is Markdown"),
+            ("[moles]\nhits = “Hits”", "line 2: it has curly quotes"),
+            ("[moles]\nhits =\u{a0}'Hits'", "line 2: it has an invisible character"),
+        ] {
+            assert!(replaced(toml).unwrap_err().starts_with(cause), "{toml}");
+        }
     }
 
     #[test]

@@ -40,6 +40,11 @@ fn released_spellings_keep_their_meaning() {
 }
 
 #[test]
+fn four_digits_are_a_time_or_a_year() {
+    holds(&[("We 0900-2030", 23, "09:00-20:30"), ("2026 Dec 23 1730-2200", 23, "17:30-22:00")]);
+}
+
+#[test]
 fn days_are_read_in_lists_and_words() {
     for (text, days) in [
         ("Mon,Wed,Fri", "MWF"),

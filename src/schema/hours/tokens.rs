@@ -51,7 +51,8 @@ pub fn split(text: &str) -> Result<Vec<Token>, String> {
     let (mut rest, mut tokens) = (text.as_str(), Vec::new());
     while let Some(first) = rest.chars().next() {
         if first.is_ascii_digit() {
-            tokens.push(number(&mut rest)?);
+            let is_closing_time = matches!(tokens[..], [.., Token::Time { .. }, Token::Dash]);
+            tokens.push(number(&mut rest, is_closing_time)?);
         } else if first.is_alphabetic() {
             tokens.extend(word(take(&mut rest, char::is_alphabetic))?);
         } else {
@@ -72,7 +73,7 @@ fn take<'a>(rest: &mut &'a str, belongs: impl Fn(char) -> bool) -> &'a str {
     taken
 }
 
-fn number(rest: &mut &str) -> Result<Token, String> {
+fn number(rest: &mut &str, is_closing_time: bool) -> Result<Token, String> {
     let value = |digits: &str| digits.parse().map_err(|_| format!("{digits} is too large"));
     let is_digit = |it: char| it.is_ascii_digit();
     let digits = take(rest, is_digit);
@@ -83,7 +84,12 @@ fn number(rest: &mut &str) -> Result<Token, String> {
     }
     let suffix = ["st", "nd", "rd", "th", "h"].iter().find_map(|it| rest.strip_prefix(it));
     *rest = suffix.filter(|after| !after.starts_with(char::is_alphabetic)).unwrap_or(rest);
-    value(digits).map(Token::Number)
+    let number = value(digits)?;
+    // Four digits are a time such as 0930, unless they could be a year.
+    if digits.len() == 4 && (is_closing_time || !digits.starts_with("20")) {
+        return Ok(Token::Time { hour: number / 100, minute: number % 100, is_padded: true });
+    }
+    Ok(Token::Number(number))
 }
 
 fn mark(mark: char) -> Result<Option<Token>, String> {

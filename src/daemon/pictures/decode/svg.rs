@@ -33,6 +33,12 @@ pub fn draw(mut file: impl Read, room: Size, raster: DecodeRaster) -> Result<Pix
         return Err(fault);
     }
 
+    if let Some(letters) = missing_letters(tree.root()) {
+        return Err(format!(
+            "no font here has its {letters:?}; convert its text to paths, or install such a font"
+        ));
+    }
+
     let (width, height) = (tree.size().width(), tree.size().height());
     let side = |length: f32| ((length / width.max(height) * SHAPE).round() as i32).max(1);
     let size = fitted(Size::new(side(width), side(height)), room);
@@ -144,6 +150,19 @@ fn fonts() -> Database {
     fonts.set_serif_family(stand_in);
     fonts.set_sans_serif_family(stand_in);
     fonts
+}
+
+/// The first that would be drawn as a box.
+fn missing_letters(group: &usvg::Group) -> Option<&str> {
+    group.children().iter().find_map(|node| match node {
+        usvg::Node::Group(inner) => missing_letters(inner),
+        usvg::Node::Text(text) => {
+            let mut glyphs = text.layouted().iter().flat_map(|span| &span.positioned_glyphs);
+            let missing = glyphs.find(|glyph| glyph.id.0 == 0 && !glyph.text.trim().is_empty());
+            missing.map(|glyph| glyph.text.as_str())
+        }
+        _ => None,
+    })
 }
 
 /// It was never standard, and usvg would leave it out in silence.

@@ -185,6 +185,8 @@ fn text_in_a_font_that_is_missing_is_drawn_in_another() {
     let picture = slide(&svg(r#"viewBox="0 0 100 50""#, text)).unwrap();
     let inked = picture.pixels().iter().filter(|pixel| pixel.red() < 128).count();
     assert!((300..2500).contains(&inked), "{inked}");
+    let private_use = text.replace("Cake", "Cake \u{10fffd}");
+    assert_refused(&svg(r#"viewBox="0 0 100 50""#, &private_use), "no font here has");
 }
 
 #[test]
