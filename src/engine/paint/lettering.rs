@@ -288,9 +288,14 @@ fn parse_path(data: &str) -> Option<Path> {
     path.finish()
 }
 
-static DEJAVU: LazyLock<Face> = LazyLock::new(|| {
-    Face::parse(dejavu::sans::bold(), 0).expect("the DejaVu crate holds a valid font")
-});
+/// The file of DejaVu Sans Bold. Each inlined call could put another 0.7 MB in the binary.
+#[inline(never)]
+pub fn dejavu_bold() -> &'static [u8] {
+    dejavu::sans::bold()
+}
+
+static DEJAVU: LazyLock<Face> =
+    LazyLock::new(|| Face::parse(dejavu_bold(), 0).expect("the DejaVu crate holds a valid font"));
 
 /// A character of DejaVu Sans Bold, narrowed and rounded off to sit beside our own.
 struct Fallback(GlyphId);

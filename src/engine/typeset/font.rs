@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 use rustybuzz::{Direction, Face, UnicodeBuffer};
 use ttf_parser::{GlyphId, Tag};
 
+use crate::engine::paint::lettering::dejavu_bold;
 use crate::engine::paint::{Path, font_path};
 
 /// The weight that suits the lettering. Some variable fonts are hairlines unless asked for one.
@@ -98,7 +99,7 @@ pub(super) struct Placed {
 impl Font<'_> {
     pub fn built_in() -> Font<'static> {
         static DEJAVU: LazyLock<Face> = LazyLock::new(|| {
-            Face::from_slice(dejavu::sans::bold(), 0).expect("the DejaVu crate holds a valid font")
+            Face::from_slice(dejavu_bold(), 0).expect("the DejaVu crate holds a valid font")
         });
         Font { face: &DEJAVU, is_built_in: true }
     }

@@ -4,6 +4,7 @@ mod format;
 mod jpeg;
 mod orientation;
 mod png;
+mod raster;
 mod resample;
 mod size;
 mod svg;
@@ -14,7 +15,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use resvg::tiny_skia::{BlendMode, Color, Paint, Pixmap, Rect, Transform};
 
 pub use self::format::Format;
-use self::orientation::Orientation;
 use self::size::fitted;
 use crate::engine::accent::luma;
 use crate::engine::colour::Colour;
@@ -43,10 +43,10 @@ pub fn picture(
     };
     let decode = || {
         if format == Format::Svg {
-            return svg::draw(file, room, &|file, scale| raster(file, scale));
+            return svg::draw(file, room);
         }
         let scale = |size| if is_small_logo(size) { size } else { fitted(size, room) };
-        let (pixmap, size) = raster(file, &scale)?;
+        let (pixmap, size) = raster::decode(&mut file, &scale)?;
         Ok(if is_small_logo(size) {
             resample::by_halves(pixmap, fitted(size, room))
         } else {
@@ -60,24 +60,6 @@ pub fn picture(
         put_on_paper(&mut pixmap);
     }
     Ok(pixmap)
-}
-
-/// A PNG or JPEG at the size that `scale` gives for its own, and its own size. All are upright.
-fn raster(
-    mut file: impl BufRead + Seek,
-    scale: &dyn Fn(Size) -> Size,
-) -> Result<(Pixmap, Size), String> {
-    let (format, orientation) = (Format::of(&mut file)?, Orientation::of(&mut file));
-    let mut upright = Size::default();
-    let mut scale_stored = |stored| {
-        upright = orientation.turn_size(stored);
-        orientation.turn_size(scale(upright))
-    };
-    let stored = match format {
-        Format::Png => png::decode(file, &mut scale_stored)?,
-        Format::Jpeg | Format::Svg => jpeg::decode(file, &mut scale_stored)?,
-    };
-    Ok((orientation.turn(&stored), upright))
 }
 
 /// Fills what is transparent with white, or with ink if what borders on it is mostly pale. Borders

@@ -9,10 +9,12 @@ use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{self, ImageHrefResolver, ImageKind, Options, Tree};
 
 use super::format::{CUT_SHORT, Format};
+use super::raster;
 use super::resample::Resampler;
 use super::size::{blank, fitted, size_of};
 use crate::config;
 use crate::engine::geometry::Size;
+use crate::engine::paint::lettering::dejavu_bold;
 
 /// A drawing of up to this many pixels is made twice as large first if it has rasters in it,
 /// since resvg skips pixels when it scales those down.
@@ -20,14 +22,10 @@ const LARGEST_OVERSAMPLED: usize = 1920 * 1080;
 /// An SVG's size is in fractions. Its shape is kept in whole numbers, with this as the long side.
 const SHAPE: f32 = 65_536.0;
 
-/// Gives an embedded PNG or JPEG at the size that is asked for its own, and its own size.
-type DecodeRaster<'a> =
-    &'a (dyn Fn(Cursor<&[u8]>, &dyn Fn(Size) -> Size) -> Result<(Pixmap, Size), String> + Sync);
-
-pub fn draw(mut file: impl Read, room: Size, raster: DecodeRaster) -> Result<Pixmap, String> {
+pub fn draw(mut file: impl Read, room: Size) -> Result<Pixmap, String> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes).map_err(|error| format!("{error}; copy it again"))?;
-    let parser = Parser { room, raster, fault: OnceLock::new(), has_rasters: OnceLock::new() };
+    let parser = Parser { room, fault: OnceLock::new(), has_rasters: OnceLock::new() };
     let tree = parser.parse(bytes)?;
     if let Some(fault) = parser.fault.into_inner() {
         return Err(fault);
@@ -53,15 +51,14 @@ pub fn draw(mut file: impl Read, room: Size, raster: DecodeRaster) -> Result<Pix
     Ok(if is_oversampled { scaled(&pixmap, size) } else { pixmap })
 }
 
-struct Parser<'a> {
+struct Parser {
     room: Size,
-    raster: DecodeRaster<'a>,
     /// The first reason why an image in it is missing, which usvg would pass over in silence.
     fault: OnceLock<String>,
     has_rasters: OnceLock<()>,
 }
 
-impl Parser<'_> {
+impl Parser {
     fn parse(&self, mut bytes: Vec<u8>) -> Result<Tree, String> {
         if bytes.starts_with(&[0x1f, 0x8b]) {
             bytes = usvg::decompress_svgz(&bytes).map_err(unsound)?;
@@ -117,7 +114,7 @@ impl Parser<'_> {
             let side = |side: i32| (f64::from(side) * share.min(1.0)).ceil() as i32;
             Size::new(side(size.width), side(size.height))
         };
-        let (pixmap, Size { width, height }) = (self.raster)(Cursor::new(data), &cover_room)?;
+        let (pixmap, Size { width, height }) = raster::decode(&mut Cursor::new(data), &cover_room)?;
         let png = Arc::new(pixmap.encode_png().map_err(unsound)?);
         // The wrapper keeps its size, on which an `image` with no width of its own depends.
         let size = format!(r#"width="{width}" height="{height}""#);
@@ -143,7 +140,7 @@ fn unsound(error: impl std::fmt::Display) -> String {
 fn fonts() -> Database {
     let mut fonts = Database::new();
     fonts.load_system_fonts();
-    fonts.load_font_source(Source::Binary(Arc::new(dejavu::sans::bold())));
+    fonts.load_font_source(Source::Binary(Arc::new(dejavu_bold())));
     // Liberation's letters are as wide as Arial's, so most layouts hold.
     let has_liberation = fonts.faces().any(|face| face.post_script_name == "LiberationSans");
     let stand_in = if has_liberation { "Liberation Sans" } else { "DejaVu Sans" };
