@@ -126,14 +126,14 @@ pub struct FrameRequest {
 }
 
 pub(super) enum FrameReply {
-    Filled(FrameRequest),
+    Filled(Box<FrameRequest>),
     ViewerLeft,
 }
 
 impl FrameRequest {
     pub fn reply(self) {
         if let Some(reply) = self.reply.upgrade() {
-            let _ = reply.try_send(FrameReply::Filled(self));
+            let _ = reply.try_send(FrameReply::Filled(Box::new(self)));
         }
     }
 

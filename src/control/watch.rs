@@ -109,7 +109,7 @@ fn send_frames(
         loop {
             commands.send(Query::Frame(request))?;
             let Ok(FrameReply::Filled(filled)) = replies.recv() else { return Ok(()) };
-            request = filled;
+            request = *filled;
             let caption = request.caption();
             let size = caption.size();
             canvas.take_if(|_| size != shown.size());

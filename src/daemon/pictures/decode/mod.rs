@@ -12,7 +12,7 @@ mod svg;
 use std::io::{BufRead, Seek};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use resvg::tiny_skia::{BlendMode, Color, Paint, Pixmap, Rect, Transform};
+use resvg::tiny_skia::{BlendMode, Color, Paint, Pixmap, PremultipliedColorU8, Rect, Transform};
 
 pub use self::format::Format;
 use self::size::fitted;
@@ -66,9 +66,8 @@ pub fn picture(
 /// count and areas do not, because it is lettering that must stay legible.
 fn put_on_paper(pixmap: &mut Pixmap) {
     let rows = pixmap.pixels().chunks_exact(pixmap.width() as usize);
-    let edges = rows.flat_map(|row| row.windows(2)).filter_map(|pair| {
-        (pair[0].alpha() < 128 && pair[1].alpha() >= 128).then(|| pair[1].demultiply())
-    });
+    let is_edge = |pair: &&[PremultipliedColorU8]| pair[0].alpha() < 128 && pair[1].alpha() >= 128;
+    let edges = rows.flat_map(|row| row.windows(2)).filter(is_edge).map(|it| it[1].demultiply());
     let is_pale = |red, green, blue| luma(Colour(u32::from_be_bytes([0, red, green, blue]))) > 190;
     let lead: i64 =
         edges.map(|it| if is_pale(it.red(), it.green(), it.blue()) { 1 } else { -1 }).sum();
