@@ -1,0 +1,49 @@
+/*
+ * Preloaded into an x86-64 program, this notes which of its functions run. It puts a breakpoint on
+ * each offset in /run/trace/functions, and at the first hit appends the offset to /run/trace/hits.
+ */
+
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <link.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define INT3 0xcc
+
+static unsigned char *program, original[1 << 25];
+static int hits;
+
+static int find_program(struct dl_phdr_info *first, size_t size, void *unused)
+{
+	program = (unsigned char *)first->dlpi_addr;
+	return 1;
+}
+
+static void on_breakpoint(int signal, siginfo_t *info, void *context)
+{
+	long offset = --((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - (long)program;
+
+	program[offset] = original[offset];
+	write(hits, &offset, sizeof(offset));
+}
+
+__attribute__((constructor)) static void set_breakpoints(void)
+{
+	struct sigaction action = { .sa_sigaction = on_breakpoint, .sa_flags = SA_SIGINFO };
+	FILE *functions = fopen("/run/trace/functions", "r");
+	long offset;
+
+	unsetenv("LD_PRELOAD");
+	dl_iterate_phdr(find_program, NULL);
+	hits = open("/run/trace/hits", O_WRONLY | O_CREAT | O_APPEND, 0644);
+	sigaction(SIGTRAP, &action, NULL);
+	while (fscanf(functions, "%ld", &offset) == 1) {
+		mprotect(program + (offset & ~4095), 4096, PROT_READ | PROT_WRITE | PROT_EXEC);
+		original[offset] = program[offset];
+		program[offset] = INT3;
+	}
+}
