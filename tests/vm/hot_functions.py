@@ -38,6 +38,12 @@ def functions_of(binary: str) -> dict[int, list[str]]:
     return functions
 
 
+def pattern_for(name: str) -> str:
+    """Without the hashes of either mangling scheme, which change with the compiler."""
+    name = re.sub(r"(17h)[0-9a-f]{16}E.*|\.llvm\..*|\.\d+$", r"\1", name)
+    return re.sub(r"Cs[0-9A-Za-z]{9,11}_", "Cs*_", name) + "*"
+
+
 def start_tracing(machine: Machine, binary: str, offsets: list[int]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "trace.so")
@@ -79,9 +85,7 @@ def main(package: str, binary: str) -> None:
         use(Cabinet(machine))
         machine.sh("cp /run/trace/hits /host/")
         hits = array.array("q", (machine.shared / "hits").read_bytes())
-    # A name ends in a hash, which changes with the compiler.
-    stems = (re.match(r"(_ZN.*17h)[0-9a-f]{16}E", name) for hit in hits for name in functions[hit])
-    patterns = sorted({f"{stem[1]}*\n" for stem in stems if stem})
+    patterns = sorted({pattern_for(name) + "\n" for hit in hits for name in functions[hit]})
     (HERE / "../../deploy/hot-functions.txt").write_text(HEADER + "".join(patterns))
 
 
