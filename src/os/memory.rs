@@ -31,3 +31,19 @@ pub fn return_free_pages() {
         libc::malloc_trim(0);
     }
 }
+
+/// Unmaps the program's own code, so that only what runs from now on comes back. The package is
+/// linked so that this lies together, apart from what starting alone needs: `deploy/hot-functions.txt`.
+pub fn unmap_start_up_code() {
+    #[allow(unsafe_code)]
+    // SAFETY: the linker defines both names. What lies between them is read-only and comes from the
+    // program's file, so the next access maps the same bytes again.
+    unsafe {
+        unsafe extern "C" {
+            static __executable_start: u8;
+            static etext: u8;
+        }
+        let (start, end) = (&raw const __executable_start, &raw const etext);
+        libc::madvise(start.cast_mut().cast(), end.addr() - start.addr(), libc::MADV_DONTNEED);
+    }
+}

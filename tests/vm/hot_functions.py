@@ -16,8 +16,8 @@ from machine import Machine
 
 HERE = Path(__file__).resolve().parent
 HEADER = """\
-# The functions that an ordinary cabinet runs, which build-deb has the linker put side by side. The
-# kernel maps 64 KiB around each page of code that runs, so scattered they bring in nearly all of it.
+# The functions that a cabinet runs once it has started, which build-deb has linked side by side.
+# The kernel maps 64 KiB around each page that runs, so scattered they bring in nearly all the code.
 # Written by tests/vm/list-hot-functions. A stale list costs memory and nothing else.
 """
 TRACED_SERVICE = """\
@@ -68,6 +68,8 @@ def use(cabinet: Cabinet) -> None:
             cabinet.open_game(game, by)
             if game == "moles":
                 cabinet.whack(cabinet.touch_hole)
+                cabinet.press("left")
+                cabinet.wait_for_screen("moles.over")
             else:
                 cabinet.steer("up", by)
             cabinet.machine.sh("cabinet service")

@@ -1,6 +1,7 @@
 /*
- * Preloaded into an x86-64 program, this notes which of its functions run. It puts a breakpoint on
- * each offset in /run/trace/functions, and at the first hit appends the offset to /run/trace/hits.
+ * Preloaded into an x86-64 cabinet, this notes which functions run once it has started. It puts a
+ * breakpoint on each offset in /run/trace/functions, and at the first hit appends the offset to
+ * /run/trace/hits.
  */
 
 #define _GNU_SOURCE
@@ -31,13 +32,13 @@ static void on_breakpoint(int signal, siginfo_t *info, void *context)
 	write(hits, &offset, sizeof(offset));
 }
 
-__attribute__((constructor)) static void set_breakpoints(void)
+/* The cabinet calls this once, when it has started. */
+int madvise(void *start, size_t length, int advice)
 {
 	struct sigaction action = { .sa_sigaction = on_breakpoint, .sa_flags = SA_SIGINFO };
 	FILE *functions = fopen("/run/trace/functions", "r");
 	long offset;
 
-	unsetenv("LD_PRELOAD");
 	dl_iterate_phdr(find_program, NULL);
 	hits = open("/run/trace/hits", O_WRONLY | O_CREAT | O_APPEND, 0644);
 	sigaction(SIGTRAP, &action, NULL);
@@ -46,4 +47,5 @@ __attribute__((constructor)) static void set_breakpoints(void)
 		original[offset] = program[offset];
 		program[offset] = INT3;
 	}
+	return 0;
 }

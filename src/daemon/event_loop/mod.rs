@@ -34,9 +34,9 @@ use crate::engine::Millis;
 use crate::engine::equipment::{Equipment, Switches};
 use crate::engine::geometry::Size;
 use crate::input::Input;
-use crate::os::clock;
 use crate::os::rate_limiter::RateLimiter;
 use crate::os::signals::{Signal, Signals};
+use crate::os::{clock, memory};
 
 const DATE_PERIOD: Millis = 60_000;
 
@@ -160,6 +160,7 @@ impl<B: Backend> EventLoop<B> {
 
     pub fn run(mut self, signals: &mut Signals, commands: &CommandReceiver) -> anyhow::Result<()> {
         self.catching_panics(|this| this.turn(&Ready::default(), commands));
+        memory::unmap_start_up_code();
         self.supervisor.ready();
         loop {
             let ready = self.wait(signals, commands).context("cannot wait for events")?;
