@@ -52,7 +52,7 @@ def wait_until_saved(cabinet):
 
 
 @pytest.mark.slow
-def test_a_coin_buys_a_game_and_credits_survive_a_power_cut(cabinet, machine):
+def test_a_coin_buys_a_game_and_a_power_cut_in_it_gives_the_credit_back(cabinet, machine):
     price = {"credits.coins_per_game": 1, "credits.pulses_per_coin": 2}
     cabinet.configure(price | {"gpio.buttons.coin": COIN})
     cabinet.wait_for_device("11 pins")
@@ -63,8 +63,9 @@ def test_a_coin_buys_a_game_and_credits_survive_a_power_cut(cabinet, machine):
     wait_until_saved(cabinet)
     machine.cut_power()
     machine.power_on()
-    assert cabinet.wait_for_screen("attract.title")["credits"] == 1
-    assert "Coins taken: 2. Not yet spent: 1." in machine.sh("cabinet audits")
+    assert cabinet.wait_for_screen("attract.title")["credits"] == 2
+    assert "the credit for its 1 coin is given back" in cabinet.journal()
+    assert "Coins taken: 2. Not yet spent: 2." in machine.sh("cabinet audits")
 
 
 def test_lamps_follow_the_game_and_one_that_is_taken_fails_alone(cabinet, machine, afterwards):
