@@ -80,6 +80,7 @@ def test_panels_that_click_or_send_nameless_contacts_tap_once_a_press(cabinet, m
             assert listener.take(2) == tap
 
 
+@pytest.mark.slow
 def test_neither_a_phantom_tap_nor_a_trembling_stick_keeps_attract_mode_away(cabinet, machine):
     pad = plug(cabinet, dev.GAMEPAD)
     cabinet.configure({"timings.menu_idle": "3s"})

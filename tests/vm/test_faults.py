@@ -7,6 +7,7 @@ DATA = "/var/lib/cabinet"
 KDGETMODE, TEXT, GRAPHICS = 0x4B3B, 0, 1
 
 
+@pytest.mark.slow
 def test_on_a_full_or_read_only_disk_play_goes_on_and_saving_resumes(cabinet, machine, afterwards):
     afterwards(f"systemctl stop cabinet; umount {DATA}")
     machine.sh(f"systemctl stop cabinet; mount -t tmpfs -o size=256k none {DATA}")
@@ -46,6 +47,7 @@ def test_files_that_may_not_be_read_are_left_as_they_are(cabinet, machine):
     assert cabinet.state()["credits"] == 2
 
 
+@pytest.mark.slow
 def test_between_a_crash_and_the_restart_no_key_reaches_the_system(cabinet, machine, afterwards):
     def try_chords():
         for chord in (("ctrl", "alt", "f2"), ("ctrl", "alt", "delete"), ("alt", "sysrq", "h")):

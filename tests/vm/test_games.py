@@ -8,10 +8,16 @@ from cabinet import PINS, STEPS, until
 HOLE_PINS = [2, 3, 4, 7, 8, 9, 10, 11, 14]
 OPENINGS = {"up": 1, "right": 2, "down": 4, "left": 8}
 
-by_each_scheme = pytest.mark.parametrize("by", ["touch", "keys", "buttons"])
+
+def by_each_scheme(usually):
+    schemes = [
+        pytest.param(by, marks=() if by == usually else pytest.mark.slow)
+        for by in ("touch", "keys", "buttons")
+    ]
+    return pytest.mark.parametrize("by", schemes)
 
 
-@by_each_scheme
+@by_each_scheme(usually="buttons")
 def test_snake_is_steered_until_back_is_held(cabinet, by):
     cabinet.open_game("snake", by)
     for direction in ("up", "left", "down"):
@@ -42,7 +48,7 @@ def centre_of(cell, maze):
     )
 
 
-@by_each_scheme
+@by_each_scheme(usually="keys")
 def test_a_maze_is_solved(cabinet, by):
     # A press that emulation stretches may repeat, so it looks again and goes on from there.
     def walk():
@@ -60,7 +66,7 @@ def test_a_maze_is_solved(cabinet, by):
     cabinet.wait_for(lambda state: state["labyrinth"]["level"] == 2)
 
 
-@by_each_scheme
+@by_each_scheme(usually="touch")
 def test_moles_are_whacked_and_a_button_quits(cabinet, machine, by):
     strikes = {
         "touch": cabinet.touch_hole,

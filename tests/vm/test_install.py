@@ -34,6 +34,7 @@ def as_pi(command):
     return f"runuser -u pi -- bash -c 'cd; {command}'"
 
 
+@pytest.mark.slow
 def test_install_twice_then_over_ssh_gives_a_cabinet_that_its_owner_can_run(
     cabinet, machine, install, afterwards
 ):

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from cabinet import CONFIG, until
 
 DATA = "/var/lib/cabinet"
@@ -60,6 +61,7 @@ def test_a_backup_that_root_copies_in_is_set_aside(cabinet, machine, afterwards)
     assert cabinet.state()["credits"] == 1
 
 
+@pytest.mark.slow
 def test_a_config_tried_on_the_services_data_never_becomes_its_last_good(cabinet, machine):
     cabinet.configure(PAID)
     machine.sh("systemctl stop cabinet; echo 'sound.volume = 1' >/tmp/trial.toml")

@@ -62,7 +62,9 @@ def node_of(cabinet, name):
     return re.search(f'{name}" at (/dev/input/\\w+)', str(cabinet.state()["devices"]))[1]
 
 
-@pytest.mark.parametrize("service", ["restart", "stop"], ids=["running", "stopped"])
+@pytest.mark.parametrize(
+    "service", ["restart", pytest.param("stop", marks=pytest.mark.slow)], ids=["running", "stopped"]
+)
 def test_the_doctor_names_each_fault_and_its_cure(cabinet, machine, afterwards, service):
     def healthy():
         until(lambda: faults(machine), lambda found: not found)

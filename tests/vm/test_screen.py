@@ -17,6 +17,7 @@ def test_the_framebuffer_equals_the_screenshot_in_each_mode(cabinet, machine, mo
     assert cabinet.wait_until_shown().shape == (int(height), int(width), 3)
 
 
+@pytest.mark.slow
 def test_a_panned_screen_is_drawn_on_the_page_that_shows(cabinet, machine):
     cabinet.configure(STILL)
     machine.sh("fbset -g 800 480 800 960 16")
@@ -30,6 +31,7 @@ def test_a_panned_screen_is_drawn_on_the_page_that_shows(cabinet, machine):
     cabinet.wait_until_shown()
 
 
+@pytest.mark.slow
 def test_picture_and_touch_turn_together(cabinet, machine):
     for rotation in (90, 180, 270, 0):
         cabinet.configure(STILL | {"display.rotation": rotation})
@@ -41,6 +43,7 @@ def test_picture_and_touch_turn_together(cabinet, machine):
                 assert listener.take(2)[0] == {"touch": "down", "x": x, "y": y}
 
 
+@pytest.mark.slow
 def test_a_depth_that_cannot_be_drawn_is_refused_until_it_changes(cabinet, machine):
     cabinet.configure(STILL)
     machine.sh("fbset -depth 8")
@@ -49,6 +52,7 @@ def test_a_depth_that_cannot_be_drawn_is_refused_until_it_changes(cabinet, machi
     cabinet.wait_until_shown()
 
 
+@pytest.mark.slow
 def test_it_waits_for_a_screen_says_so_once_and_draws_when_one_comes(cabinet, machine, afterwards):
     afterwards(f"echo vfb.0 >{VFB}/bind")
     cabinet.configure(STILL)

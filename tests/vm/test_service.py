@@ -142,6 +142,7 @@ def test_the_consoles_blanking_time_passes_and_the_screen_stays_lit(cabinet, mac
     cabinet.wait_until_shown()
 
 
+@pytest.mark.slow
 def test_run_by_hand_it_restores_the_console_itself(cabinet, machine, afterwards):
     afterwards("rm -r /tmp/by-hand")
     machine.sh("systemctl stop cabinet")
@@ -176,6 +177,7 @@ def test_no_keyboard_reaches_the_console_even_one_plugged_in_later(cabinet, mach
     assert "busy" in machine.run(f"python3 -c 'import fcntl, sys; {grab}' {node}")[1]
 
 
+@pytest.mark.slow
 def test_with_no_sound_card_it_plays_on_and_warns_once(cabinet):
     cabinet.open_game("moles", "keys")
     cabinet.whack(cabinet.key_hole)

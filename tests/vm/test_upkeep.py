@@ -165,6 +165,7 @@ def test_opening_hours_apply_only_while_the_clock_can_be_trusted(cabinet, machin
     assert "synchronised; opening hours apply" in clock()
 
 
+@pytest.mark.slow
 def test_the_service_menu_sets_the_volume_shows_the_address_and_shuts_down(cabinet, machine):
     def visit(item):
         machine.sh("cabinet service")
