@@ -33,7 +33,7 @@ fn the_toy_game_is_on_the_menu_with_a_table_and_a_replay_for_each_mode() {
         play(&home, &format!("press start; tap toy; bot casual; tap {mode}; until toy.over"));
     }
     let scores = lines(&home, "scores --json --data data");
-    assert_eq!([&scores[0]["mode"], &scores[1]["mode"]], [&Value::Null, &"sprint".into()]);
+    assert_eq!([&scores[0]["mode"], &scores[1]["mode"]], ["classic", "sprint"]);
     for score in &scores {
         assert!(score["game"] == "toy" && score["rank"] == 1);
         run(&home, &format!("script data/replays/{}", score["replay"].as_str().unwrap()));

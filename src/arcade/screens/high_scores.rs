@@ -166,7 +166,9 @@ fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry:
     } else {
         scene.text(place, rank, Style::plain(view.px(16), Colour::LILAC));
     }
-    row.cut_left(view.px(8));
+    // In a narrow table a long score needs the room more than the initials do.
+    let (gap, share) = if row.width < view.px(130) { (2, 38) } else { (8, 46) };
+    row.cut_left(view.px(gap));
     let Some(entry) = entry else {
         let (words, colour) = if rank == 1 {
             (view.word("scores.empty"), colour)
@@ -176,6 +178,6 @@ fn draw_entry(scene: &mut Scene, view: &View, mut row: Rect, rank: usize, entry:
         scene.text(row, words, Style::plain(view.px(18), colour).aligned(Align::Left));
         return;
     };
-    scene.text(row.cut_left(row.width * 46 / 100), &entry.initials, style.aligned(Align::Left));
+    scene.text(row.cut_left(row.width * share / 100), &entry.initials, style.aligned(Align::Left));
     scene.text(row, entry.score, style.aligned(Align::Right));
 }
