@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+    tags: ['v*']
   pull_request:
 
 permissions:
@@ -61,3 +62,27 @@ jobs:
           name: arcade-cabinet-${{ matrix.architecture }}
           path: target/debian/*.deb
           if-no-files-found: error
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [test, package]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v4
+        with:
+          path: release
+          merge-multiple: true
+      - run: |
+          if [ ! -e "release/arcade-cabinet_${GITHUB_REF_NAME#v}_arm64.deb" ]; then
+            echo "error: the tag must be v and the version in Cargo.toml" >&2
+            exit 1
+          fi
+          address=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME
+          notes=$(deploy/make-release release "$address")
+          gh release create "$GITHUB_REF_NAME" --verify-tag --notes "$notes" release/*

@@ -70,9 +70,10 @@ export class Controls {
 
   #wireKeys() {
     const held = new Map();
-    const press = (key, pressed) => {
-      document.querySelector(`[data-control=${KEY_BUTTONS[key]}]`)?.classList.toggle("pressed", pressed);
-      this.#act({ key, pressed });
+    const press = ({ key, place }, pressed) => {
+      const button = document.querySelector(`[data-control=${KEY_BUTTONS[place ?? key]}]`);
+      button?.classList.toggle("pressed", pressed);
+      this.#act({ key, place, pressed });
     };
     const release = (code) => {
       if (held.has(code)) press(held.get(code), false);
@@ -83,8 +84,10 @@ export class Controls {
       if (!key || isForButton(key, event.target) || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       if (held.has(event.code)) return;
-      held.set(event.code, key);
-      press(key, true);
+      // A letter steers by where it lies.
+      const place = event.code.match(/^Key(.)$/)?.[1].toLowerCase();
+      held.set(event.code, { key, place: key.length === 1 && place !== key ? place : undefined });
+      press(held.get(event.code), true);
     });
     addEventListener("keyup", (event) => release(event.code));
     addEventListener("blur", () => [...held.keys()].forEach(release));

@@ -49,6 +49,7 @@ use crate::engine::geometry::{Point, Size};
 use crate::engine::random::Random;
 use crate::engine::sound::Cue;
 use crate::games::Skill;
+use crate::input::Remap;
 use crate::input::chooser::Chooser;
 
 /// Something for the host to do.
@@ -59,9 +60,19 @@ pub enum Effect {
     Save(Box<Saved>),
     /// Tell the owner.
     Notice(String),
+    Request(Request),
+}
+
+/// What the service menu asks of the machine.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Request {
     /// To be answered through `Arcade::set_address`.
     FindAddress,
     ShutDown,
+    /// Stop, and give the console its login prompt back.
+    ShowLogin,
+    /// To be answered through `Arcade::set_keys_saved`.
+    SaveKeys(Vec<Remap>),
 }
 
 #[derive(Clone)]
@@ -112,9 +123,10 @@ pub struct Arcade {
     pointer: Option<(Point, Millis)>,
     slips: Slips,
     has_offered_calibration: bool,
+    /// Screens change at once, with no transition.
+    has_cuts: bool,
     recovered_at: Option<Millis>,
-    /// What the service menu asks of the host.
-    requests: Vec<Effect>,
+    requests: Vec<Request>,
 }
 
 impl Arcade {
@@ -158,6 +170,7 @@ impl Arcade {
             pointer: None,
             slips: Slips::default(),
             has_offered_calibration: false,
+            has_cuts: false,
             recovered_at: None,
             requests: Vec::new(),
         };
@@ -214,7 +227,7 @@ impl Arcade {
         let save = self.take_save().map(|saved| Effect::Save(saved.into()));
         let sounds = self.context.cues.drain(..).map(Effect::Sound);
         let notices = self.context.books.take_notices().map(Effect::Notice);
-        sounds.chain(save).chain(notices).chain(self.requests.drain(..))
+        sounds.chain(save).chain(notices).chain(self.requests.drain(..).map(Effect::Request))
     }
 
     /// Takes the save that is due, if there is one, out of the effects.

@@ -4,17 +4,19 @@ use super::Arcade;
 use super::screens::Screen;
 use crate::engine::Millis;
 use crate::engine::equipment::{HOLES, HoleLamps};
+use crate::input::Correction;
 
 /// The start lamp is on for this long, and then off for as long.
 const BLINK: Millis = 500;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outputs {
     /// While it is not, the backlight should be off.
     pub is_awake: bool,
     pub start_lamp: bool,
     pub hole_lamps: HoleLamps,
     pub volume: u8,
+    pub correction: Correction,
 }
 
 impl Arcade {
@@ -39,6 +41,10 @@ impl Arcade {
             start_lamp: (takes_start && blink) || is_lamp_test,
             hole_lamps,
             volume: context.books.adjustments().volume(&context.config),
+            correction: match context.books.adjustments().calibration(&context.config) {
+                _ if self.is_calibrating() => Correction::Measuring,
+                calibration => calibration.map_or(Correction::None, Correction::Calibrated),
+            },
         }
     }
 }

@@ -21,6 +21,21 @@ const TRANSITION: Millis = 240;
 const NOTICE: Millis = 1500;
 
 impl Arcade {
+    /// For a board that cannot draw a transition's frames in time.
+    pub fn set_cuts(&mut self, has_cuts: bool) {
+        self.has_cuts = has_cuts;
+    }
+
+    pub fn is_in_transition(&self) -> bool {
+        let is_veiled = !matches!(self.screen, Screen::Service(_) | Screen::Sleep);
+        is_veiled && self.settled(self.context.now - self.entered) < 1.0
+    }
+
+    /// How far through its transition a screen of this age is.
+    fn settled(&self, age: Millis) -> f32 {
+        if self.has_cuts { 1.0 } else { progress(age, TRANSITION) }
+    }
+
     /// Describes the present frame. Drawing changes nothing.
     pub fn draw(&self, scene: &mut Scene) {
         let context = &self.context;
@@ -66,7 +81,7 @@ impl Arcade {
             }
         };
         if let Some(tint) = veil {
-            let opacity = 170.0 * (1.0 - progress(age, TRANSITION));
+            let opacity = 170.0 * (1.0 - self.settled(age));
             scene.fill(view.screen(), accented(tint, &view).darker(45).with_alpha(opacity as u8));
         }
         self.draw_notices(scene, &view);
@@ -76,7 +91,7 @@ impl Arcade {
     fn draw_page(&self, scene: &mut Scene, view: &View) {
         let (context, chooser) = (&self.context, &self.chooser);
         drifting_stars(scene, view, context.now);
-        let rise = scaled(view.px(12), 1.0 - ease_out(progress(view.now, TRANSITION)));
+        let rise = scaled(view.px(12), 1.0 - ease_out(self.settled(view.now)));
         scene.shifted(Point::new(0, rise), |scene| match &self.screen {
             Screen::Title => {
                 draw_title(scene, view, &context.config, self.pictures.logo.as_ref());

@@ -5,18 +5,26 @@ use super::records::LedgerEdit;
 use super::screens::Screen;
 use super::screens::initials::Verdict;
 use super::screens::over::SIGN;
-use super::screens::service::Step;
 use crate::engine::equipment::Device;
-use crate::engine::geometry::Point;
+use crate::engine::geometry::{Point, Size};
 use crate::input::chooser::{Button, Response};
-use crate::input::devices::is_mouse;
 use crate::input::{Control, Input, Key, Phase, Player};
 
 impl Arcade {
-    /// Takes an input from the cabinet's own panel, whose touches the calibration corrects.
+    /// Takes an input from the cabinet's own devices, decoded under `Outputs::correction`.
+    pub fn device_input(&mut self, mut input: Input) {
+        if let (Input::Touch { at, .. }, false) = (&mut input, self.is_calibrating()) {
+            // It may have been decoded before the crosses went.
+            let Size { width, height } = self.context.size;
+            *at = Point::new(at.x.clamp(0, width - 1), at.y.clamp(0, height - 1));
+        }
+        self.input(input);
+    }
+
+    /// Takes an input from a script's panel, whose touches nothing has corrected.
     pub fn panel_input(&mut self, mut input: Input) {
-        if let Input::Touch { at, finger, .. } = &mut input {
-            if !self.is_calibrating() && !is_mouse(*finger) {
+        if let Input::Touch { at, .. } = &mut input {
+            if !self.is_calibrating() {
                 let context = &self.context;
                 *at = context.books.adjustments().corrected(*at, context.size, &context.config);
             }
@@ -53,7 +61,7 @@ impl Arcade {
         }
     }
 
-    fn is_calibrating(&self) -> bool {
+    pub(super) fn is_calibrating(&self) -> bool {
         matches!(&self.screen, Screen::Service(service) if service.is_calibrating())
     }
 
@@ -85,7 +93,7 @@ impl Arcade {
         let Input::Key { key, pressed } = input else { return input };
         let is_used = match self.screen {
             // A digit that is typed as an initial is no coin, and no `start`.
-            Screen::Initials(..) => matches!(key, Key::Character(_)),
+            Screen::Initials(..) => key.label().is_some(),
             _ => self.chooser.choice_for(key).is_some(),
         };
         let player = match &self.screen {
@@ -133,15 +141,10 @@ impl Arcade {
             | Screen::Slide(_)
             | Screen::HighScores(_)
             | Screen::Sleep => {}
-            Screen::Service(service) => match service.input(context, &mut self.chooser, input) {
-                Step::Stay => {}
-                Step::NewScreen(request) => {
-                    self.requests.extend(request);
-                    let screen = self.leave();
-                    self.enter(screen);
-                }
-                Step::Leave => self.enter(Screen::Title),
-            },
+            Screen::Service(service) => {
+                let step = service.input(context, &mut self.chooser, input);
+                self.take_service_step(step);
+            }
             Screen::Play(_, play) => {
                 if play.input(context, input) {
                     self.last_active = context.now;

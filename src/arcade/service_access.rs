@@ -2,8 +2,9 @@
 
 use super::Arcade;
 use super::screens::Screen;
-use super::screens::service::Service;
+use super::screens::service::{Service, Step};
 use crate::config::ServiceAccess;
+use crate::input::mapper::Press;
 
 impl Arcade {
     /// Opens the service menu for the owner, with everything on offer.
@@ -17,7 +18,38 @@ impl Arcade {
         self.enter(Screen::Service(Service::crosses()));
     }
 
-    /// Takes the machine's network addresses, one a line, in answer to `Effect::FindAddress`.
+    /// Asks for each control, for a client that reads the answers from the state.
+    pub fn open_map(&mut self) {
+        self.interrupt();
+        self.enter(Screen::Service(Service::map(self.context.now)));
+    }
+
+    pub fn map_press(&mut self, press: Press) {
+        if let Screen::Service(service) = &mut self.screen {
+            let step = service.map_press(&mut self.context, press);
+            self.take_service_step(step);
+        }
+    }
+
+    pub fn set_keys_saved(&mut self, is_saved: bool) {
+        if let Screen::Service(service) = &mut self.screen {
+            service.set_keys_saved(is_saved);
+        }
+    }
+
+    pub(super) fn take_service_step(&mut self, step: Step) {
+        match step {
+            Step::Stay => {}
+            Step::NewScreen(request) => {
+                self.requests.extend(request);
+                let screen = self.leave();
+                self.enter(screen);
+            }
+            Step::Leave => self.enter(Screen::Title),
+        }
+    }
+
+    /// Takes the machine's network addresses, one a line, in answer to `Request::FindAddress`.
     pub fn set_address(&mut self, address: String) {
         if let Screen::Service(service) = &mut self.screen {
             service.set_address(&address);
@@ -40,7 +72,7 @@ impl Arcade {
     pub(super) fn offer_calibration(&mut self) {
         let context = &self.context;
         let is_needed = context.equipment.resistive
-            && !context.books.adjustments().is_calibrated(&context.config);
+            && context.books.adjustments().calibration(&context.config).is_none();
         if is_needed
             && self.screen.is_attract()
             && !std::mem::replace(&mut self.has_offered_calibration, true)

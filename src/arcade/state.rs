@@ -11,6 +11,7 @@ use crate::engine::equipment::HoleLamps;
 use crate::engine::geometry::Rect;
 use crate::games::{Best, GameState, Standing};
 use crate::input::chooser::Button;
+use crate::input::mapper::Progress;
 
 #[derive(Serialize)]
 pub struct State {
@@ -44,6 +45,9 @@ pub struct State {
     /// Where the touch calibration wants to be touched.
     #[serde(skip_serializing_if = "Option::is_none")]
     cross: Option<[i32; 2]>,
+    /// While it asks for the controls.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<Progress>,
     volume: u8,
     lamps: Lamps,
     /// The game's own part, under its name.
@@ -99,6 +103,7 @@ impl Arcade {
             demo: None,
             slide: self.slide().and_then(|file| Some(file.file_name()?.to_string_lossy().into())),
             cross: None,
+            map: None,
             volume: outputs.volume,
             lamps: Lamps { start: outputs.start_lamp, holes: outputs.hole_lamps },
             game: BTreeMap::new(),
@@ -127,6 +132,7 @@ impl Arcade {
             }
             Screen::Service(service) => {
                 state.cross = service.cross(&view).map(|at| [at.x, at.y]);
+                state.map = service.map_progress();
                 None
             }
             _ => None,

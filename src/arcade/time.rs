@@ -60,6 +60,7 @@ impl Arcade {
             Screen::Slide(_) => self.entered + slide_time(&self.context.config),
             Screen::HighScores(_) => self.entered + timings.attract_scores,
             Screen::Lobby(visit) if self.is_splash(*visit) => self.entered + timings.splash,
+            Screen::Service(service) if service.next_change().is_some() => Millis::MAX,
             Screen::Menu(_) | Screen::Lobby(_) | Screen::Service(_) => {
                 idle_since + timings.menu_idle
             }
@@ -81,6 +82,7 @@ impl Arcade {
             Screen::Play(_, play) => play.next_change(),
             Screen::Over(_, over) => over.unsigned().map(|_| self.offer_lapses_at()),
             Screen::Initials(_, initials, _) => initials.next_repeat(),
+            Screen::Service(service) => service.next_change(),
             _ => None,
         };
         let sleep = self.screen.is_attract().then(|| self.falls_asleep());
@@ -106,6 +108,10 @@ impl Arcade {
         let now = self.context.now;
         if self.coin_slot.pulses_lapse_at().is_some_and(|at| at <= now) {
             self.lapse_pulses();
+        }
+        if let Screen::Service(service) = &mut self.screen {
+            let step = service.advance_to(now);
+            self.take_service_step(step);
         }
         let has_offer_lapsed = self.offer_lapses_at() <= now;
         if let (Screen::Over(_, over), true) = (&mut self.screen, has_offer_lapsed) {

@@ -1,10 +1,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::service_user;
 use crate::config::{Config, Screen};
 use crate::control;
-use crate::daemon::paths::{ConfigFlag, SocketFlag};
+use crate::daemon::paths::{ConfigFlag, SYSTEM_CONFIG, SYSTEM_SOCKET, SocketFlag};
 use crate::daemon::{audio, pictures, reload};
 use crate::engine::geometry::Size;
 use crate::os::logging;
@@ -50,6 +51,11 @@ pub struct Running {
 }
 
 impl TargetFlags {
+    pub fn of_the_service() -> Self {
+        let config = ConfigFlag { config: Some(SYSTEM_CONFIG.into()) };
+        Self { size: None, config, socket: SocketFlag { socket: Some(SYSTEM_SOCKET.into()) } }
+    }
+
     /// A flag beats what the running cabinet says of itself, which beats the defaults.
     pub fn resolve(&self) -> Target {
         let socket = self.socket.find();
@@ -73,6 +79,7 @@ pub fn run(Args { file, json, target_flags }: Args) -> anyhow::Result<()> {
     let config = reload::load_for(path, Some(&target.screen))?;
 
     warn(&config);
+    warn_of_closed_files(&config, &target.config);
     advise("warning", pictures::faults(&config, &target.screen));
     advise("note", config.overrides(None));
     let installed = || reload::load(&target.config).ok();
@@ -99,6 +106,12 @@ pub fn warn(config: &Config) {
         "warning",
         tracks.into_values().flat_map(audio::unreadable_files).collect::<BTreeSet<_>>(),
     );
+}
+
+/// Names the files that the service cannot read, if `file` is its config.
+pub fn warn_of_closed_files(config: &Config, file: &Path) {
+    let faults = service_user::unreadable_files(config, file);
+    advise("warning", faults.iter().map(|fault| format!("{fault}; {}", service_user::CURE)));
 }
 
 /// Names the owner's words or font if they cannot be used.

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, anyhow};
 
-use super::check::{Target, TargetFlags, advise, warn};
+use super::check::{Target, TargetFlags, advise, warn, warn_of_closed_files};
 use crate::config::{Config, Problems, plain_key};
 use crate::control;
 use crate::daemon::paths::{DataFlag, SYSTEM_CONFIG, is_same_file};
@@ -191,6 +191,7 @@ pub fn change(
         advise("note", [note]);
     }
     warn(&reload::with_owner_files(new.clone()));
+    warn_of_closed_files(&new, path);
     // A folder of photos takes a while to read, so a change to another key does not wait for it.
     if edits.iter().any(|(key, _)| ["cabinet.logo", "attract.slides"].contains(&&*plain_key(key))) {
         advise("warning", pictures::faults(&new, screen));

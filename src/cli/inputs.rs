@@ -11,11 +11,12 @@ use serde::Serialize;
 use crate::config::Config;
 use crate::control;
 use crate::daemon::backend::{Backend, BackendEvent};
-use crate::daemon::paths::{ConfigFlag, SocketFlag};
-use crate::daemon::reload;
+use crate::daemon::paths::{ConfigFlag, DataFlag, SocketFlag};
+use crate::daemon::{reload, store};
+use crate::engine::Millis;
 use crate::engine::geometry::Size;
-use crate::input::devices::Recording;
-use crate::input::{Control, Input, Key, Phase, Player};
+use crate::input::devices::{Recording, Settings};
+use crate::input::{Control, Correction, Input, Phase, Player};
 use crate::linux::{Devices, RunMode, input_settings};
 use crate::os::clock;
 
@@ -35,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// Decode a recording made by evemu-record, of up to 64 MiB. The config applies only if
-    /// --config names one
+    /// --config names one, and a calibration only if --data does
     #[arg(long, value_name = "FILE.evemu")]
     from: Option<PathBuf>,
     /// The size of the picture that a recording's touches fall on [default: 800x480]
@@ -43,6 +44,8 @@ pub struct Args {
     size: Option<Size>,
     #[command(flatten)]
     config: ConfigFlag,
+    #[command(flatten)]
+    data: DataFlag,
     #[command(flatten)]
     socket: SocketFlag,
 }
@@ -60,7 +63,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let named = args.config.config.as_deref().map(reload::load).transpose()?;
     if let Some(path) = &args.from {
         let size = args.size.unwrap_or(Size::DEFAULT_SCREEN);
-        let settings = input_settings(&named.unwrap_or_default(), size);
+        let config = named.unwrap_or_default();
+        let saved = args.data.data.as_deref().map(|folder| store::read(folder).0);
+        let calibration = saved.and_then(|saved| saved.adjustments.calibration(&config));
+        let correction = calibration.map_or(Correction::None, Correction::Calibrated);
+        let settings = Settings { correction, ..input_settings(&config, size) };
         for (micros, input) in read_recording(path)?.decode(&settings) {
             show(micros, input)?;
         }
@@ -81,10 +88,13 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         (None, path) if path.exists() => reload::load(&path)?,
         (None, _) => Config::default(),
     };
-    listen_to_devices(&config, &mut show)
+    listen_to_devices(&config, &mut |millis, event| match event {
+        Some(BackendEvent::Input(input)) => show(millis * 1000, input).map(|()| true),
+        _ => Ok(true),
+    })
 }
 
-fn read_recording(path: &Path) -> anyhow::Result<Recording> {
+pub fn read_recording(path: &Path) -> anyhow::Result<Recording> {
     let (name, mut bytes) = (path.display(), Vec::new());
     File::open(path)
         .and_then(|file| file.take(LARGEST_RECORDING + 1).read_to_end(&mut bytes))
@@ -102,9 +112,11 @@ fn read_recording(path: &Path) -> anyhow::Result<Recording> {
     Ok(recording)
 }
 
-fn listen_to_devices(
+/// Calls `take` with the time since the start and each event, and with none after each wake-up,
+/// until it returns false.
+pub fn listen_to_devices(
     config: &Config,
-    show: &mut impl FnMut(u64, Input) -> io::Result<()>,
+    take: &mut impl FnMut(Millis, Option<BackendEvent>) -> io::Result<bool>,
 ) -> anyhow::Result<()> {
     let (mut devices, mut events, start) =
         (Devices::new(RunMode::Inspect), VecDeque::new(), clock::now());
@@ -113,9 +125,9 @@ fn listen_to_devices(
     devices.findings().iter().for_each(|finding| eprintln!("{finding}"));
     eprintln!("Listening to the devices, since no cabinet is running. Ctrl+C stops.");
     loop {
-        for event in events.drain(..) {
-            if let BackendEvent::Input(input) = event {
-                show((clock::now() - start) * 1000, input)?;
+        for event in events.drain(..).map(Some).chain([None]) {
+            if !take(clock::now() - start, event)? {
+                return Ok(());
             }
         }
         let mut watched = Vec::new();
@@ -178,7 +190,7 @@ impl PrintedInput {
             Input::Key { key, pressed } => Self::Press {
                 control: key.control(),
                 pressed,
-                key: Some(name_of(key)),
+                key: Some(key.to_string()),
                 player: None,
             },
             Input::Pointer(at) => Self::Pointer { pointer: [at.x, at.y] },
@@ -205,16 +217,5 @@ impl PrintedInput {
             Self::Hole { hole } => format!("hole {hole} pressed"),
             Self::Switches { switches } => format!("switches {switches}"),
         }
-    }
-}
-
-/// As a script spells it.
-fn name_of(key: Key) -> String {
-    match key {
-        Key::Character(character) => character.into(),
-        Key::Keypad(digit) => format!("kp{digit}"),
-        Key::Arrow(direction) => direction.name().into(),
-        Key::LeftCtrl => "ctrl".into(),
-        named => format!("{named:?}").to_lowercase(),
     }
 }

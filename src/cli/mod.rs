@@ -14,6 +14,7 @@ mod gallery;
 mod help;
 mod inputs;
 mod manual;
+mod map;
 mod play;
 mod reload;
 mod restore;
@@ -22,6 +23,8 @@ mod scores;
 mod screenshot;
 mod script;
 mod service;
+mod service_user;
+mod setup;
 mod sim;
 mod spreadsheet;
 mod status;
@@ -62,6 +65,8 @@ enum Command {
     Doctor(doctor::Args),
     Service(service::Args),
     Calibrate(calibrate::Args),
+    Map(map::Args),
+    Setup(setup::Args),
     Reload(reload::Args),
     Config(config::Args),
     Scores(scores::Args),
@@ -80,8 +85,13 @@ enum Command {
 }
 
 fn command_line() -> CommandLine {
-    let matches =
-        help::grouped(CommandLine::command()).mut_subcommands(with_every_path_flag).get_matches();
+    // An axis, as in `config set keys.up -ABS_X`, is a value though it looks like a flag.
+    let arguments = std::env::args_os().map(|argument| match argument.to_str() {
+        Some(axis) if axis.to_uppercase().starts_with("-ABS_") => format!(" {axis}").into(),
+        _ => argument,
+    });
+    let command = help::grouped(CommandLine::command()).mut_subcommands(with_every_path_flag);
+    let matches = command.get_matches_from(arguments);
     CommandLine::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
 }
 
@@ -113,6 +123,8 @@ pub fn main() -> ExitCode {
         Command::Doctor(args) => doctor::run(args),
         Command::Service(args) => service::run(args),
         Command::Calibrate(args) => calibrate::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Setup(args) => setup::run(args),
         Command::Reload(args) => reload::run(args),
         Command::Config(args) => config::run(args),
         Command::Scores(args) => scores::run(args),

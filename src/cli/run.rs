@@ -1,4 +1,5 @@
 use crate::daemon::paths::PathFlags;
+use crate::daemon::warnings::WarningsFile;
 use crate::daemon::{Instance, Options, reload};
 use crate::linux::alsa::Speaker;
 use crate::linux::{Devices, RunMode, Systemd, check_screen, restore_console_when_orphaned};
@@ -34,9 +35,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         check_screen(config.display.device.as_deref())?;
     }
     let run_mode = if is_service { RunMode::Service } else { RunMode::Manual };
-    Instance::acquire(Options { paths, seed: None })?.serve(
-        Devices::new(run_mode),
-        Speaker::default(),
-        Systemd::from_environment(),
-    )
+    let data = paths.data.clone();
+    let instance = Instance::acquire(Options { paths, seed: None })?;
+    let _warnings = WarningsFile::start(data);
+    instance.serve(Devices::new(run_mode), Speaker::default(), Systemd::from_environment())
 }

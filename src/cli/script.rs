@@ -92,7 +92,7 @@ fn keep(store: &mut Option<Store>, effect: Effect) {
     match effect {
         Effect::Save(saved) => store.save(*saved),
         Effect::Notice(notice) => advise("warning", [logging::printable(&notice)]),
-        Effect::Sound(_) | Effect::FindAddress | Effect::ShutDown => {}
+        Effect::Sound(_) | Effect::Request(_) => {}
     }
 }
 

@@ -10,7 +10,7 @@ use anyhow::ensure;
 
 use signal_hook::consts::SIGTERM;
 
-use crate::arcade::Outputs;
+use crate::arcade::{Outputs, Request};
 use crate::config::Config;
 use crate::control::Stopped;
 use crate::control::status::{DeviceStatus, SimulatedDevice};
@@ -117,16 +117,23 @@ impl Backend for Simulated {
 
     fn set_outputs(&mut self, _: Outputs) {}
 
-    fn find_address(&mut self, _: Millis) {
-        self.pending.push_back(BackendEvent::Address(Ipv4Addr::LOCALHOST.to_string()));
+    fn request(&mut self, request: Request, _: Millis) {
+        match request {
+            Request::FindAddress => {
+                self.pending.push_back(BackendEvent::Address(Ipv4Addr::LOCALHOST.to_string()))
+            }
+            Request::ShutDown => {
+                log::info!("a real cabinet would now switch off; the simulator goes on")
+            }
+            Request::ShowLogin => {
+                log::info!("a real cabinet would now stop; the simulator goes on")
+            }
+            Request::SaveKeys(_) => self.pending.push_back(BackendEvent::KeysSaved(false)),
+        }
     }
 
-    fn shut_down(&mut self, _: Millis) {
-        log::info!("a real cabinet would now switch off; the simulator goes on");
-    }
-
-    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
-        draw(&mut self.pixels);
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8], &[Rect]) -> &'a [Rect]) -> bool {
+        draw(&mut self.pixels, &[]);
         true
     }
 

@@ -1,5 +1,6 @@
 //! Finds fault with combinations of values that are each fine alone.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::Screen;
@@ -11,6 +12,7 @@ use super::suggest::nearest;
 use crate::engine::view::View;
 use crate::games::sounds::track_names;
 use crate::games::{ConfiguredGame, GAMES, Limit};
+use crate::input::Source;
 use crate::schema::Kind;
 
 /// A pin that is taken from one of these stops whatever is on that bus, and the kernel allows it.
@@ -221,7 +223,16 @@ fn key_codes(reading: &Reading) -> Vec<Problem> {
         let problem = Problem::error(format!("this key is used twice: {} has it", first.key));
         reading.locate_use(code, problem.help("a key works one control; keep one of the two"))
     };
-    reading.repeats(&mut reading.uses("keys")).into_iter().map(twice).collect()
+    // One button or axis may mean one thing on the first player's pad and another on the second's.
+    let is_key = |used: &Use| Source::deserialize(used.value).is_ok_and(Source::is_keyboards);
+    let table = |used: &Use| (!is_key(used)).then(|| is_within(&used.key, "keys.player2"));
+    let mut problems = Vec::new();
+    for which in [None, Some(false), Some(true)] {
+        let mut uses = reading.uses("keys");
+        uses.retain(|used| table(used) == which);
+        problems.extend(reading.repeats(&mut uses).into_iter().map(twice));
+    }
+    problems
 }
 
 fn playlists(reading: &Reading) -> Vec<Problem> {

@@ -6,7 +6,9 @@ use toml::de::DeValue;
 use super::problems::Problem;
 use super::spelling::{CURLY_QUOTES, describe, key_name};
 use super::suggest::nearest;
+use crate::engine::geometry::Size;
 use crate::engine::words::normalised;
+use crate::input::HalfAxis;
 use crate::schema::hours::Hours;
 use crate::schema::{Kind, parse_duration};
 
@@ -67,9 +69,20 @@ fn interpret(kind: &Kind, value: &DeValue, written: &str) -> Result<Value, Fault
             };
             within(number?, 0, HIGHEST_LINE)
         }
+        Kind::KeyCode if word.contains("abs_") => {
+            word.parse::<HalfAxis>().map(|half| String::from(half).into()).map_err(Fault::Other)
+        }
         Kind::KeyCode if value.is_str() => key_code(&word),
         Kind::KeyCode => within(whole_number(value)?, 1, HIGHEST_KEY_CODE.into()),
         Kind::Text { longest } => text(value.as_str().ok_or(Fault::Unfit)?, longest),
+        Kind::ScreenSize => {
+            let size = match word.replace(' ', "").replace(['×', '*'], "x").as_str() {
+                "720p" => "1280x720".parse(),
+                "1080p" => "1920x1080".parse(),
+                size => size.parse::<Size>(),
+            };
+            Ok(size.or(Err(Fault::Unfit))?.to_string().into())
+        }
         Kind::Initials => {
             let fits = word.len() <= 3 && word.chars().all(|c| c.is_ascii_alphanumeric());
             (fits && !word.is_empty()).then(|| word.to_uppercase().into()).ok_or(Fault::Unfit)

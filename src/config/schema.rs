@@ -6,6 +6,7 @@
 use std::sync::LazyLock;
 
 use crate::engine::Millis;
+use crate::engine::key_layout::KeyLayout;
 use crate::engine::words::LANGUAGES;
 use crate::games::sounds::music_names;
 use crate::games::{self, GAMES};
@@ -268,6 +269,32 @@ const DISPLAY: Section = section(
             "Degrees to turn the picture clockwise. Touch turns with it.",
         ),
         key("fps", Kind::Number { least: 1, most: 240 }, "60", "The most frames in a second."),
+        key(
+            "driver",
+            Kind::Word(&["fbdev", "drm"]),
+            r#""fbdev""#,
+            "\"drm\" flips pages, so that motion does not tear, and can choose a mode. Where it \
+             cannot be had, the framebuffer stands in.",
+        ),
+        key(
+            "mode",
+            Kind::WordOr("auto", &Kind::ScreenSize),
+            r#""auto""#,
+            "With \"drm\", the screen's size in pixels. \"auto\" is its own, or 1080p or less on a \
+             larger one.",
+        ),
+        key(
+            "margin",
+            Kind::Number { least: 0, most: 20 },
+            "0",
+            "Per cent of each side to leave black, for a television that crops the edges.",
+        ),
+        key(
+            "standby",
+            Kind::Flag,
+            "true",
+            "Whether a monitor goes on standby in sleep. Turn it off for one whose touch then dies.",
+        ),
     ],
 );
 
@@ -360,8 +387,8 @@ const GPIO: Section = section(
 const KEY_CODES: Kind = Kind::List { of: &Kind::KeyCode, longest: 16 };
 
 const fn remap(control: &'static str) -> Setting {
-    let help = "Keys and buttons that work each control, in place of their usual meaning, such \
-                as [\"KEY_Z\", \"BTN_THUMB\", 292].";
+    let help = "Keys, buttons and axes that work each control, in place of their usual meaning, \
+                such as [\"KEY_Z\", \"BTN_THUMB\", 292, \"-ABS_X\"]. `cabinet map` writes them.";
     key(control, KEY_CODES, "[]", help)
 }
 
@@ -376,6 +403,12 @@ const KEYS: Section = section(
         remap("back"),
         remap("coin"),
         remap("service"),
+        key(
+            "layout",
+            Kind::WordOr("auto", &Kind::Word(&KeyLayout::NAMES)),
+            r#""auto""#,
+            "Where a keyboard's letters lie. \"auto\" follows /etc/default/keyboard.",
+        ),
         table(
             "player2",
             &[
@@ -386,8 +419,8 @@ const KEYS: Section = section(
                 key("start", KEY_CODES, "[]", ""),
                 key("back", KEY_CODES, "[]", ""),
             ],
-            "Keys and buttons that are the second player's on every device. A second pad needs \
-             none: it follows [keys].",
+            "The second player's, on every device but the first player's own pad. A second pad \
+             follows [keys] in whatever is not here.",
         ),
     ],
 );

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer};
 
 use crate::engine::Millis;
-use crate::engine::geometry::Rotation;
-use crate::input::Control;
+use crate::engine::geometry::{Rotation, Size};
+use crate::input::{Control, Player, Remap, Source};
 use crate::schema::hours::Hours;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -107,6 +107,23 @@ pub struct Display {
     #[serde(deserialize_with = "degrees")]
     pub rotation: Rotation,
     pub fps: u32,
+    pub driver: DisplayDriver,
+    #[serde(deserialize_with = "size")]
+    pub mode: Option<Size>,
+    /// Per cent of each side.
+    pub margin: u8,
+    pub standby: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum DisplayDriver {
+    Fbdev,
+    Drm,
+}
+
+fn size<'de, D: Deserializer<'de>>(text: D) -> Result<Option<Size>, D::Error> {
+    Ok(Option::<String>::deserialize(text)?.and_then(|text| text.parse().ok()))
 }
 
 fn degrees<'de, D: Deserializer<'de>>(number: D) -> Result<Rotation, D::Error> {
@@ -150,12 +167,25 @@ pub enum GpioDriver {
     Off,
 }
 
-/// The evdev key and button codes that the owner has given to each control. None appears twice.
+/// What the owner has given to each control. Only a button or an axis may be in both tables.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Keys {
+    pub layout: Option<String>,
     #[serde(flatten)]
-    pub usual: BTreeMap<Control, Vec<u16>>,
-    pub player2: BTreeMap<Control, Vec<u16>>,
+    usual: BTreeMap<Control, Vec<Source>>,
+    player2: BTreeMap<Control, Vec<Source>>,
+}
+
+impl Keys {
+    pub fn remapped(&self) -> Vec<Remap> {
+        let mut remapped = Vec::new();
+        for (player, table) in [(Player::One, &self.usual), (Player::Two, &self.player2)] {
+            for (&control, sources) in table {
+                remapped.extend(sources.iter().map(|&source| Remap { source, player, control }));
+            }
+        }
+        remapped
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -65,9 +65,8 @@ pub fn literal(kind: &Kind, typed: &str) -> String {
         (Kind::List { of, .. }, _) => list(of),
         (&Kind::DurationRange { least, most }, _) => list(&Kind::Duration { least, most }),
         (_, Some(DeValue::String(_))) => typed.into(),
-        (Kind::Text { .. } | Kind::Initials | Kind::Colour | Kind::Hours, _) | (_, None) => {
-            quoted(unquoted(typed))
-        }
+        (Kind::Text { .. } | Kind::Initials | Kind::Colour | Kind::Hours | Kind::ScreenSize, _)
+        | (_, None) => quoted(unquoted(typed)),
         (_, Some(_)) => typed.into(),
     }
 }
@@ -120,8 +119,11 @@ pub fn describe(kind: &Kind) -> String {
         Kind::Number { least, most } => format!("a whole number from {least} to {most}"),
         Kind::Choice(numbers) => either(numbers.iter().map(i64::to_string)),
         Kind::Pin => format!("a BCM pin number from 0 to {HIGHEST_HEADER_PIN}"),
-        Kind::KeyCode => "an evdev key or button, by name or number".into(),
+        Kind::KeyCode => {
+            r#"an evdev key or button, by name or number, or an axis such as "-ABS_X""#.into()
+        }
         Kind::Text { longest } => format!("text of up to {longest} characters"),
+        Kind::ScreenSize => r#"a size such as "1280x720""#.into(),
         Kind::Initials => "up to three letters or digits".into(),
         Kind::Colour => r##"a colour such as "#d9480f" or "teal""##.into(),
         Kind::Hours => {

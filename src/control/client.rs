@@ -119,6 +119,10 @@ pub fn open_calibration(socket: &Path) -> anyhow::Result<()> {
     Connection::open(socket)?.ask(Request::Calibrate)
 }
 
+pub fn open_map(socket: &Path) -> anyhow::Result<()> {
+    Connection::open(socket)?.ask(Request::Map)
+}
+
 /// The inputs from the cabinet's devices, timed from now. Ends only with an error.
 pub fn inputs(
     socket: &Path,

@@ -41,6 +41,7 @@ pub enum Change {
     Restore(Box<Restored>, Reply<Result<(), String>>),
     Service(Reply<()>),
     Calibrate(Reply<Result<(), String>>),
+    Map(Reply<Result<(), String>>),
 }
 
 /// Leaves the arcade as it is, so the loop handles it after it has drawn.

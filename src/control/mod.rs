@@ -12,5 +12,5 @@ mod watch;
 
 pub use client::{
     Restoring, Stopped, Viewer, backup, config, edit_ledger, edit_scores, inputs, is_running,
-    open_calibration, open_service, records, reload, screenshot, status, status_json,
+    open_calibration, open_map, open_service, records, reload, screenshot, status, status_json,
 };

@@ -58,6 +58,8 @@ pub enum Request {
     Service,
     /// Shows the calibration crosses.
     Calibrate,
+    /// Asks for each control on the screen. The status has the answers, as `map`.
+    Map,
     /// After the answer comes a [`TimedInput`] for each input from the cabinet's own devices.
     Inputs,
     /// After the answer the client sends [`ViewerMessage`]s, and gets a [`Frame`] for each
@@ -122,6 +124,9 @@ pub enum Action {
     Key {
         key: String,
         pressed: bool,
+        /// Where it lies, by its US name, if that is another.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        place: Option<char>,
     },
     Touch {
         touch: Phase,
@@ -146,7 +151,10 @@ impl From<Input> for Action {
             Input::Button { player, control, pressed } => {
                 Self::Button { control, pressed, player: (player == Player::Two).then_some(2) }
             }
-            Input::Key { key, pressed } => Self::Key { key: key_name(key), pressed },
+            Input::Key { key: Key::Relabelled { label, place }, pressed } => {
+                Self::Key { key: label.into(), pressed, place: Some(place) }
+            }
+            Input::Key { key, pressed } => Self::Key { key: key.to_string(), pressed, place: None },
             Input::Touch { finger, phase, at: Point { x, y } } => {
                 Self::Touch { touch: phase, finger, x, y }
             }
@@ -170,7 +178,11 @@ impl TryFrom<Action> for Input {
                 };
                 Self::Button { player, control, pressed }
             }
-            Action::Key { key, pressed } => Self::Key { key: key.parse()?, pressed },
+            Action::Key { key, pressed, place: None } => Self::Key { key: key.parse()?, pressed },
+            Action::Key { key, pressed, place: Some(place) } => {
+                let label = key.parse().map_err(|_| format!("{key:?} is not one character"))?;
+                Self::Key { key: Key::Relabelled { label, place }, pressed }
+            }
             Action::Touch { touch, finger, x, y } => {
                 Self::Touch { finger, phase: touch, at: Point::new(x, y) }
             }
@@ -178,20 +190,6 @@ impl TryFrom<Action> for Input {
             Action::Hole { hole } => Self::Hole(hole),
             Action::Switches { switches } => Self::Switches(switches.parse()?),
         })
-    }
-}
-
-fn key_name(key: Key) -> String {
-    match key {
-        Key::Character(character) => character.into(),
-        Key::Keypad(digit) => format!("kp{digit}"),
-        Key::Arrow(direction) => ["up", "right", "down", "left"][direction as usize].into(),
-        Key::Enter => "enter".into(),
-        Key::Space => "space".into(),
-        Key::LeftCtrl => "ctrl".into(),
-        Key::Esc => "esc".into(),
-        Key::Backspace => "backspace".into(),
-        Key::F2 => "f2".into(),
     }
 }
 
@@ -280,6 +278,7 @@ mod tests {
         let keys = keys.map(|name| Input::Key { key: name.parse().unwrap(), pressed: true });
         for input in keys.chain([
             Input::button(Control::Coin, false),
+            Input::Key { key: Key::Relabelled { label: 'z', place: 'w' }, pressed: true },
             Input::Button { player: Player::Two, control: Control::Up, pressed: true },
             Input::Touch { finger: 2, phase: Phase::Move, at: Point::new(3, 4) },
             Input::Pointer(Point::new(5, 6)),

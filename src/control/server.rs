@@ -91,6 +91,7 @@ fn serve(
         }
         Request::Service => answer(stream, Ok(commands.ask(Change::Service)?)),
         Request::Calibrate => answer(stream, commands.ask(Change::Calibrate)?),
+        Request::Map => answer(stream, commands.ask(Change::Map)?),
         Request::Inputs | Request::Watch { .. } if !connection.join_quota(VIEWERS) => answer::<()>(
             stream,
             Err(format!("{MOST_VIEWERS} others are watching; close one of them")),

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::finding::Finding;
 use crate::engine::Millis;
+use crate::input::mapper::Progress;
 
 /// The daemon sends the arcade's whole state as `A`, and a client reads only an [`Activity`].
 #[derive(Serialize, Deserialize)]
@@ -46,6 +47,8 @@ pub struct Activity {
     /// The entries in force.
     #[serde(default)]
     pub schedule: Vec<String>,
+    #[serde(default)]
+    pub map: Option<Progress>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,6 +59,9 @@ pub struct DaemonStatus {
     pub pid: u32,
     /// Of the upright picture, as `WxH`.
     pub size: String,
+    /// Whether screens change without a transition, because the board was too slow for them.
+    #[serde(default)]
+    pub cuts: bool,
     pub config_file: PathBuf,
     /// Why the file is not in force.
     pub config_error: Option<String>,
@@ -118,6 +124,12 @@ pub struct SoundStatus {
     /// The card last opened. `None` before the first attempt and after a failure.
     pub device: Option<String>,
     pub buffer_ms: Option<u32>,
+    /// The times that a card has run out of sound to play, since the start.
+    #[serde(default)]
+    pub underruns: u64,
+    /// Why the card is quieter than `volume` says.
+    #[serde(default)]
+    pub mixer: Option<String>,
     pub error: Option<String>,
     pub volume: u32,
     pub music: Option<String>,

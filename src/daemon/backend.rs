@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::os::fd::BorrowedFd;
 
-use crate::arcade::Outputs;
+use crate::arcade::{Outputs, Request};
 use crate::config::Config;
 use crate::control::status::DeviceStatus;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Rect;
 use crate::engine::render::Surface;
+use crate::input::mapper::Press;
 use crate::input::{Input, Phase};
 use crate::os::rate_limiter::RateLimiter;
 
@@ -21,12 +22,16 @@ pub const MOVES: RateLimiter = RateLimiter::new(32, 7);
 #[derive(Clone, Debug, PartialEq)]
 pub enum BackendEvent {
     Input(Input),
+    /// A key, button or axis has gone down, whatever it means.
+    Press(Press),
     /// The controls present have changed.
     Equipment(Equipment),
     /// A screen has arrived, changed its layout or lost its picture, and must be drawn afresh.
     Screen(Surface),
     /// The machine's network addresses, one a line.
     Address(String),
+    /// Whether [`Request::SaveKeys`] has worked.
+    KeysSaved(bool),
 }
 
 /// When the queued events should be drawn: at once, or at `next_move` if all are movement.
@@ -57,15 +62,24 @@ pub trait Backend {
     /// Sets the lamps and the backlight, at the start and after each change.
     fn set_outputs(&mut self, outputs: Outputs);
 
-    /// Asks for a [`BackendEvent::Address`].
-    fn find_address(&mut self, now: Millis);
+    /// Starts a job for the service menu. A shutdown stops the loop with a signal.
+    fn request(&mut self, request: Request, now: Millis);
 
-    /// Starts a clean shutdown of the machine, which stops the loop with a signal.
-    fn shut_down(&mut self, now: Millis);
+    /// When a frame that is `due` is best drawn. Waiting for a page flip, that is never: its
+    /// descriptor wakes the loop.
+    fn frame_time(&self, due: Millis) -> Millis {
+        due
+    }
 
-    /// Calls `draw` with the memory of the screen last reported, which must not be read, and shows
-    /// the rectangles that it returns. Returns false if that screen is not there.
-    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool;
+    /// False while the screen's memory may not be written.
+    fn can_draw(&self) -> bool {
+        true
+    }
+
+    /// Calls `draw` with the memory of the screen last reported, which must not be read, and the
+    /// parts of it that are older than the last frame. Shows the changes that `draw` returns.
+    /// Returns false if that screen is not there.
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8], &[Rect]) -> &'a [Rect]) -> bool;
 
     /// Whether it has a real screen, which `display.rotation` turns and which has its own touch.
     fn has_panel(&self) -> bool {

@@ -1,10 +1,11 @@
-//! Paints art before it is needed, on a thread of its own, so that the loop need not.
+//! Paints art before it is needed, on a thread of its own, so that no frame waits for it.
 
 use std::thread;
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
+use super::painter::slowed;
 use crate::arcade::{Arcade, PrefetchKey};
 use crate::engine::render::Cache;
 use crate::os::latest::{self, LatestSender};
@@ -25,17 +26,17 @@ struct Job {
 }
 
 impl Prefetcher {
-    /// If the thread cannot start, or a game panics in it, the renderer paints for itself.
-    pub fn open(cache: &Cache) -> Self {
+    /// If the thread cannot start, or a game panics in it, art is painted when it is needed.
+    pub fn open(cache: &Cache, slowdown: u32) -> Self {
         let ((jobs, queue), cache) = (latest::channel(), cache.clone());
         let thread = thread::Builder::new().name("prefetcher".into());
-        if let Err(error) = thread.spawn(move || paint(&queue, &cache)) {
+        if let Err(error) = thread.spawn(move || paint(&queue, &cache, slowdown)) {
             log::warn!("screens may pause as they open, for want of a thread: {error}");
         }
         Self { prefetch_key: None, jobs, done: None }
     }
 
-    /// Requests the art of the screens that may come next, if the prefetch_key has changed.
+    /// Requests the art of the screens that may come next, if the key has changed.
     pub fn follow(&mut self, arcade: &Arcade) {
         if self.prefetch_key.replace(arcade.prefetch_key()) != self.prefetch_key {
             let (sender, done) = bounded(0);
@@ -59,11 +60,12 @@ impl Drop for Prefetcher {
 }
 
 /// Abandons a job as soon as another is queued.
-fn paint(queue: &Receiver<Option<Job>>, cache: &Cache) {
+fn paint(queue: &Receiver<Option<Job>>, cache: &Cache, slowdown: u32) {
     priority::lower_thread_priority();
     while let Ok(Some(job)) = queue.recv() {
         let mut preparation = cache.prepare();
-        job.arcade.look_ahead(|scene| queue.is_empty() && preparation.add(scene));
+        job.arcade
+            .look_ahead(|scene| queue.is_empty() && slowed(slowdown, || preparation.add(scene)));
         memory::return_free_pages();
     }
 }

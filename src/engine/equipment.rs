@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use super::key_layout::KeyLayout;
+
 /// The four slide switches, first pin first. `true` is on: closed to ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Switches(pub [bool; 4]);
@@ -47,6 +49,11 @@ pub struct Equipment {
     /// A button for each hole.
     #[serde(default)]
     pub holes: bool,
+    /// A device whose keys or axes the owner can give to the controls.
+    #[serde(skip)]
+    pub mappable: bool,
+    #[serde(skip)]
+    pub key_layout: KeyLayout,
 }
 
 /// A kind of control that a prompt can name.
@@ -67,6 +74,8 @@ impl Equipment {
         second_stick: false,
         switches: true,
         holes: false,
+        mappable: false,
+        key_layout: KeyLayout::Qwerty,
     };
 
     pub fn has(self, device: Device) -> bool {

@@ -5,6 +5,7 @@ pub mod colour;
 pub mod direction;
 pub mod equipment;
 pub mod geometry;
+pub mod key_layout;
 mod layout;
 pub mod motion;
 pub mod paint;

@@ -77,21 +77,21 @@ impl Words {
     }
 
     /// The phrase with each of these values in place of its `{name}`.
-    pub fn with_named<const N: usize>(
+    pub fn with_named<T: Display, const N: usize>(
         &self,
         key: &'static str,
-        values: [(&'static str, u32); N],
+        values: [(&'static str, T); N],
     ) -> impl Display {
         FilledByName { phrase: self.get(key), values }
     }
 }
 
-struct FilledByName<'a, const N: usize> {
+struct FilledByName<'a, T, const N: usize> {
     phrase: &'a str,
-    values: [(&'static str, u32); N],
+    values: [(&'static str, T); N],
 }
 
-impl<const N: usize> Display for FilledByName<'_, N> {
+impl<T: Display, const N: usize> Display for FilledByName<'_, T, N> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.phrase.split(['{', '}']).enumerate().try_for_each(|(index, part)| {
             match self.values.iter().find(|(name, _)| index % 2 == 1 && *name == part) {

@@ -88,8 +88,8 @@ pub fn device_of(view: &View, player: Player) -> Device {
     }
 }
 
-/// The key of the words that name a player's controls.
-pub fn controls_of(view: &View, player: Player) -> &'static str {
+/// The words that name a player's controls.
+pub fn controls_of(view: &View, player: Player) -> impl std::fmt::Display {
     let pair = match device_of(view, player) {
         Device::Touch if !view.equipment.multitouch => ["match.screen"; 2],
         Device::Touch if view.size.is_portrait() => ["match.lower_half", "match.upper_half"],
@@ -100,7 +100,9 @@ pub fn controls_of(view: &View, player: Player) -> &'static str {
         Device::Buttons => ["match.stick"; 2],
         Device::Keyboard => ["match.first_keys", "match.second_keys"],
     };
-    pair[player as usize]
+    let [up, left, down, right] = view.equipment.key_layout.steering_keys();
+    let keys = [("up", up), ("left", left), ("down", down), ("right", right)];
+    view.words.with_named(pair[player as usize], keys)
 }
 
 /// A player's sign: a disc for the first and a diamond for the second. It is hollow unless `is_lit`.
@@ -140,7 +142,7 @@ pub fn draw_introduction(scene: &mut Scene, view: &View, room: Rect, player: Pla
     let name = room.cut_top(room.height * 58 / 100).inset(view.px(2));
     scene.text(name, view.word(WORDS.players[player as usize]), style);
     let style = Style::plain(view.px(16), Colour::CREAM);
-    scene.text(room.inset(view.px(2)), view.word(controls_of(view, player)), style);
+    scene.text(room.inset(view.px(2)), controls_of(view, player), style);
 }
 
 /// A sign for each round that wins the match, lit for those that the player has won.

@@ -127,7 +127,7 @@ impl Chooser {
 
     /// The choice that this key makes, if the screen names it.
     pub fn choice_for(&self, key: Key) -> Option<&'static str> {
-        let is_named = |button: &&Button| button.key.map(Key::Character) == Some(key);
+        let is_named = |button: &&Button| button.key.is_some() && button.key == key.label();
         self.buttons().iter().find(is_named).map(|button| button.name)
     }
 

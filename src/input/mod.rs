@@ -1,15 +1,21 @@
 //! What a player can do, in terms that name no device.
 
+mod calibration;
 pub mod chooser;
 pub mod devices;
 pub mod gestures;
+pub mod mapper;
 mod players;
+mod source;
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::calibration::{Calibration, Correction};
 pub use self::players::{Player, Players};
+pub use self::source::{FIRST_TOUCH_AXIS, HalfAxis, Remap, Source};
 use crate::engine::direction::Direction;
 use crate::engine::equipment::{Device, Switches};
 use crate::engine::geometry::Point;
@@ -123,6 +129,11 @@ impl FromStr for Control {
 pub enum Key {
     /// `a` to `z` or `0` to `9`.
     Character(char),
+    /// A key that is marked `label` where a US keyboard has `place`. It steers by its place.
+    Relabelled {
+        label: char,
+        place: char,
+    },
     /// 1 to 9 on the numeric keypad.
     Keypad(u8),
     Arrow(Direction),
@@ -135,6 +146,14 @@ pub enum Key {
 }
 
 impl Key {
+    /// What is printed on it, if that is one character.
+    pub const fn label(self) -> Option<char> {
+        match self {
+            Self::Character(label) | Self::Relabelled { label, .. } => Some(label),
+            _ => None,
+        }
+    }
+
     /// The control that this key works when the screen has no use of its own for it.
     pub const fn control(self) -> Option<Control> {
         Some(match self {
@@ -146,8 +165,22 @@ impl Key {
             Self::Esc => Control::Back,
             Self::Character('5') => Control::Coin,
             Self::F2 => Control::Service,
+            Self::Relabelled { place, .. } => return Self::Character(place).control(),
             _ => return None,
         })
+    }
+}
+
+/// As a script spells it.
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Character(label) | Self::Relabelled { label, .. } => write!(f, "{label}"),
+            Self::Keypad(digit) => write!(f, "kp{digit}"),
+            Self::Arrow(direction) => f.write_str(direction.name()),
+            Self::LeftCtrl => f.write_str("ctrl"),
+            named => f.write_str(&format!("{named:?}").to_lowercase()),
+        }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Whose input it is.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Input, Key, Phase};
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::Point;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     One,
     Two,

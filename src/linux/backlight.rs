@@ -47,6 +47,10 @@ impl Backlights {
         }
     }
 
+    pub fn are_present(&self) -> bool {
+        fs::read_dir(&self.class).is_ok_and(|mut panels| panels.next().is_some())
+    }
+
     pub fn fault(&self) -> Option<Finding> {
         self.fault.clone()
     }

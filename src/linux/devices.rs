@@ -4,6 +4,7 @@
 //! opens or closes the difference. Starting, reloading, plugging and unplugging all use it.
 
 use std::collections::VecDeque;
+use std::fs;
 use std::os::fd::{AsFd, BorrowedFd};
 
 use log::{Level, log};
@@ -11,12 +12,14 @@ use log::{Level, log};
 use super::backlight::Backlights;
 use super::change_log::ChangeLog;
 use super::console::Console;
+use super::display::Display;
 use super::evdev::Inputs;
-use super::framebuffer::{self, Screen};
 use super::gpio::Pins;
 use super::helper_unit::HelperUnit;
 use super::hotplug::Hotplug;
-use crate::arcade::Outputs;
+use super::keyboard_layout;
+use super::nodes::one_line;
+use crate::arcade::{Outputs, Request};
 use crate::config::Config;
 use crate::control::finding::{Finding, Part};
 use crate::control::status::DeviceStatus;
@@ -25,14 +28,16 @@ use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Rect, Size};
 use crate::games::Game;
-use crate::input::devices::{Remap, Settings};
-use crate::input::{Input, Player};
+use crate::input::devices::Settings;
+use crate::input::{Correction, Input};
 
 /// For changes that cause no inotify event in /dev: a new video mode, a freed pin, an ended grab.
 const SCAN_EVERY: Millis = 1000;
 const SCAN_ASLEEP_EVERY: Millis = 5000;
 /// As many as the service menu has room for. IPv4 addresses come first.
 const MOST_ADDRESSES: usize = 4;
+/// How `cabinet map` ends what it prints, if all went well.
+pub const KEYS_SAVED: &str = "The controls are saved.\n";
 
 /// Which devices are taken from other programs.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,16 +55,20 @@ pub struct Devices {
     config: Config,
     board: Finding,
     hotplug: Option<Hotplug>,
-    screen: Result<Screen, Finding>,
+    display: Display,
     /// `None` until the run mode allows the console to be taken.
     console: Option<Result<Console, Finding>>,
     backlights: Backlights,
     is_awake: bool,
+    /// False while a monitor is on standby.
+    is_lit: bool,
+    correction: Correction,
     inputs: Inputs,
     pins: Pins,
     address: HelperUnit,
     power_off: HelperUnit,
-    picture: Size,
+    login: HelperUnit,
+    keys: HelperUnit,
     equipment: Option<Equipment>,
     decoded: Vec<Input>,
     change_log: ChangeLog,
@@ -69,21 +78,24 @@ pub struct Devices {
 impl Devices {
     /// Touches nothing until it is first serviced.
     pub fn new(run_mode: RunMode) -> Self {
-        let board = rppal::system::DeviceInfo::new().map(|board| board.model().to_string());
+        let board = fs::read_to_string("/proc/device-tree/model").map(|model| one_line(&model));
         Self {
             run_mode,
             config: Config::default(),
             board: Finding::fine(Part::Board, board.unwrap_or("not a known Raspberry Pi".into())),
             hotplug: Hotplug::start(),
-            screen: Err(Finding::fine(Part::Screen, "not looked for yet")),
+            display: Display::new(run_mode != RunMode::Inspect),
             console: None,
             backlights: Backlights::default(),
             is_awake: true,
+            is_lit: true,
+            correction: Correction::None,
             inputs: Inputs::default(),
             pins: Pins::default(),
             address: HelperUnit::new("cabinet-address"),
             power_off: HelperUnit::new("cabinet-poweroff"),
-            picture: Size::DEFAULT_SCREEN,
+            login: HelperUnit::new("cabinet-login"),
+            keys: HelperUnit::new("cabinet-keys"),
             equipment: None,
             decoded: Vec::new(),
             change_log: ChangeLog::default(),
@@ -107,7 +119,6 @@ impl Devices {
     }
 
     pub fn findings(&self) -> Vec<Finding> {
-        let screen = self.screen.as_ref().map_or_else(Finding::clone, Screen::finding);
         let console = self.console.iter().filter_map(|console| console.as_ref().err()).cloned();
         let controls = self
             .inputs
@@ -115,42 +126,54 @@ impl Devices {
             .into_iter()
             .chain(self.pins.findings());
         let faults = console.chain(self.backlights.fault());
-        [self.board.clone(), screen].into_iter().chain(faults).chain(controls).collect()
+        [self.board.clone()]
+            .into_iter()
+            .chain(self.display.findings())
+            .chain(faults)
+            .chain(controls)
+            .collect()
     }
 
     fn scan(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>) {
-        let is_new = self.find_screen();
+        // Many monitors on standby seem to be unplugged, and setting a mode would wake them.
+        let is_new = self.is_lit && self.display.scan(&self.config.display, now);
         let was_in_text_mode = self.hold_console();
-        if let (Ok(screen), true) = (&self.screen, is_new || was_in_text_mode) {
+        if was_in_text_mode && self.display.viewport().is_some_and(|it| it.has_border()) {
+            // The console may have written in the margin, which only opening clears.
+            self.display.forget();
+            self.display.scan(&self.config.display, now);
+        }
+        if let (Some(surface), true) = (self.display.surface(), is_new || was_in_text_mode) {
             if self.run_mode != RunMode::Inspect {
-                screen.light();
-                self.backlights.set(self.is_awake);
+                self.light_screen();
             }
-            self.picture = screen.surface().upright_size();
-            events.push_back(BackendEvent::Screen(screen.surface()));
+            events.push_back(BackendEvent::Screen(surface));
         }
         // udev sets a new backlight's permissions only some time after its panel has appeared.
         if self.backlights.fault().is_some() {
             self.backlights.set(self.is_awake);
         }
-        self.inputs.configure(input_settings(&self.config, self.picture));
+        self.configure_inputs();
         self.inputs.scan(now, self.console.is_some());
         self.pins.scan(&self.config, now, &mut self.decoded);
     }
 
-    /// Returns whether the screen has changed.
-    fn find_screen(&mut self) -> bool {
-        let rotation = self.config.display.rotation;
-        let chosen = framebuffer::choose(self.config.display.device.as_deref());
-        if let (Ok(open), Ok(path)) = (&self.screen, &chosen) {
-            if open.path == *path && open.surface().rotation == rotation && open.is_unchanged() {
-                return false;
-            }
-        }
-        // The old one must let go of its lock first.
-        self.screen = Err(Finding::fine(Part::Screen, "changing"));
-        self.screen = chosen.and_then(|path| Screen::open(&path, rotation));
-        true
+    /// A panel that has a backlight is not blanked, since that may cut the power to its touch.
+    fn light_screen(&mut self) {
+        self.is_lit =
+            self.is_awake || !self.config.display.standby || self.backlights.are_present();
+        self.display.set_lit(self.is_lit);
+        self.backlights.set(self.is_awake);
+    }
+
+    fn configure_inputs(&mut self) {
+        let viewport = self.display.viewport();
+        let picture = viewport.map_or(Size::DEFAULT_SCREEN, |it| it.surface.upright_size());
+        self.inputs.configure(Settings {
+            margins: viewport.map_or([0.0; 2], |it| it.margins()),
+            correction: self.correction,
+            ..input_settings(&self.config, picture)
+        });
     }
 
     /// Says whether the console had been in text mode.
@@ -158,7 +181,7 @@ impl Devices {
         match (&self.console, self.run_mode) {
             (Some(console), _) => console.as_ref().is_ok_and(Console::reclaim),
             (None, RunMode::Inspect) => false,
-            (None, RunMode::Manual) if self.screen.is_err() => false,
+            (None, RunMode::Manual) if self.display.surface().is_none() => false,
             (None, run_mode) => {
                 self.console = Some(Console::take(run_mode == RunMode::Service).map_err(|error| {
                     let summary = format!("the console may write over the picture: {error}");
@@ -169,6 +192,10 @@ impl Devices {
                 true
             }
         }
+    }
+
+    fn helpers(&self) -> [&HelperUnit; 4] {
+        [&self.address, &self.power_off, &self.login, &self.keys]
     }
 
     fn log_changes(&mut self, now: Millis) {
@@ -189,29 +216,25 @@ impl Backend for Devices {
         self.hotplug.iter().for_each(|hotplug| watch(hotplug.as_fd()));
         self.inputs.watch(watch);
         self.pins.watch(watch);
-        [&self.address, &self.power_off]
-            .into_iter()
-            .filter_map(HelperUnit::descriptor)
-            .for_each(watch);
+        let helpers = self.helpers().map(HelperUnit::descriptor);
+        helpers.into_iter().chain([self.display.descriptor()]).flatten().for_each(watch);
     }
 
     fn next_deadline(&self) -> Option<Millis> {
-        let deadlines = [
-            self.inputs.next_deadline(),
-            self.pins.next_deadline(),
-            self.address.deadline(),
-            self.power_off.deadline(),
-        ];
-        deadlines.into_iter().flatten().chain([self.next_scan]).min()
+        let deadlines =
+            [self.inputs.next_deadline(), self.pins.next_deadline(), self.display.next_deadline()];
+        let helpers = self.helpers().map(HelperUnit::deadline);
+        deadlines.into_iter().chain(helpers).flatten().chain([self.next_scan]).min()
     }
 
     fn service(&mut self, now: Millis, events: &mut VecDeque<BackendEvent>) {
+        let has_screen_failed = !self.display.service(now);
         let nodes_changed = self.hotplug.as_ref().is_some_and(Hotplug::take_changes);
         // Reading comes first, because it closes unplugged devices, whose names may have been
         // reused.
         self.inputs.read(now, &mut self.decoded);
         self.pins.read(now, &mut self.decoded);
-        if nodes_changed || now >= self.next_scan {
+        if nodes_changed || has_screen_failed || now >= self.next_scan {
             self.scan(now, events);
         }
         if now >= self.next_scan {
@@ -225,32 +248,57 @@ impl Backend for Devices {
             events.push_back(BackendEvent::Equipment(equipment));
         }
         events.extend(self.decoded.drain(..).map(BackendEvent::Input));
+        events.extend(self.inputs.take_press().map(BackendEvent::Press));
         if let Some(answer) = self.address.finish(now) {
             let addresses: Vec<_> = answer.split_whitespace().take(MOST_ADDRESSES).collect();
             events.push_back(BackendEvent::Address(addresses.join("\n")));
         }
+        if let Some(answer) = self.keys.finish(now) {
+            let is_saved = answer.ends_with(KEYS_SAVED);
+            let level = if is_saved { Level::Info } else { Level::Warn };
+            log!(level, "saving the controls from the service menu: {}", answer.trim_end());
+            events.push_back(BackendEvent::KeysSaved(is_saved));
+        }
         self.power_off.finish(now);
+        self.login.finish(now);
     }
 
     fn set_outputs(&mut self, outputs: Outputs) {
         self.pins.lamps.show(outputs);
         self.pins.is_asleep = !outputs.is_awake;
         let has_changed = std::mem::replace(&mut self.is_awake, outputs.is_awake) != self.is_awake;
-        if has_changed && self.screen.is_ok() {
-            self.backlights.set(self.is_awake);
+        if has_changed {
+            (self.is_lit, self.next_scan) = (true, 0);
+            if self.display.surface().is_some() {
+                self.light_screen();
+            }
+        }
+        if std::mem::replace(&mut self.correction, outputs.correction) != self.correction {
+            self.configure_inputs();
         }
     }
 
-    fn find_address(&mut self, now: Millis) {
-        self.address.start(now);
+    fn request(&mut self, request: Request, now: Millis) {
+        match request {
+            Request::FindAddress => self.address.start(now, ""),
+            Request::ShutDown => self.power_off.start(now, ""),
+            Request::ShowLogin => self.login.start(now, ""),
+            Request::SaveKeys(keys) => {
+                self.keys.start(now, &format!("{}\n", serde_json::json!(keys)))
+            }
+        }
     }
 
-    fn shut_down(&mut self, now: Millis) {
-        self.power_off.start(now);
+    fn frame_time(&self, due: Millis) -> Millis {
+        self.display.frame_time(due)
     }
 
-    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
-        self.screen.as_mut().map(|screen| screen.draw(draw)).is_ok()
+    fn can_draw(&self) -> bool {
+        self.display.can_draw()
+    }
+
+    fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8], &[Rect]) -> &'a [Rect]) -> bool {
+        self.display.draw(draw)
     }
 
     fn status(&self) -> DeviceStatus {
@@ -267,12 +315,6 @@ impl Backend for Devices {
 
 /// How to decode input devices under `config`, for an upright picture of that size.
 pub fn input_settings(config: &Config, picture: Size) -> Settings {
-    let mut remapped = Vec::new();
-    for (player, keys) in [(Player::One, &config.keys.usual), (Player::Two, &config.keys.player2)] {
-        for (&control, codes) in keys {
-            remapped.extend(codes.iter().map(|&code| Remap { code, player, control }));
-        }
-    }
     Settings {
         picture,
         rotation: config.display.rotation,
@@ -280,6 +322,8 @@ pub fn input_settings(config: &Config, picture: Size) -> Settings {
         invert_x: config.touch.invert_x,
         invert_y: config.touch.invert_y,
         settle: config.touch.settle,
-        remapped,
+        remapped: config.keys.remapped(),
+        key_layout: keyboard_layout::find(config.keys.layout.as_deref()),
+        ..Settings::default()
     }
 }

@@ -16,9 +16,10 @@ use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
 use crate::input::devices::codes::*;
 use crate::input::devices::{
-    Axis, Decoder, Description, Event, FINGERS, Port, Remap, Seats, Settings, Stream,
+    Axis, Decoder, Description, Event, FINGERS, Port, Seat, Seats, Settings, Stream,
 };
-use crate::input::{Input, Player};
+use crate::input::mapper::Press;
+use crate::input::{Input, Player, Remap};
 
 /// A device that never pauses gets this many reads a turn, and then the loop goes on.
 const MOST_READS: usize = 64;
@@ -77,8 +78,12 @@ impl Inputs {
                 Err(error) => self.unopened.push(INPUTS.cannot_open(&node.0, &error)),
             }
         }
+        let has_second_pad =
+            self.devices.iter().any(|it| self.seats.player_of(it.number) == Player::Two);
         for device in &mut self.devices {
-            device.decoder.player = self.seats.player_of(device.number);
+            let is_own = has_second_pad && device.description.sticks() == 1;
+            let own = Seat::Own(self.seats.player_of(device.number));
+            device.decoder.set_seat(if is_own { own } else { Seat::Shared });
         }
         let is_due = |device: &&mut Device| device.is_busy || (grab && !device.raw.is_grabbed());
         for device in self.devices.iter_mut().filter(is_due) {
@@ -108,6 +113,10 @@ impl Inputs {
         });
     }
 
+    pub fn take_press(&mut self) -> Option<Press> {
+        self.devices.iter_mut().fold(None, |last, device| device.decoder.take_press().or(last))
+    }
+
     pub fn equipment(&self) -> Equipment {
         let any = |has: fn(Equipment) -> bool| {
             self.devices.iter().any(|device| !device.is_busy && has(device.decoder.equipment()))
@@ -121,13 +130,15 @@ impl Inputs {
             second_stick: any(|device| device.second_stick)
                 || self.has_pad_for_each_player()
                 || self.has_keys_for_second_stick(),
+            mappable: any(|device| device.mappable),
+            key_layout: self.settings.key_layout,
             ..Equipment::default()
         }
     }
 
     pub fn findings(&self, cure_for_no_touchscreen: Option<String>) -> Vec<Finding> {
         let has_two = self.equipment().second_stick
-            || self.devices.iter().any(|device| device.decoder.player == Player::Two);
+            || self.devices.iter().any(|device| device.player() == Player::Two);
         let finding = |device: &Device| device.finding(self.players_on(device).filter(|_| has_two));
         let mut findings: Vec<_> = self.devices.iter().filter_map(finding).collect();
         findings.extend_from_slice(&self.unopened);
@@ -144,7 +155,7 @@ impl Inputs {
 
     fn has_pad_for_each_player(&self) -> bool {
         let pads = || self.devices.iter().filter(|d| !d.is_busy && d.description.sticks() == 1);
-        [Player::One, Player::Two].iter().all(|&one| pads().any(|pad| pad.decoder.player == one))
+        [Player::One, Player::Two].iter().all(|&one| pads().any(|pad| pad.player() == one))
     }
 
     fn has_keys_for_second_stick(&self) -> bool {
@@ -152,17 +163,20 @@ impl Inputs {
     }
 
     fn steers_second_by_keys(&self, device: &Device) -> bool {
-        self.settings.remapped.iter().any(|&Remap { code, player, control }| {
-            player == Player::Two
-                && control.direction().is_some()
-                && device.description.keys.contains(&code)
-        })
+        // What the first player has too was meant for a second pad.
+        let (remapped, description) = (&self.settings.remapped, &device.description);
+        let is_firsts =
+            |source| remapped.iter().any(|it| (it.player, it.source) == (Player::One, source));
+        device.decoder.seat() == Seat::Shared
+            && remapped.iter().any(|&Remap { source, control, .. }| {
+                control.direction().is_some() && description.has(source) && !is_firsts(source)
+            })
     }
 
     /// Who steers with it, in the owner's words.
     fn players_on(&self, device: &Device) -> Option<&'static str> {
         match (device.description.sticks(), self.steers_second_by_keys(device)) {
-            _ if device.decoder.player == Player::Two => Some("player 2"),
+            _ if device.player() == Player::Two => Some("player 2"),
             (0, false) => None,
             (1, false) => Some("player 1"),
             _ => Some("players 1 and 2"),
@@ -172,7 +186,7 @@ impl Inputs {
     fn has_use_for(&self, device: &Description) -> bool {
         !device.roles().is_empty()
             || device.has_external_keys()
-            || self.settings.remapped.iter().any(|remap| device.keys.contains(&remap.code))
+            || self.settings.remapped.iter().any(|remap| device.has(remap.source))
     }
 
     fn free_fingers(&self) -> u8 {
@@ -204,6 +218,10 @@ impl Device {
         let state = device.state(0)?;
         device.decoder.start_from(&state);
         Ok(device)
+    }
+
+    fn player(&self) -> Player {
+        self.decoder.seat().player()
     }
 
     fn port(&self) -> Port {

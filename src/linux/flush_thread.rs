@@ -8,7 +8,7 @@ use std::{io, mem, thread};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 
-use crate::engine::geometry::Rect;
+use crate::engine::geometry::{Point, Rect};
 use crate::engine::render::Surface;
 
 /// With more than this waiting, their outline is sent instead.
@@ -34,8 +34,10 @@ struct PendingFrame {
 }
 
 impl FlushThread {
+    /// It is drawn in as `surface.compact()`.
     pub fn start(surface: Surface, panel: impl Panel) -> io::Result<Self> {
-        let frame = PendingFrame { pixels: vec![0; surface.length()], damage: Vec::new() };
+        let frame =
+            PendingFrame { pixels: vec![0; surface.compact().length()], damage: Vec::new() };
         let (pending, (wake, woken)) = (Arc::new(Mutex::new(frame)), bounded(1));
         let shared = Arc::clone(&pending);
         thread::Builder::new()
@@ -79,12 +81,12 @@ fn flush(
     surface: Surface,
     mut panel: impl Panel,
 ) {
-    let (mut pixels, mut damage) = (vec![0; surface.length()], Vec::new());
+    let (mut pixels, mut damage) = (vec![0; surface.compact().length()], Vec::new());
     for () in woken {
         damage.clear();
         let mut frame = lock(pending);
         mem::swap(&mut damage, &mut frame.damage);
-        copy(surface, &damage, &frame.pixels, &mut pixels);
+        copy(surface.compact(), &damage, &frame.pixels, &mut pixels);
         // The loop takes this lock too, so it is held only for a copy between ordinary buffers.
         drop(frame);
         if !damage.is_empty() {
@@ -94,13 +96,14 @@ fn flush(
     }
 }
 
+/// `from` is compact, and `to` is laid out as `surface` is.
 fn copy(surface: Surface, damage: &[Rect], from: &[u8], to: &mut [u8]) {
     let on_panel = damage.iter().map(|rect| rect.intersection(Rect::of(surface.size)));
     for rect in on_panel.filter(|rect| !rect.is_empty()) {
         for y in rect.y..rect.bottom() {
-            let start = y as usize * surface.stride + rect.x as usize * surface.format.bytes;
-            let span = start..start + rect.width as usize * surface.format.bytes;
-            to[span.clone()].copy_from_slice(&from[span]);
+            let start = (y * surface.size.width + rect.x) as usize * surface.format.bytes;
+            let row = &from[start..][..rect.width as usize * surface.format.bytes];
+            surface.write_row(to, Point::new(rect.x, y), row);
         }
     }
 }

@@ -7,16 +7,21 @@ use std::path::{Path, PathBuf};
 use framebuffer::{Bitfield, Framebuffer};
 use rustix::fs::{FlockOperation, flock, major, minor};
 
+use super::drm::Card;
+use super::drm::outputs::{self, Output};
 use super::flush_thread::{FlushThread, Panel};
 use super::framebuffer_layout::{Layout, ScreenInfo};
 use super::ioctl::{self, Set};
 use super::nodes::{SCREENS, one_line};
+use super::viewport::Viewport;
+use crate::config::Display;
 use crate::control::finding::{Finding, Part};
-use crate::engine::geometry::{Rect, Rotation, Size};
+use crate::engine::geometry::{Rect, Size};
 use crate::engine::render::{Channel, Surface};
 
 const FRAMEBUFFER_MAJOR: u32 = 29;
 const FB_BLANK_UNBLANK: i32 = 0;
+const FB_BLANK_POWERDOWN: i32 = 4;
 
 /// Boot framebuffers, which the real driver replaces.
 const BOOT_DRIVERS: [&str; 4] = ["simple", "simpledrmdrmfb", "EFI VGA", "VESA VGA"];
@@ -25,12 +30,13 @@ const DIRECT_DRIVERS: [&str; 4] = ["vc4drmfb", "BCM2708 FB", "simple", "Virtual 
 
 pub struct Screen {
     pub path: PathBuf,
-    driver: String,
+    pub viewport: Viewport,
     /// Holds the lock that keeps a second cabinet off this screen.
     device: File,
     info: ScreenInfo,
-    surface: Surface,
     memory: Memory,
+    finding: Finding,
+    is_blanked: bool,
 }
 
 enum Memory {
@@ -41,11 +47,19 @@ enum Memory {
 struct Mapping {
     framebuffer: Framebuffer,
     layout: Layout,
+    viewport: Viewport,
+}
+
+impl Mapping {
+    fn whole(&mut self) -> &mut [u8] {
+        &mut self.framebuffer.frame[self.layout.start..][..self.layout.surface.length()]
+    }
 }
 
 impl Panel for Mapping {
     fn pixels(&mut self) -> &mut [u8] {
-        &mut self.framebuffer.frame[self.layout.start..][..self.layout.surface.length()]
+        let viewport = self.viewport;
+        viewport.pixels(self.whole())
     }
 
     fn send(&mut self) {
@@ -55,35 +69,58 @@ impl Panel for Mapping {
 }
 
 impl Screen {
-    pub fn open(path: &Path, rotation: Rotation) -> Result<Self, Finding> {
-        let driver = driver_of(path).ok_or_else(|| not_a_screen(path))?;
-        let device = File::options().read(true).write(true).open(path);
-        let device = device.map_err(|error| SCREENS.cannot_open(path, &error))?;
-        lock(&device, path)?;
+    /// `outputs` are the screens that show it, if a graphics card is behind it.
+    pub fn open(
+        path: PathBuf,
+        display: &Display,
+        outputs: &[Output],
+        may_draw: bool,
+    ) -> Result<Self, Finding> {
+        let driver = driver_of(&path).ok_or_else(|| not_a_screen(&path))?;
+        let device = File::options().read(true).write(true).open(&path);
+        let device = device.map_err(|error| SCREENS.cannot_open(&path, &error))?;
+        lock(&device, &path)?;
         let unusable = |reason: String| {
             let cure = "ask for another mode with `video=` in /boot/firmware/cmdline.txt, such \
                         as video=HDMI-A-1:1280x720-16, or name another screen in display.device";
             Finding::fault(Part::Screen, format!("{} {reason}", path.display()), cure)
         };
         let info = screen_info(&device).ok_or_else(|| unusable("does not answer".into()))?;
-        let layout = info.layout(rotation).map_err(unusable)?;
-        let framebuffer = Framebuffer::new(path)
+        let whole_panel = size_of_shared_panel(outputs).and_then(|Size { width, height }| {
+            let info = ScreenInfo { width: width as u32, height: height as u32, ..info };
+            info.layout(display.rotation).ok()
+        });
+        let layout =
+            whole_panel.map_or_else(|| info.layout(display.rotation), Ok).map_err(unusable)?;
+        let framebuffer = Framebuffer::new(&path)
             .ok()
             .filter(|mapped| mapped.frame.len() >= layout.start + layout.surface.length())
             .ok_or_else(|| unusable("cannot be mapped".into()))?;
-        let mapping = Mapping { framebuffer, layout };
+        let viewport = Viewport::within(layout.surface, display);
+        let mut mapping = Mapping { framebuffer, layout, viewport };
+        if may_draw && viewport.has_border() {
+            mapping.whole().fill(0);
+        }
         let memory = if DIRECT_DRIVERS.contains(&driver.as_str()) {
             Memory::Direct(Box::new(mapping))
         } else {
-            let flusher = FlushThread::start(layout.surface, mapping);
-            Memory::Flushed(flusher.map_err(|error| SCREENS.cannot_open(path, &error))?)
+            let flusher = FlushThread::start(viewport.surface, mapping);
+            Memory::Flushed(flusher.map_err(|error| SCREENS.cannot_open(&path, &error))?)
         };
-        Ok(Self { path: path.into(), driver, device, info, surface: layout.surface, memory })
+        let summary = format!("{} ({driver}), {}", path.display(), viewport.in_words());
+        let advice = gain_from_drm(viewport, outputs)
+            .filter(|_| !is_spi(&path))
+            .map(|gain| format!("{gain}, run: cabinet config set display.driver drm"));
+        let finding = Finding { advice, ..Finding::fine(Part::Screen, summary) };
+        Ok(Self { path, viewport, device, info, memory, finding, is_blanked: false })
     }
 
-    pub fn light(&self) {
+    /// Blanking puts a monitor on standby.
+    pub fn set_lit(&mut self, is_lit: bool) {
+        let level = if is_lit { FB_BLANK_UNBLANK } else { FB_BLANK_POWERDOWN };
         // Not every driver can blank, and one that cannot is lit already.
-        let _ = ioctl::set(&self.device, Set::ScreenBlanking, FB_BLANK_UNBLANK);
+        let _ = ioctl::set(&self.device, Set::ScreenBlanking, level);
+        self.is_blanked = !is_lit;
     }
 
     /// False once it has been unplugged, replaced or put in another mode.
@@ -91,8 +128,12 @@ impl Screen {
         screen_info(&self.device) == Some(self.info)
     }
 
+    /// What `draw` draws in.
     pub fn surface(&self) -> Surface {
-        self.surface
+        match self.memory {
+            Memory::Direct(_) => self.viewport.surface,
+            Memory::Flushed(_) => self.viewport.surface.compact(),
+        }
     }
 
     pub fn draw<'a>(&mut self, draw: impl FnOnce(&mut [u8]) -> &'a [Rect]) {
@@ -103,14 +144,37 @@ impl Screen {
     }
 
     pub fn finding(&self) -> Finding {
-        let Surface { size, format, rotation, .. } = self.surface;
-        let (path, driver, bits) = (self.path.display(), &self.driver, 8 * format.bytes);
-        let turned = match rotation as u32 * 90 {
-            0 => String::new(),
-            degrees => format!(", turned {degrees}°"),
-        };
-        Finding::fine(Part::Screen, format!("{path} ({driver}), {size} at {bits} bits{turned}"))
+        self.finding.clone()
     }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if self.is_blanked {
+            self.set_lit(true);
+        }
+    }
+}
+
+/// Screens that share a framebuffer each show its top left corner, and the kernel reports only
+/// what they have in common. Touches cover the whole of the built-in one.
+fn size_of_shared_panel(outputs: &[Output]) -> Option<Size> {
+    let [panel, _, ..] = outputs else { return None };
+    panel.is_built_in().then(|| Card::open(&panel.card).ok()?.size_on(&panel.name))?
+}
+
+fn gain_from_drm(viewport: Viewport, outputs: &[Output]) -> Option<String> {
+    Some(match outputs {
+        [] => return None,
+        [first, second, ..] => {
+            format!(
+                "since {} and {} share it, unplug one; or to use only the first",
+                first.name, second.name
+            )
+        }
+        _ if viewport.surface.is_doubled => "to have a mode that costs the board less".into(),
+        _ => "to keep motion from tearing".into(),
+    })
 }
 
 /// The node that `display.device` means just now: a path, a driver's name, or the best there is.
@@ -167,6 +231,14 @@ fn rank(path: &Path, driver: &str) -> u8 {
     }
 }
 
+pub fn is_spi(path: &Path) -> bool {
+    driver_of(path).is_some_and(|driver| rank(path, &driver) == 0)
+}
+
+pub fn card_of(path: &Path) -> Option<PathBuf> {
+    outputs::card_of(&sysfs_folder(path)?)
+}
+
 fn screens() -> Vec<(PathBuf, String)> {
     let named = |path: PathBuf| driver_of(&path).map(|driver| (path, driver));
     SCREENS.nodes().into_iter().filter_map(named).collect()
@@ -176,13 +248,15 @@ fn driver_of(path: &Path) -> Option<String> {
     sysfs_attribute(path, "name").map(|name| one_line(&name))
 }
 
-/// `None` if it is no framebuffer. Nothing is opened to find out, since that can have effects.
 fn sysfs_attribute(path: &Path, name: &str) -> Option<String> {
+    Some(fs::read_to_string(sysfs_folder(path)?.join(name)).unwrap_or_default())
+}
+
+/// `None` if it is no framebuffer. Nothing is opened to find out, since that can have effects.
+fn sysfs_folder(path: &Path) -> Option<PathBuf> {
     let number = fs::metadata(path).ok()?.rdev();
-    (major(number) == FRAMEBUFFER_MAJOR).then(|| {
-        let file = format!("/sys/class/graphics/fb{}/{name}", minor(number));
-        fs::read_to_string(file).unwrap_or_default()
-    })
+    (major(number) == FRAMEBUFFER_MAJOR)
+        .then(|| format!("/sys/class/graphics/fb{}", minor(number)).into())
 }
 
 fn not_a_screen(path: &Path) -> Finding {

@@ -52,7 +52,8 @@ impl ScreenInfo {
         // An offset that points outside the memory is not one that the hardware is showing.
         let (down, across) = (u64::from(self.y_offset) * stride, u64::from(self.x_offset) * bytes);
         let fits = across + row <= stride && down <= memory && down + across + length <= memory;
-        let surface = Surface { size, stride: stride as usize, format: self.format(), rotation };
+        let surface =
+            Surface { stride: stride as usize, rotation, ..Surface::packed(size, self.format()) };
         Ok(Layout { surface, start: if fits { (down + across) as usize } else { 0 } })
     }
 
@@ -161,7 +162,7 @@ mod tests {
         let mut pixels = vec![0; surface.length()];
         scene.begin(settings.picture);
         for (x, y, colour) in corners {
-            let at = on_picture(Spot { x: x.into(), y: y.into() }, &settings);
+            let at = on_picture(Spot { x: x.into(), y: y.into() }, 1.0, &settings).unwrap();
             scene.fill(Rect::new(at.x, at.y, 1, 1), Colour::rgb(colour));
         }
         renderer.draw(&scene, &mut pixels);

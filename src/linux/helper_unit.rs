@@ -1,7 +1,7 @@
 //! Jobs that the daemon's sandbox forbids. Each is a small systemd unit that starts when its socket
-//! is connected to. Nothing is sent to it, so it has no input to parse.
+//! is connected to. Those that have a privilege are sent nothing, so they have no input to parse.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 
@@ -9,7 +9,7 @@ use rustix::net::{AddressFamily, SocketAddrUnix, SocketFlags, SocketType, connec
 
 use crate::engine::Millis;
 
-const TIMEOUT: Millis = 30_000;
+const TIMEOUT: Millis = 60_000;
 /// In bytes. The rest is not read.
 const LONGEST_ANSWER: usize = 4096;
 
@@ -30,10 +30,11 @@ impl HelperUnit {
         Self { name, call: None }
     }
 
-    /// Does nothing if it is under way already.
-    pub fn start(&mut self, now: Millis) {
+    /// Does nothing if it is under way already. `input` is far shorter than a socket's buffer.
+    pub fn start(&mut self, now: Millis, input: &str) {
         if self.call.is_none() {
-            let stream = connect_to(&format!("/run/{}.sock", self.name));
+            let stream = connect_to(&format!("/run/{}.sock", self.name))
+                .and_then(|mut stream| stream.write_all(input.as_bytes()).map(|()| stream));
             let deadline = if stream.is_ok() { now + TIMEOUT } else { now };
             self.call = Some(Call { stream, answer: Vec::new(), deadline });
         }

@@ -19,6 +19,8 @@ pub struct Class {
 
 pub const SCREENS: Class =
     Class { part: Part::Screen, folder: "/dev", prefix: "fb", group: "video" };
+pub const CARDS: Class =
+    Class { part: Part::Screen, folder: "/dev/dri", prefix: "card", group: "video" };
 pub const INPUTS: Class =
     Class { part: Part::Inputs, folder: "/dev/input", prefix: "event", group: "input" };
 pub const GPIO_CHIPS: Class =

@@ -24,6 +24,7 @@ const QUEUED_LINES: usize = 256;
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 static LOST: AtomicU32 = AtomicU32::new(0);
+static WARNINGS: Mutex<Option<crossbeam_channel::Sender<String>>> = Mutex::new(None);
 static OUTPUT_LOCK: Mutex<()> = Mutex::new(());
 
 /// Starts the log. `CABINET_LOG=debug` makes it say more.
@@ -33,6 +34,13 @@ pub fn start() {
         let level = std::env::var("CABINET_LOG").ok().and_then(|level| level.parse().ok());
         log::set_max_level(level.unwrap_or(LevelFilter::Info));
         thread::spawn(|| write_out(entries));
+    }
+}
+
+/// Sends each warning and error there too, if it has room.
+pub fn copy_warnings_to(sender: Option<crossbeam_channel::Sender<String>>) {
+    if let Ok(mut warnings) = WARNINGS.lock() {
+        *warnings = sender;
     }
 }
 
@@ -108,6 +116,9 @@ impl Log for Queue {
         else {
             return;
         };
+        if let Some(warnings) = WARNINGS.lock().ok().filter(|_| record.level() <= Level::Warn) {
+            warnings.iter().for_each(|sender| _ = sender.try_send(text.clone()));
+        }
         let mut line = Line { level: record.level(), text, fields: Vec::new() };
         let _ = record.key_values().visit(&mut line);
         if self.queue.try_send(Entry::Line(line)).is_err() {

@@ -44,12 +44,15 @@ pub enum Kind {
     Choice(&'static [i64]),
     /// A GPIO line's BCM number, also written as "GPIO17".
     Pin,
-    /// A key or button of an input device, by its evdev name or number. Resolves to the number.
+    /// A key or button of an input device, by its evdev name or number, which resolves to the
+    /// number; or an axis with its side, which resolves to a name such as "-ABS_X".
     KeyCode,
     /// One line of text, of at most this many characters.
     Text {
         longest: usize,
     },
+    /// Width and height. Resolves to text such as "1280x720".
+    ScreenSize,
     /// Up to three letters or digits. Resolves to capitals.
     Initials,
     /// A colour as CSS writes it. Resolves to `[red, green, blue]`.

@@ -3,6 +3,7 @@
 
 mod backup;
 mod config;
+mod controls;
 mod daemon;
 mod devices;
 mod gallery;

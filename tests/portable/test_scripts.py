@@ -1,7 +1,10 @@
 """What the scripts in `deploy` do short of installing anything."""
 
+import functools
+import http.server
 import os
 import subprocess
+import threading
 from pathlib import Path
 
 import pytest
@@ -73,6 +76,7 @@ def test_a_missing_cross_compiler_is_named_with_the_command_that_installs_it():
     [
         "build-deb --target",
         "build-deb --target riscv64gc-unknown-linux-gnu",
+        "make-release . example.org",
         "install --controls",
         "install --controls=pedals",
         "install --loud-boot",
@@ -83,3 +87,49 @@ def test_wrong_usage_exits_with_2_and_shows_the_right_one(command):
     done = run(*command.split())
     assert (done.returncode, done.stdout) == (2, "")
     assert "usage: deploy/" in done.stderr
+
+
+@pytest.fixture
+def release(tmp_path):
+    """A release's folder, served on this machine. Its packages are stand-ins."""
+    folder = tmp_path / "release"
+    folder.mkdir()
+    for architecture in ("amd64", "arm64", "armhf"):
+        (folder / f"arcade-cabinet_1.2.3_{architecture}.deb").write_text(f"for {architecture}\n")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        run("make-release", folder, address, check=True)
+        yield folder, address
+        server.shutdown()
+
+
+def install_from(address, folder, architecture):
+    """Stand-ins print what would be installed and run, so this machine stays as it is."""
+    for name, body in {
+        "dpkg": f"echo {architecture}",
+        "sudo": '"$@"',
+        "apt-get": 'for last; do :; done; cat "$last"',
+        "cabinet": 'echo cabinet "$@"',
+    }.items():
+        (folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (folder / name).chmod(0o755)
+    return subprocess.run(
+        f"curl -fsS {address}/install.sh | sh -s -- --yes",
+        shell=True,
+        env=os.environ | {"PATH": f"{folder}:{os.environ['PATH']}", "no_proxy": "127.0.0.1"},
+        capture_output=True,
+        text=True,
+    )
+
+
+def test_a_releases_script_installs_the_right_package_only_if_it_is_whole(release, tmp_path):
+    folder, address = release
+    assert install_from(address, tmp_path, "armhf").stdout == "for armhf\ncabinet setup --yes\n"
+    (folder / "arcade-cabinet_1.2.3_arm64.deb").write_text("for arm")
+    (folder / "arcade-cabinet_1.2.3_amd64.deb").unlink()
+    causes = {"arm64": "its checksum", "amd64": "cannot fetch", "riscv64": "no package for riscv64"}
+    for architecture, cause in causes.items():
+        done = install_from(address, tmp_path, architecture)
+        assert (done.returncode, done.stdout, cause in done.stderr) == (1, "", True)

@@ -95,6 +95,7 @@ class Cabinet:
 
         The picture is always moving, so the framebuffer is read again and again while the
         screenshot is taken. Set fps to 1, or the right frame may fall between two readings.
+        The device "scanout" is whatever the graphics card shows.
         """
 
         def compare() -> Pixels | None:
@@ -107,7 +108,8 @@ class Cabinet:
             frames = []
 
             def watch() -> bool:
-                frames.append(self.machine.screenshot(device))
+                is_card = device == "scanout"
+                frames.append(self.machine.scanout() if is_card else self.machine.screenshot(device))
                 return taken.exists()
 
             until(watch)

@@ -24,6 +24,13 @@ NEEDLESS = """modprobe@ systemd-binfmt systemd-journal-flush systemd-modules-loa
 systemd-random-seed systemd-sysusers systemd-tmpfiles-setup systemd-tmpfiles-setup-dev
 systemd-udev-trigger systemd-update-utmp"""
 
+# They are no screens until `load_driver`.
+CARDS = {
+    "bochs": "bochs-display,xres=800,yres=480,addr=10",
+    "4k": "bochs-display,xres=3840,yres=2160,vgamem=128M,addr=11",
+    "virtio-gpu": "virtio-gpu-pci,max_outputs=2,xres=800,yres=600,edid=off",
+}
+
 Pixels = np.typing.NDArray[np.uint8]  # rows, columns, RGB
 
 
@@ -63,13 +70,10 @@ class Machine:
         self.cut_power()
         shutil.rmtree(self.folder)
 
-    def power_on(self, drm: bool = False) -> None:
-        """Boots from the disk as it was left, with a keyboard and a touchscreen plugged in.
-
-        `drm` adds a second screen, behind DRM's framebuffer emulation as on a Pi.
-        """
-        screen = ["-device", "bochs-display,xres=800,yres=480"] if drm else []
-        self._boot("video=vfb:800x480M-16 video=Virtual-1:800x480", screen)
+    def power_on(self) -> None:
+        """Boots from the disk as it was left, with a keyboard and a touchscreen plugged in."""
+        cards = [word for card in CARDS.values() for word in ("-device", card)]
+        self._boot("video=vfb:800x480M-16", cards)
         self.run("systemctl is-system-running --wait")
         self.restore_devices()
 
@@ -113,6 +117,17 @@ class Machine:
         for handle in sorted(usual.keys() - self.plugged):
             self.plug(handle, usual[handle])
         self.sh("fbset -g 800 480 800 480 16")
+
+    def load_driver(self, driver: str, card: str | None = None) -> None:
+        """Adds a graphics card: vkms, or one of `CARDS`."""
+        # They stay out of /lib/modules, where udev would load them at the next boot.
+        if not (self.shared / "lib").exists():
+            shutil.copytree(CACHE / "modules", self.shared / "lib/modules/0.0")
+            self.sh("depmod -b /host 0.0")
+        for name, slot in (("bochs", 10), ("4k", 11)):
+            override = "" if name == (card or driver) else "none"
+            self.write(f"/sys/bus/pci/devices/0000:00:{slot}.0/driver_override", f"{override}\n")
+        self.sh(f"modprobe -d /host -S 0.0 {driver} && udevadm settle")
 
     def cut_power(self) -> None:
         """Stops the guest dead: what it had not written to its disk is lost."""
@@ -211,7 +226,14 @@ class Machine:
 
     def screenshot(self, device: str = "/dev/fb0") -> Pixels:
         """Decodes the framebuffer by the layout that the kernel states."""
-        layout = self._call("grab_screen", device)
+        return self._decode(self._call("grab_screen", device))
+
+    def scanout(self) -> Pixels:
+        """The buffer that the graphics card is showing."""
+        layout = json.loads(self.sh("python3 /bench/scanout.py /dev/dri/card? picture"))
+        return self._decode(layout | {"channels": [(16, 8), (8, 8), (0, 8)]})
+
+    def _decode(self, layout: dict[str, Any]) -> Pixels:
         height, width, size = layout["height"], layout["width"], layout["bits"] // 8
         rows = np.fromfile(self.shared / ".screen", np.uint8).reshape(height, layout["stride"])
         octets = rows[:, : width * size].reshape(height, width, size).astype(np.uint32)

@@ -27,32 +27,33 @@ class Pi:
     def __enter__(self) -> "Pi":
         with ExitStack() as resources:
             self._folder = Path(resources.enter_context(tempfile.TemporaryDirectory("-pi")))
-            self._pack_root()
-            self._boot(resources)
+            self._pack_root(self._package)
+            self._boot(resources, "", [])
             self._resources = resources.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def _pack_root(self) -> None:
+    def _pack_root(self, package: Path | None) -> None:
         root = shutil.copytree(PARTS / "root", self._folder / "root", symlinks=True)
-        subprocess.run(["dpkg-deb", "--extract", self._package, root], check=True)
+        if package:
+            subprocess.run(["dpkg-deb", "--extract", package, root], check=True)
         pack = "find . | cpio --quiet -o -H newc >../initrd"
         subprocess.run(pack, shell=True, cwd=root, check=True)
 
-    def _boot(self, resources: ExitStack) -> None:
+    def _boot(self, resources: ExitStack, options: str, hardware: list[str]) -> None:
         pairs = {name: socket.socketpair() for name in ("console", "qmp")}
         devices = [f"socket,id={name},fd={far.fileno()}" for name, (_, far) in pairs.items()]
         qtest = socket.create_server(str(self._folder / "qtest"), family=socket.AF_UNIX)
-        options = "console=ttyS1 quiet iomem=relaxed initcall_blacklist=bcm2835_power_driver_init"
+        options += " console=ttyS1 quiet iomem=relaxed initcall_blacklist=bcm2835_power_driver_init"
         qemu = subprocess.Popen([
             "qemu-system-aarch64", "-M", "raspi3b", "-accel", "tcg",
             "-display", "none", "-no-reboot", "-kernel", PARTS / "Image",
             "-dtb", PARTS / "board.dtb", "-initrd", self._folder / "initrd",
             "-append", options,
             "-global", "bcm2835-fb.xres=800", "-global", "bcm2835-fb.yres=480",
-            "-device", "usb-tablet", "-device", "usb-kbd",
+            "-device", "usb-tablet", "-device", "usb-kbd", *hardware,
             *(word for device in devices for word in ("-chardev", device)),
             "-serial", "null", "-serial", "chardev:console", "-mon", "qmp,mode=control",
             "-qtest", f"unix:{self._folder}/qtest", "-qtest-log", "/dev/null",

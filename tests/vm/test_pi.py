@@ -125,9 +125,9 @@ def player(pi, request):
 
 def test_it_shows_attract_mode_and_status_and_doctor_name_the_board(player, pi):
     assert len(np.unique(pi.screenshot().reshape(-1, 3), axis=0)) > 100
-    assert "Raspberry Pi 3 B" in pi.sh("cabinet status")
+    assert "Raspberry Pi 3 Model B" in pi.sh("cabinet status")
     report = pi.sh("cabinet doctor")
-    assert "Raspberry Pi 3 B" in report
+    assert "Raspberry Pi 3 Model B" in report
     assert "19 pins on the Pi's registers, polled" in report
 
 

@@ -1,6 +1,5 @@
 """What reaches the framebuffer, read back by the layout that the kernel states."""
 
-import numpy as np
 import pytest
 from cabinet import Listener, until
 
@@ -74,22 +73,11 @@ def test_a_wrong_device_path_gives_the_cause_and_the_cure(cabinet, machine):
 
 
 @pytest.mark.slow
-def test_on_drm_too_the_framebuffer_equals_the_screenshot(cabinet, machine):
-    machine.sh("sync")
-    machine.cut_power()
-    machine.power_on(drm=True)
-    try:
-        screens = dict(
-            reversed(line.split(" ", 1)) for line in machine.sh("cat /proc/fb").splitlines()
-        )
-        pictures = []
-        for driver in ("bochs-drmdrmfb", "Virtual FB"):
-            cabinet.configure(STILL | {"display.device": driver})
-            cabinet.wait_for_device(f"({driver})")
-            pictures.append(cabinet.wait_until_shown(f"/dev/fb{screens[driver]}"))
-        # One has red highest and the other lowest, yet the colours are the same.
-        assert np.allclose(*(picture.mean(axis=(0, 1)) for picture in pictures), atol=8)
-    finally:
-        machine.sh("sync")
-        machine.cut_power()
-        machine.power_on()
+def test_a_margin_is_black_and_touches_still_land_under_the_finger(cabinet, machine):
+    cabinet.configure(STILL | {"display.margin": 5})
+    cabinet.wait_for_device("drawn at 720x432")
+    picture = until(machine.screenshot, lambda it: it[24:-24, 40:-40].any(axis=2).all())
+    assert picture.any(axis=2).sum() == 720 * 432
+    with Listener(machine) as listener:
+        cabinet.touch((140, 424))
+        assert listener.take(2)[0] == {"touch": "down", "x": 100, "y": 400}

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Config;
 use crate::engine::geometry::{Point, Rotation, Size};
+use crate::input::Calibration;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Adjustments {
     volume: Option<Volume>,
-    calibration: Option<Calibration>,
+    calibration: Option<Calibrated>,
 }
 
 /// It holds only until the config's own volume changes, so the later change always wins.
@@ -18,36 +19,22 @@ struct Volume {
     in_config: u8,
 }
 
-/// From where the panel says that a finger is to where it truly is. Both are fractions of the
-/// unrotated panel, so it outlasts a change of rotation or of resolution.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-struct Calibration {
-    /// Each of x and y is `a * x + b * y + c`.
-    rows: [[f64; 3]; 2],
+struct Calibrated {
+    rows: Calibration,
     /// `swap_xy`, `invert_x` and `invert_y` as they were. Under any others it means nothing.
     mounting: [bool; 3],
 }
-
-/// The furthest that any touch may lie from its cross once corrected, as a share of the panel.
-const TOLERANCE: f64 = 0.03;
 
 fn mounting(config: &Config) -> [bool; 3] {
     [config.touch.swap_xy, config.touch.invert_x, config.touch.invert_y]
 }
 
-/// A pixel of the upright picture as fractions of the panel, with the 1 that the matrix needs.
-fn on_panel(at: Point, size: Size, rotation: Rotation) -> [f64; 3] {
+/// A pixel of the upright picture as fractions of the panel.
+fn on_panel(at: Point, size: Size, rotation: Rotation) -> [f64; 2] {
     let (at, panel) = (rotation.turn_point(at, size), rotation.turn_size(size));
     let fraction = |pixel: i32, side: i32| (f64::from(pixel) + 0.5) / f64::from(side);
-    [fraction(at.x, panel.width), fraction(at.y, panel.height), 1.0]
-}
-
-fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn determinant([a, b, c]: [[f64; 3]; 3]) -> f64 {
-    dot(a, [b[1] * c[2] - b[2] * c[1], b[2] * c[0] - b[0] * c[2], b[0] * c[1] - b[1] * c[0]])
+    [fraction(at.x, panel.width), fraction(at.y, panel.height)]
 }
 
 impl Adjustments {
@@ -69,52 +56,26 @@ impl Adjustments {
         self.volume.take_if(|volume| volume.in_config != config.sound.volume);
     }
 
-    fn calibration(&self, config: &Config) -> Option<Calibration> {
-        self.calibration.filter(|calibration| calibration.mounting == mounting(config))
-    }
-
-    pub fn is_calibrated(&self, config: &Config) -> bool {
-        self.calibration(config).is_some()
+    pub fn calibration(&self, config: &Config) -> Option<Calibration> {
+        self.calibration.filter(|it| it.mounting == mounting(config)).map(|it| it.rows)
     }
 
     pub fn corrected(&self, at: Point, size: Size, config: &Config) -> Point {
-        let Some(Calibration { rows, .. }) = self.calibration(config) else { return at };
+        let Some(calibration) = self.calibration(config) else { return at };
         let (rotation, panel) = (config.display.rotation, config.display.rotation.turn_size(size));
-        let said = on_panel(at, size, rotation);
-        let pixel = |row, side: i32| ((dot(row, said) * f64::from(side)) as i32).clamp(0, side - 1);
-        rotation.inverse().turn_point(
-            Point::new(pixel(rows[0], panel.width), pixel(rows[1], panel.height)),
-            panel,
-        )
+        let [x, y] = calibration.apply(on_panel(at, size, rotation));
+        let pixel = |share: f64, side: i32| ((share * f64::from(side)) as i32).clamp(0, side - 1);
+        let at = Point::new(pixel(x, panel.width), pixel(y, panel.height));
+        rotation.inverse().turn_point(at, panel)
     }
 
-    /// Fits touches to their crosses by least squares, which also undoes swapped and mirrored
-    /// axes. Returns false, and changes nothing, if no one correction explains them all.
+    /// Takes touches with their crosses. Returns false, and changes nothing, if they do not agree.
     pub fn calibrate(&mut self, pairs: &[(Point, Point)], size: Size, config: &Config) -> bool {
         let on_panel = |at| on_panel(at, size, config.display.rotation);
         let pairs: Vec<_> =
             pairs.iter().map(|&(touch, cross)| (on_panel(touch), on_panel(cross))).collect();
-        let sums = |of_crosses: bool, axis: usize| {
-            let weight = |(touch, cross): &([f64; 3], [f64; 3])| {
-                if of_crosses { cross[axis] } else { touch[axis] }
-            };
-            [0, 1, 2].map(|term| pairs.iter().map(|pair| pair.0[term] * weight(pair)).sum())
-        };
-        let normal = [0, 1, 2].map(|term| sums(false, term));
-        let rows = [0, 1].map(|axis| {
-            // Cramer's rule. The matrix is symmetric, so a row may stand for a column.
-            std::array::from_fn(|term| {
-                let mut replaced = normal;
-                replaced[term] = sums(true, axis);
-                determinant(replaced) / determinant(normal)
-            })
-        });
-        let fits = pairs.iter().all(|(touch, cross)| {
-            (0..2).all(|axis| (dot(rows[axis], *touch) - cross[axis]).abs() <= TOLERANCE)
-        });
-        if fits {
-            self.calibration = Some(Calibration { rows, mounting: mounting(config) });
-        }
-        fits
+        let Some(rows) = Calibration::fit(&pairs) else { return false };
+        self.calibration = Some(Calibrated { rows, mounting: mounting(config) });
+        true
     }
 }

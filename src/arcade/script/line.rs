@@ -184,13 +184,14 @@ fn equipment(names: &str) -> Result<Equipment, String> {
             "resistive" => (equipment.touch, equipment.resistive) = (true, true),
             "buttons" => equipment.buttons = true,
             "second-stick" => (equipment.buttons, equipment.second_stick) = (true, true),
+            "encoder" => (equipment.buttons, equipment.mappable) = (true, true),
             "holes" => equipment.holes = true,
             "keyboard" => equipment.keyboard = true,
             "switches" => equipment.switches = true,
             _ => {
                 return Err(format!(
                     "{name:?} is not a kind of control; use touch, single-touch, resistive, buttons, \
-                     second-stick, holes, keyboard or switches"
+                     encoder, second-stick, holes, keyboard or switches"
                 ));
             }
         }

@@ -121,7 +121,8 @@ fn every_screen_fits_every_size_with_the_longest_names_and_scores() {
     }
     assert!(all_faults.is_empty(), "{all_faults:#?}");
     let own = "attract.title attract.demo attract.scores menu initials service.menu service.inputs \
-               service.sound service.calibrate service.audits service.display service.collect";
+               service.sound service.calibrate service.audits service.display service.collect \
+               service.map service.console";
     let games = GAMES
         .iter()
         .flat_map(|game| [game.lobby_screens, &[game.play_screen, game.over_screen]].concat());

@@ -99,7 +99,19 @@ fn any_size(random: &mut Random) -> Size {
 fn any_equipment(random: &mut Random) -> Equipment {
     let [touch, multitouch, resistive, keyboard, buttons, switches, holes, second_stick] =
         [800, 600, 100, 600, 600, 600, 200, 300].map(|per_mille| random.chance(per_mille));
-    Equipment { touch, multitouch, resistive, keyboard, buttons, switches, holes, second_stick }
+    let (mappable, key_layout) = (keyboard || buttons, Default::default());
+    Equipment {
+        touch,
+        multitouch,
+        resistive,
+        keyboard,
+        buttons,
+        switches,
+        holes,
+        second_stick,
+        mappable,
+        key_layout,
+    }
 }
 
 pub fn any_input(random: &mut Random, arcade: &Arcade) -> Input {

@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::Harness;
-use crate::arcade::{Arcade, Effect, Period, Setup};
+use crate::arcade::{Arcade, Effect, Period, Request, Setup};
 use crate::engine::equipment::Equipment;
 use crate::engine::geometry::{Point, Size};
 use crate::input::{Input, Phase};
@@ -23,21 +23,6 @@ fn touch_the_crosses(arcade: &mut Arcade, mut panel: impl FnMut(Point) -> Point)
         let [x, y] = [0, 1].map(|axis| cross[axis].as_i64().unwrap() as i32);
         tap(arcade, panel(Point::new(x, y)));
     }
-}
-
-#[test]
-fn a_calibration_does_not_move_the_mouse() {
-    let mut cabinet = Harness::new();
-    let arcade = cabinet.script.arcade_mut();
-    arcade.open_calibration();
-    touch_the_crosses(arcade, |at| Point::new(799 - at.x, at.y));
-    cabinet.play("until attract.title; press start");
-    let arcade = cabinet.script.arcade_mut();
-    let at = arcade.state().targets.iter().find(|it| it.name == "moles").unwrap().rect.centre();
-    for phase in [Phase::Down, Phase::Up] {
-        arcade.panel_input(Input::Touch { finger: u8::MAX, phase, at });
-    }
-    cabinet.play("expect screen moles.start");
 }
 
 #[test]
@@ -125,9 +110,14 @@ fn the_owner_can_interrupt_a_game_reset_the_scores_and_shut_down() {
     assert_eq!(scores(&cabinet), 1);
     assert_eq!(scores(cabinet.play("tap reset; press start; expect screen service.menu")), 1);
     assert_eq!(scores(cabinet.play("tap reset; tap confirm")), 0);
-    assert!(cabinet.play("tap network").effects.contains(&Effect::FindAddress));
-    assert!(!cabinet.play("tap back; tap shutdown").effects.contains(&Effect::ShutDown));
-    assert!(cabinet.play("tap confirm").effects.contains(&Effect::ShutDown));
+    assert!(cabinet.play("tap network").effects.contains(&Effect::Request(Request::FindAddress)));
+    assert!(
+        !cabinet
+            .play("tap back; tap shutdown")
+            .effects
+            .contains(&Effect::Request(Request::ShutDown))
+    );
+    assert!(cabinet.play("tap confirm").effects.contains(&Effect::Request(Request::ShutDown)));
 }
 
 #[test]

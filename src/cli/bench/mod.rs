@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use self::stopwatch::{Offscreen, Totals, timed};
 use crate::engine::geometry::{Rotation, Size};
-use crate::engine::render::{PixelFormat, Surface};
+use crate::engine::render::{PixelFormat, Renderer, Surface};
 
 const FORMATS: [(&str, PixelFormat); 2] =
     [("RGB565", PixelFormat::RGB565), ("XRGB8888", PixelFormat::XRGB8888)];
@@ -40,6 +40,9 @@ pub struct Args {
     /// Leave out the real screens
     #[arg(long)]
     reference: bool,
+    /// Have the threads that paint art take this many times as long, as on a slower board
+    #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
+    slow_painter: u32,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -78,6 +81,8 @@ struct Row<'a> {
     frames: u64,
     /// From the first changed row to the last, which is what an SPI panel is sent.
     span_bytes_per_frame: u64,
+    /// Those that were held back or shown in part, because their art was not ready in time.
+    late_frames: u64,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -88,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     if !args.json {
         writeln!(
             io::stdout(),
-            "screen              scene                 mean µs   worst µs   span bytes"
+            "screen              scene                 mean µs   worst µs   span bytes   late"
         )?;
     }
     for Case { size, format: (format_name, format) } in cases {
@@ -101,7 +106,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             fs::write(path, pixels)
                 .with_context(|| format!("cannot write {}; check its folder", path.display()))?;
         }
-        let screens = if args.reference { Default::default() } else { screens::time(surface)? };
+        let screens = if args.reference {
+            Default::default()
+        } else {
+            screens::time(surface, args.slow_painter)?
+        };
         for (scene, totals) in [("reference".into(), reference)].into_iter().chain(screens) {
             let row = Row {
                 scene: &scene,
@@ -111,6 +120,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 worst_frame_us: totals.worst / 1000,
                 frames: totals.frames,
                 span_bytes_per_frame: totals.rows * surface.stride as u64 / totals.frames,
+                late_frames: totals.late,
             };
             let line = if args.json {
                 serde_json::to_string(&row)?
@@ -118,8 +128,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 let (mean, worst, bytes) =
                     (row.cpu_us_per_frame, row.worst_frame_us, row.span_bytes_per_frame);
                 format!(
-                    "{:<20}{scene:<20}{mean:>9.1}{worst:>11}{bytes:>13}",
-                    format!("{size} {format_name}")
+                    "{:<20}{scene:<20}{mean:>9.1}{worst:>11}{bytes:>13}{:>7}",
+                    format!("{size} {format_name}"),
+                    row.late_frames
                 )
             };
             writeln!(io::stdout(), "{line}")?;
@@ -131,10 +142,12 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 /// Frame 0, which paints the art, is not counted. Also returns the last frame.
 fn time_reference(surface: Surface) -> (Totals, Vec<u8>) {
     let (mut offscreen, mut totals) = (Offscreen::new(surface), Totals::default());
+    let mut renderer = Renderer::new(surface);
     for frame in 0..reference::FRAMES {
         let timing = timed(|| {
             reference::draw(&mut offscreen.scene, surface.upright_size(), frame);
-            offscreen.draw()
+            let damage = renderer.draw(&offscreen.scene, &mut offscreen.pixels);
+            offscreen.rows_to_send(damage)
         });
         if frame > 0 {
             totals.add(timing);

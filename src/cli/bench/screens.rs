@@ -1,15 +1,17 @@
 //! The real screens as bots play them: rules, view and renderer together.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::time::Duration;
 
 use anyhow::anyhow;
+use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::json;
 
 use super::stopwatch::{Offscreen, Totals, timed};
 use crate::arcade::script::{EPOCH, Script};
 use crate::arcade::{Arcade, Setup, tour};
-use crate::daemon::prefetch::Prefetcher;
+use crate::daemon::live_renderer::LiveRenderer;
 use crate::engine::Millis;
 use crate::engine::render::Surface;
 use crate::games::{CLASSIC, GAMES, Trial};
@@ -21,10 +23,11 @@ const PATIENCE: Millis = 600_000;
 pub type Timings = BTreeMap<String, Totals>;
 
 /// The visit and each trial begin from an empty cache, as after a start.
-pub fn time(surface: Surface) -> anyhow::Result<Timings> {
-    let mut timings = time_visit(HeadlessLoop::new(surface))?;
+pub fn time(surface: Surface, slowdown: u32) -> anyhow::Result<Timings> {
+    let mut timings = time_visit(HeadlessLoop::new(surface, slowdown)?)?;
     for trial in GAMES.iter().flat_map(|game| game.tour.trials) {
-        timings.insert(trial.name.into(), time_trial(trial, HeadlessLoop::new(surface))?);
+        timings
+            .insert(trial.name.into(), time_trial(trial, HeadlessLoop::new(surface, slowdown)?)?);
     }
     // A screen may be too small for the largest game.
     timings.retain(|_, totals| totals.frames > 0);
@@ -33,7 +36,10 @@ pub fn time(surface: Surface) -> anyhow::Result<Timings> {
 
 fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
     let mut timings = Timings::new();
-    timings.entry("start-up".into()).or_default().add(cabinet.frame());
+    let start_up = timings.entry("start-up".into()).or_default();
+    while start_up.frames == start_up.late {
+        cabinet.frame(start_up);
+    }
     for line in tour::timed_visit().lines() {
         let (time, screen) = match line.split_once(' ') {
             Some(("wait", time)) => (parse_duration(time).map_err(anyhow::Error::msg)?, ""),
@@ -45,8 +51,11 @@ fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
         };
         let ends = cabinet.arcade().now() + time;
         while cabinet.arcade().now() < ends && cabinet.arcade().screen() != screen {
-            let frame = cabinet.frame();
-            timings.entry(label(cabinet.arcade())).or_default().add(frame);
+            let mut frame = Totals::default();
+            cabinet.frame(&mut frame);
+            let totals = timings.entry(label(cabinet.arcade())).or_default();
+            totals.add((frame.rows, frame.nanoseconds));
+            totals.late += frame.late;
         }
     }
     Ok(timings)
@@ -75,16 +84,18 @@ fn time_trial(trial: &Trial, mut cabinet: HeadlessLoop) -> anyhow::Result<Totals
     while is_in_play(&cabinet) && !has(&cabinet, trial.from) {
         cabinet.play("wait 100ms")?;
     }
-    cabinet.frame();
-    cabinet.prefetcher.wait(Duration::from_secs(60));
+    let mut first = Totals::default();
+    while first.frames == first.late {
+        cabinet.frame(&mut first);
+    }
+    cabinet.live.prefetcher.wait(Duration::from_secs(60));
 
     let mut totals = Totals::default();
     while is_in_play(&cabinet) && !has(&cabinet, trial.to) {
         // Asking for the state empties the processor's caches, so it is seldom done.
         for _ in 0..30 {
             if is_in_play(&cabinet) {
-                let frame = cabinet.frame();
-                totals.add(frame);
+                cabinet.frame(&mut totals);
             }
         }
     }
@@ -95,21 +106,19 @@ fn time_trial(trial: &Trial, mut cabinet: HeadlessLoop) -> anyhow::Result<Totals
 struct HeadlessLoop {
     script: Script,
     offscreen: Offscreen,
-    prefetcher: Prefetcher,
+    live: LiveRenderer,
     /// Nanoseconds spent on input since the last frame, which count toward the next.
     input_ns: u64,
 }
 
 impl HeadlessLoop {
-    fn new(surface: Surface) -> Self {
-        let script = Script::new(Setup::on_screen(surface.upright_size()), EPOCH);
-        let offscreen = Offscreen::new(surface);
-        Self {
-            script,
-            prefetcher: Prefetcher::open(offscreen.renderer.cache()),
-            offscreen,
+    fn new(surface: Surface, slowdown: u32) -> io::Result<Self> {
+        Ok(Self {
+            script: Script::new(Setup::on_screen(surface.upright_size()), EPOCH),
+            offscreen: Offscreen::new(surface),
+            live: LiveRenderer::start(surface, slowdown)?,
             input_ns: 0,
-        }
+        })
     }
 
     fn arcade(&self) -> &Arcade {
@@ -122,18 +131,39 @@ impl HeadlessLoop {
         played.map(drop).map_err(|error| anyhow!("the visit failed at `{line}`: {error}"))
     }
 
-    fn frame(&mut self) -> (u64, u64) {
+    fn frame(&mut self, totals: &mut Totals) {
         let arcade = self.script.arcade_mut();
-        // The prefetcher gets as long as it would have between real frames, and no longer.
-        self.prefetcher.wait(Duration::from_millis(arcade.next_deadline() - arcade.now()));
-        let (rows, took) = timed(|| {
+        // The other threads get as long as they would have between real frames, and no longer.
+        let period = Duration::from_millis(arcade.next_deadline() - arcade.now());
+        self.live.prefetcher.wait(period);
+        let ((), rules) = timed(|| {
             arcade.advance_to(arcade.next_deadline());
             arcade.take_effects().for_each(drop);
-            arcade.draw(&mut self.offscreen.scene);
-            let rows = self.offscreen.draw();
-            self.prefetcher.follow(arcade);
-            rows
         });
-        (rows, took + std::mem::take(&mut self.input_ns))
+        let (mut rows, mut took) = timed(|| self.draw());
+        if self.live.is_lacking() {
+            let mut painter = [PollFd::new(&self.live.painter, PollFlags::IN)];
+            if poll(&mut painter, period.try_into().ok().as_ref()) == Ok(1) {
+                self.live.painter.take_outcomes();
+                let again = timed(|| self.draw());
+                (rows, took) = (rows.max(again.0), took + again.1);
+            }
+        }
+        totals.late += u64::from(self.live.is_lacking());
+        totals.add((rows, rules + took + std::mem::take(&mut self.input_ns)));
+    }
+
+    fn draw(&mut self) -> u64 {
+        let (arcade, offscreen) = (self.script.arcade(), &mut self.offscreen);
+        arcade.draw(&mut offscreen.scene);
+        if !self.live.update(&offscreen.scene, arcade.now()) {
+            return 0;
+        }
+        let damage = self.live.renderer.compose(&mut offscreen.pixels, &[]);
+        let rows = offscreen.rows_to_send(damage);
+        if !self.live.is_lacking() {
+            self.live.prefetcher.follow(arcade);
+        }
+        rows
     }
 }

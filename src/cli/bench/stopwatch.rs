@@ -3,7 +3,7 @@
 use rustix::time::{ClockId, clock_gettime};
 
 use crate::engine::geometry::Rect;
-use crate::engine::render::{Renderer, Surface};
+use crate::engine::render::Surface;
 use crate::engine::scene::Scene;
 
 /// An SPI panel takes 20 frames a second, so each of its frames holds the changes of three of ours.
@@ -16,11 +16,12 @@ pub struct Totals {
     pub worst: u64,
     /// From the first changed row to the last.
     pub rows: u64,
+    /// The frames that lacked art until the next was due.
+    pub late: u64,
 }
 
-/// A renderer and the memory that stands for its screen.
+/// The memory that stands for a screen.
 pub struct Offscreen {
-    pub renderer: Renderer,
     pub scene: Scene,
     pub pixels: Vec<u8>,
     /// The outline of what each of the latest frames changed.
@@ -29,13 +30,16 @@ pub struct Offscreen {
 
 impl Offscreen {
     pub fn new(surface: Surface) -> Self {
-        let (renderer, pixels) = (Renderer::new(surface), vec![0; surface.length()]);
-        Self { renderer, scene: Scene::default(), pixels, changes: Default::default() }
+        // Every page is touched, as those of a screen have been.
+        Self {
+            scene: Scene::default(),
+            pixels: vec![1; surface.length()],
+            changes: Default::default(),
+        }
     }
 
-    /// Returns the rows that an SPI panel would now be sent.
-    pub fn draw(&mut self) -> u64 {
-        let damage = self.renderer.draw(&self.scene, &mut self.pixels);
+    /// Takes a frame's changes. Returns the rows that an SPI panel would now be sent.
+    pub fn rows_to_send(&mut self, damage: &[Rect]) -> u64 {
         self.changes.rotate_right(1);
         self.changes[0] = damage.iter().copied().reduce(Rect::union);
         self.changes.into_iter().flatten().reduce(Rect::union).map_or(0, |span| span.height as u64)

@@ -76,6 +76,11 @@ impl Metrics {
         self.one("clock_trusted", "Whether the time of day is known.", u8::from(is_trusted));
         let is_playing = arcade.screen.ends_with(".play");
         self.one("playing", "Whether somebody is in a game.", u8::from(is_playing));
+        self.one(
+            "sound_underruns_total",
+            "Times that the sound card ran dry.",
+            daemon.sound.underruns,
+        );
         self.one("frames_total", "Frames drawn.", meters.frames);
         self.one(
             "dropped_frames_total",

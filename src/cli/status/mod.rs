@@ -12,6 +12,7 @@ use crate::control::status::{
     SoundStatus, Status, TimeSource,
 };
 use crate::daemon::paths::SocketFlag;
+use crate::engine::words::counted;
 use crate::games::{self, Game};
 use crate::os::logging;
 
@@ -168,7 +169,12 @@ fn sound(sound: &SoundStatus) -> String {
         (None, Some(device)) => format!("{device}, at volume {volume}"),
         (None, None) => format!("nothing played yet; volume {volume}"),
     };
-    with_notes(state, &sound.unreadable)
+    let underruns = sound.buffer_ms.filter(|_| sound.underruns > 0).map(|buffer| {
+        format!("{}; its buffer is {buffer} ms", counted(sound.underruns, "underrun"))
+    });
+    let notes =
+        [underruns, sound.mixer.clone()].into_iter().flatten().chain(sound.unreadable.clone());
+    with_notes(state, &notes.collect::<Vec<_>>())
 }
 
 fn frames(meters: &MeterStatus) -> String {

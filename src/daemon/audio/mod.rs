@@ -32,15 +32,24 @@ pub trait Sink: Send + 'static {
     /// Takes 5 ms of sound, waiting for room if there is a buffer.
     fn write(&mut self, frames: &[Frame]) -> anyhow::Result<()>;
 
+    /// What `open` would now say, if a write has changed that.
+    fn take_change(&mut self) -> Option<Output> {
+        None
+    }
+
     /// Silence follows, until the next `open`.
     fn close(&mut self) {}
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Output {
     pub name: String,
     /// `None` for a sink with no clock of its own, which is then fed in real time.
     pub buffer_ms: Option<u32>,
+    pub underruns: u64,
+    pub mixer_fault: Option<String>,
+    /// It loses the start of a new stream, as HDMI does, so it is kept open through long silences.
+    pub is_slow_to_start: bool,
 }
 
 /// More effects than this within one block of the mixer could not be told apart.
@@ -59,6 +68,7 @@ pub struct Audio {
     music: Option<&'static str>,
     /// How the last attempt to use the sink went, as last received.
     output: Option<Result<Output, String>>,
+    underruns: u64,
     players: LatestSender<Player>,
     music_changes: LatestSender<Option<&'static str>>,
     effects: Sender<&'static str>,
@@ -87,7 +97,17 @@ impl Audio {
         if let Err(error) = thread::Builder::new().name("mixer".into()).spawn(|| worker.run()) {
             log::warn!("no sound: cannot start the mixer: {error}");
         }
-        Self { player, music: None, output: None, players, music_changes, effects, stop, outputs }
+        Self {
+            player,
+            music: None,
+            output: None,
+            underruns: 0,
+            players,
+            music_changes,
+            effects,
+            stop,
+            outputs,
+        }
     }
 
     pub fn cue(&mut self, cue: Cue) {
@@ -113,6 +133,7 @@ impl Audio {
 
     pub fn status(&mut self) -> SoundStatus {
         if let Ok(output) = self.outputs.try_recv() {
+            self.underruns = output.as_ref().map_or(self.underruns, |output| output.underruns);
             self.output = Some(output);
         }
         let (output, error) = match &self.output {
@@ -123,6 +144,8 @@ impl Audio {
         SoundStatus {
             device: output.map(|output| output.name.clone()),
             buffer_ms: output.and_then(|output| output.buffer_ms),
+            underruns: self.underruns,
+            mixer: output.and_then(|output| output.mixer_fault.clone()),
             error,
             volume: self.player.volume(),
             music: self.music.map(String::from),

@@ -22,7 +22,7 @@ impl Sink for Arc<Mutex<Card>> {
         card.attempts.push((Instant::now(), device.into()));
         anyhow::ensure!(!card.is_unplugged, "no card");
         card.is_open = true;
-        Ok(Output { name: device.into(), buffer_ms: Some(25) })
+        Ok(Output { name: device.into(), buffer_ms: Some(25), ..Output::default() })
     }
 
     fn write(&mut self, frames: &[Frame]) -> anyhow::Result<()> {

@@ -13,9 +13,10 @@ use crate::os::latest::LatestSender;
 
 const BLOCK_MS: u32 = 5;
 const BLOCK_LENGTH: usize = (RATE / 1000 * BLOCK_MS) as usize;
-/// Silence is played for this long before the card is closed, because amplifiers and HDMI screens
-/// cut off the start of a new stream.
+/// Silence is played for this long before the card is closed, because amplifiers cut off the start
+/// of a new stream. HDMI screens cut off far more.
 const LINGER_MS: u32 = 3000;
+const LONG_LINGER_MS: u32 = 600_000;
 const RETRY: Duration = Duration::from_secs(2);
 /// A card that comes and goes is mentioned no more often than this.
 const BETWEEN_WARNINGS: Duration = Duration::from_secs(600);
@@ -47,6 +48,10 @@ impl OpenSink {
         self.due = self.due.max(ago(CATCH_UP)) + block_time / speed_limit;
         thread::sleep(self.due.saturating_duration_since(Instant::now()));
         Ok(())
+    }
+
+    fn has_lingered(&self) -> bool {
+        self.silent_ms >= if self.output.is_slow_to_start { LONG_LINGER_MS } else { LINGER_MS }
     }
 
     /// Whether the last sound has left the card's buffer.
@@ -124,7 +129,7 @@ impl Worker {
                 self.open();
             }
             self.play_block();
-            if self.open_sink.as_ref().is_some_and(|open_sink| open_sink.silent_ms >= LINGER_MS) {
+            if self.open_sink.as_ref().is_some_and(OpenSink::has_lingered) {
                 self.close();
             }
         }
@@ -207,6 +212,10 @@ impl Worker {
         if let Some(Err(error)) = written {
             self.close();
             self.fail(&error);
+        }
+        if let Some((open_sink, output)) = self.open_sink.as_mut().zip(self.sink.take_change()) {
+            open_sink.output = output.clone();
+            self.channels.outputs.send(Ok(output));
         }
         if self.open_sink.is_none() {
             self.mixer.keep_only_music();

@@ -64,6 +64,14 @@ impl<B: Backend> EventLoop<B> {
                     self.arcade.open_service();
                     _ = reply.try_send(());
                 }
+                Change::Map(reply) if self.equipment.mappable => {
+                    self.arcade.open_map();
+                    _ = reply.try_send(Ok(()));
+                }
+                Change::Map(reply) => {
+                    let refusal = "there is no keyboard, pad or encoder to map; plug one in";
+                    _ = reply.try_send(Err(refusal.into()));
+                }
                 Change::Calibrate(reply) if self.equipment.touch => {
                     self.arcade.open_calibration();
                     _ = reply.try_send(Ok(()));
@@ -126,6 +134,7 @@ impl<B: Backend> EventLoop<B> {
             time_ms: self.now - self.epoch,
             pid: std::process::id(),
             size: self.presenter.size().to_string(),
+            cuts: self.presenter.has_cuts(),
             config_file: absolute_utf8(&self.paths.config),
             config_error: self.settings.error().map(String::from),
             config_error_summary: self.settings.problem().map(String::from),

@@ -6,6 +6,7 @@ mod meter;
 mod outputs;
 mod presenter;
 mod settings;
+mod transitions;
 mod wait;
 
 use std::collections::VecDeque;
@@ -110,7 +111,7 @@ impl<B: Backend> EventLoop<B> {
             match *event {
                 BackendEvent::Screen(surface) => size = Some(surface.upright_size()),
                 BackendEvent::Equipment(present) => equipment = present,
-                BackendEvent::Input(_) | BackendEvent::Address(_) => {}
+                _ => {}
             }
         }
 
@@ -206,8 +207,8 @@ impl<B: Backend> EventLoop<B> {
     fn turn(&mut self, ready: &Ready, commands: &CommandReceiver) {
         let woke = clock::exactly();
         self.now = woke.as_millis() as Millis;
-        let due = Some(self.next_frame()).filter(|&due| due <= self.now);
         self.backend.service(self.now, &mut self.events);
+        let due = Some(self.next_frame()).filter(|&due| due <= self.now);
         if ready.commands {
             self.receive_commands(commands);
         }
@@ -216,6 +217,7 @@ impl<B: Backend> EventLoop<B> {
         // deadline, and with it the next frame.
         let is_eventful = due.is_some()
             || ready.settings
+            || ready.painter
             || self.now >= self.next_date
             || self.events_due().is_some_and(|due| due <= self.now)
             || !self.changes.is_empty();
@@ -229,18 +231,19 @@ impl<B: Backend> EventLoop<B> {
             let had_input = self.apply_events() | self.apply_changes();
             if had_input {
                 self.moves.spend(self.now);
+                self.presenter.note_input(woke);
             }
             self.pictures.update(&mut self.arcade);
             self.apply_outputs();
             self.apply_effects();
-            let fps = self.config.display.fps;
             // A frame can be late only if there was a screen.
             let due = due.filter(|_| self.presenter.screen_size().is_some());
             self.is_drawing = true;
             #[cfg(debug_assertions)]
             panic_if_asked(&self.arcade);
-            self.presenter.draw(&self.arcade, &mut self.backend);
-            self.presenter.measure(woke, due, had_input, fps.into());
+            if self.presenter.draw(&self.arcade, &mut self.backend, ready.painter) {
+                self.presenter.measure(woke, due, &mut self.arcade);
+            }
             self.presenter.look_ahead(&mut self.arcade);
             self.is_drawing = false;
         }
@@ -301,13 +304,15 @@ impl<B: Backend> EventLoop<B> {
                 BackendEvent::Input(input) => {
                     had_input = true;
                     self.note_switches(input);
-                    self.arcade.panel_input(input);
+                    self.arcade.device_input(input);
                     self.listeners.retain(|listener| listener.send(self.now, input));
                 }
                 BackendEvent::Equipment(equipment) => {
                     self.equipment = equipment;
                     self.arcade.set_equipment(equipment);
                 }
+                BackendEvent::Press(press) => self.arcade.map_press(press),
+                BackendEvent::KeysSaved(is_saved) => self.arcade.set_keys_saved(is_saved),
                 BackendEvent::Address(address) => self.arcade.set_address(address),
                 BackendEvent::Screen(surface) => {
                     self.settings.check_fit(surface.upright_size());

@@ -1,7 +1,7 @@
 //! Passes the arcade's outputs and effects to the backend, the sound and the store.
 
 use super::EventLoop;
-use crate::arcade::{Effect, Outputs};
+use crate::arcade::{Effect, Outputs, Request};
 use crate::config::{Config, Sound};
 use crate::daemon::backend::Backend;
 
@@ -26,10 +26,15 @@ impl<B: Backend> EventLoop<B> {
         for effect in self.arcade.take_effects() {
             match effect {
                 Effect::Sound(cue) => self.audio.cue(cue),
-                Effect::FindAddress => self.backend.find_address(self.now),
-                Effect::ShutDown => {
-                    log::info!("shutdown was chosen in the service menu");
-                    self.backend.shut_down(self.now);
+                Effect::Request(request) => {
+                    match request {
+                        Request::ShutDown => log::info!("shutdown was chosen in the service menu"),
+                        Request::ShowLogin => {
+                            log::info!("the console was chosen in the service menu")
+                        }
+                        Request::FindAddress | Request::SaveKeys(_) => {}
+                    }
+                    self.backend.request(request, self.now);
                 }
                 Effect::Save(saved) => self.store.save(*saved),
                 Effect::Notice(notice) => log::warn!("{notice}"),

@@ -1,15 +1,17 @@
 //! Draws the arcade's frames on the screen and for viewers, and times them.
 
+use std::os::fd::{AsFd, BorrowedFd};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::meter::Meter;
+use super::transitions::TransitionMeter;
 use crate::arcade::Arcade;
 use crate::config::Config;
 use crate::control::command::{Deferred, FrameRequest};
 use crate::control::status::MeterStatus;
 use crate::daemon::backend::Backend;
-use crate::daemon::prefetch::Prefetcher;
+use crate::daemon::live_renderer::LiveRenderer;
 use crate::engine::Millis;
 use crate::engine::equipment::Switches;
 use crate::engine::geometry::Size;
@@ -25,8 +27,12 @@ pub struct Presenter {
     still_until: Millis,
     /// That of the screen last seen, or a stand-in for screenshots until one comes.
     surface: Surface,
-    renderer: Option<(Renderer, Prefetcher)>,
+    live: Option<LiveRenderer>,
     has_screen: bool,
+    is_behind: bool,
+    /// When the loop woke for the first input that no frame has shown yet.
+    input_at: Option<Duration>,
+    transitions: TransitionMeter,
     /// Counts the frames, so that a viewer can say which it has.
     frame: u64,
     frame_requests: Vec<FrameRequest>,
@@ -58,7 +64,10 @@ impl Presenter {
             previous: Scene::default(),
             still_until: 0,
             surface: Surface::packed(size, PixelFormat::XRGB8888),
-            renderer: None,
+            live: None,
+            is_behind: false,
+            input_at: None,
+            transitions: TransitionMeter::default(),
             has_screen: false,
             frame: 0,
             frame_requests: Vec::new(),
@@ -67,17 +76,41 @@ impl Presenter {
     }
 
     pub fn set_surface(&mut self, surface: Surface) {
-        match &mut self.renderer {
-            Some((renderer, _)) if surface == self.surface => renderer.invalidate(),
-            old => *old = Some(new_renderer(surface)),
+        let is_same = std::mem::replace(&mut self.surface, surface) == surface;
+        match &mut self.live {
+            Some(live) if is_same => live.renderer.invalidate(),
+            _ => self.start_renderer(),
         }
-        self.surface = surface;
     }
 
     /// Replaces the renderer after a panic, which may have left a frame half drawn.
     pub fn reset(&mut self) {
-        self.renderer = self.renderer.take().map(|_| new_renderer(self.surface));
+        if self.live.is_some() {
+            self.start_renderer();
+        }
         self.still_until = 0;
+    }
+
+    fn start_renderer(&mut self) {
+        (self.live, self.transitions) = (None, TransitionMeter::default());
+        match LiveRenderer::start(self.surface, 1) {
+            Ok(live) => (self.live, self.has_screen) = (Some(live), true),
+            Err(error) => log::error!("nothing can be drawn, for want of a thread: {error}"),
+        }
+    }
+
+    /// Readable when art that a frame lacked has been painted.
+    pub fn descriptor(&self) -> Option<BorrowedFd<'_>> {
+        self.live.as_ref().map(|live| live.painter.as_fd())
+    }
+
+    /// Whether a frame was ready while the screen could not take it.
+    pub fn is_behind(&self) -> bool {
+        self.is_behind
+    }
+
+    pub fn has_cuts(&self) -> bool {
+        self.transitions.is_too_slow
     }
 
     pub fn size(&self) -> Size {
@@ -100,22 +133,38 @@ impl Presenter {
         self.meters.clone()
     }
 
-    pub fn draw(&mut self, arcade: &Arcade, backend: &mut impl Backend) {
+    /// `has_news` is whether the descriptor was readable. Returns whether a frame was shown.
+    pub fn draw(&mut self, arcade: &Arcade, backend: &mut impl Backend, has_news: bool) -> bool {
         std::mem::swap(&mut self.scene, &mut self.previous);
         arcade.draw(&mut self.scene);
         self.frame += 1;
-        let (scene, renderer) = (&self.scene, self.renderer.as_mut());
-        self.has_screen = renderer
-            .is_some_and(|(renderer, _)| backend.draw(|pixels| renderer.draw(scene, pixels)));
+        self.is_behind = false;
+        let Some(live) = &mut self.live else {
+            self.has_screen = false;
+            return false;
+        };
+        if has_news {
+            live.painter.take_outcomes();
+        }
+        if !live.update(&self.scene, arcade.now()) {
+            return false;
+        }
+        self.is_behind = !backend.can_draw();
+        if !self.is_behind {
+            self.has_screen = backend.draw(|pixels, stale| live.renderer.compose(pixels, stale));
+        }
+        self.has_screen && !self.is_behind
     }
 
     /// Prefetches art, and finds how long the picture will stay still. Call it after drawing.
     pub fn look_ahead(&mut self, arcade: &mut Arcade) {
-        if let Some((_, prefetcher)) = &mut self.renderer {
-            prefetcher.follow(arcade);
+        // The painter has the processor and the memory first.
+        let is_lacking = self.live.as_ref().is_some_and(LiveRenderer::is_lacking);
+        if let Some(live) = self.live.as_mut().filter(|_| !is_lacking) {
+            live.prefetcher.follow(arcade);
         }
         // A picture that has just changed will most likely change again, so the search is skipped.
-        let is_still = self.is_seen() && self.scene.items() == self.previous.items();
+        let is_still = self.is_seen() && !is_lacking && self.scene.items() == self.previous.items();
         self.still_until =
             if is_still { arcade.still_until(&self.scene, &mut self.previous) } else { 0 };
     }
@@ -124,16 +173,27 @@ impl Presenter {
         self.still_until
     }
 
-    /// Times the frame just drawn from the loop's waking. `due` is its deadline, if it had one.
-    pub fn measure(&mut self, woke: Duration, due: Option<Millis>, had_input: bool, fps: u64) {
-        if !self.has_screen {
-            return;
-        }
-        let finished = clock::exactly();
+    /// Notes that the loop woke for an input, which the next frame to be shown answers.
+    pub fn note_input(&mut self, woke: Duration) {
+        self.input_at = self.input_at.or(Some(woke)).filter(|_| self.has_screen);
+    }
+
+    /// Times the frame just shown from the loop's waking. `due` is its deadline, if it had one.
+    pub fn measure(&mut self, woke: Duration, due: Option<Millis>, arcade: &mut Arcade) {
+        let (finished, fps) = (clock::exactly(), u64::from(arcade.config().display.fps));
         self.meters.frame_time.record(finished - woke);
-        if had_input {
-            self.meters.input_latency.record(finished - woke);
+        if let Some(input_at) = self.input_at.take() {
+            self.meters.input_latency.record(finished - input_at);
         }
+        if arcade.is_in_transition() {
+            self.transitions.record(finished - woke, fps);
+            if self.has_cuts() {
+                log::info!(
+                    "this board misses refreshes in transitions, so screens now change by cuts"
+                );
+            }
+        }
+        arcade.set_cuts(self.has_cuts());
         if let Some(due) = due {
             self.meters.dropped_frames += (finished.as_millis() as Millis - due) * fps / 1000;
         }
@@ -141,7 +201,7 @@ impl Presenter {
 
     /// The picture now on the screen. The client's thread renders it, in the screen's own format.
     pub fn screenshot(&self, arcade: &Arcade) -> Deferred<Picture> {
-        let (mut scene, surface) = (Scene::default(), self.surface);
+        let (mut scene, surface) = (Scene::default(), self.surface.compact());
         arcade.draw(&mut scene);
         Box::new(move || Renderer::new(surface).picture(&scene))
     }
@@ -162,10 +222,4 @@ impl Presenter {
             request.reply();
         }
     }
-}
-
-fn new_renderer(surface: Surface) -> (Renderer, Prefetcher) {
-    let renderer = Renderer::new(surface);
-    let prefetcher = Prefetcher::open(renderer.cache());
-    (renderer, prefetcher)
 }

@@ -23,9 +23,8 @@ impl Backend for OnlyScreen {
         events.extend(self.0.take().map(BackendEvent::Screen));
     }
     fn set_outputs(&mut self, _: Outputs) {}
-    fn find_address(&mut self, _: Millis) {}
-    fn shut_down(&mut self, _: Millis) {}
-    fn draw<'a>(&mut self, _: impl FnOnce(&mut [u8]) -> &'a [Rect]) -> bool {
+    fn request(&mut self, _: crate::arcade::Request, _: Millis) {}
+    fn draw<'a>(&mut self, _: impl FnOnce(&mut [u8], &[Rect]) -> &'a [Rect]) -> bool {
         true
     }
     fn status(&self) -> DeviceStatus {

@@ -25,6 +25,7 @@ pub struct Ready {
     pub signals: bool,
     pub settings: bool,
     pub commands: bool,
+    pub painter: bool,
 }
 
 impl<B: Backend> EventLoop<B> {
@@ -33,7 +34,8 @@ impl<B: Backend> EventLoop<B> {
         signals: &Signals,
         commands: &CommandReceiver,
     ) -> Result<Ready, Errno> {
-        let own = [signals.as_fd(), self.settings.as_fd(), commands.as_fd()];
+        let painter = self.presenter.descriptor().unwrap_or(signals.as_fd());
+        let own = [signals.as_fd(), self.settings.as_fd(), commands.as_fd(), painter];
         let mut fds: [_; MOST_WATCHED] = std::array::from_fn(|index| {
             PollFd::from_borrowed_fd(own[index.min(own.len() - 1)], PollFlags::IN)
         });
@@ -46,8 +48,9 @@ impl<B: Backend> EventLoop<B> {
         });
         let deadline = self.next_deadline();
         rustix::io::retry_on_intr(|| poll(&mut fds[..count], Some(&clock::until(deadline))))?;
-        let [signals, settings, commands] = [0, 1, 2].map(|index| !fds[index].revents().is_empty());
-        Ok(Ready { signals, settings, commands })
+        let [signals, settings, commands, painter] =
+            [0, 1, 2, 3].map(|index| !fds[index].revents().is_empty());
+        Ok(Ready { signals, settings, commands, painter })
     }
 
     fn next_deadline(&self) -> Millis {
@@ -70,6 +73,10 @@ impl<B: Backend> EventLoop<B> {
     }
 
     pub(super) fn next_frame(&self) -> Millis {
-        self.epoch.saturating_add(self.arcade.next_deadline().max(self.presenter.still_until()))
+        let due = match self.presenter.is_behind() {
+            true => self.arcade.now(),
+            false => self.arcade.next_deadline().max(self.presenter.still_until()),
+        };
+        self.backend.frame_time(self.epoch.saturating_add(due))
     }
 }

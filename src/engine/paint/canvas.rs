@@ -118,7 +118,10 @@ impl Frame {
 }
 
 pub struct Canvas {
+    /// Only its window.
     pub(super) pixmap: skia::Pixmap,
+    size: Size,
+    corner: Point,
     /// The one picture that is not built in, for the one painter that draws it.
     pub(super) image: Option<Arc<skia::Pixmap>>,
     /// Applies to everything drawn from now on.
@@ -126,14 +129,33 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    pub(super) fn new(size: Size, image: Option<Arc<skia::Pixmap>>) -> Self {
-        let pixmap = skia::Pixmap::new(size.width.max(1) as u32, size.height.max(1) as u32)
+    pub(super) fn new(size: Size, window: Rect, image: Option<Arc<skia::Pixmap>>) -> Self {
+        let pixmap = skia::Pixmap::new(window.width.max(1) as u32, window.height.max(1) as u32)
             .expect("art is never larger than a few screens");
-        Self { pixmap, image, transform: Transform::identity() }
+        let size = Size::new(size.width.max(1), size.height.max(1));
+        Self { pixmap, size, corner: window.corner(), image, transform: Transform::identity() }
     }
 
     pub fn size(&self) -> Size {
-        Size::new(self.pixmap.width() as i32, self.pixmap.height() as i32)
+        self.size
+    }
+
+    /// The part that has pixels. What is drawn elsewhere is lost.
+    pub fn window(&self) -> Rect {
+        Rect::at(self.corner, Size::new(self.pixmap.width() as i32, self.pixmap.height() as i32))
+    }
+
+    pub(super) fn onto_window(&self) -> Transform {
+        self.transform.post_translate(-self.corner.x as f32, -self.corner.y as f32)
+    }
+
+    /// Each row of the window, after its `y` and the `x` of its first pixel.
+    pub(super) fn rows(
+        &mut self,
+    ) -> impl Iterator<Item = (usize, usize, &mut [skia::PremultipliedColorU8])> {
+        let Rect { x, y, width, .. } = self.window();
+        let rows = self.pixmap.pixels_mut().chunks_exact_mut(width as usize);
+        (y as usize..).zip(rows).map(move |(y, row)| (y, x as usize, row))
     }
 
     pub fn frame(&self) -> Frame {
@@ -153,7 +175,8 @@ impl Canvas {
         self.transform = self.transform.pre_translate(x, y).pre_concat(turn).pre_translate(-x, -y);
     }
 
-    /// Puts an inked outline, `width` pixels wide, behind what has been painted.
+    /// Puts an inked outline, `width` pixels wide, behind what has been painted. It is for art
+    /// that is too small to be painted in bands.
     pub fn ink_around(&mut self, width: f32) {
         const STAMPS: u8 = 12;
         let mut silhouette = self.pixmap.clone();
@@ -174,7 +197,13 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, path: &Path, brush: impl Into<Brush>) {
-        self.pixmap.fill_path(path, &brush.into().paint(), FillRule::Winding, self.transform, None);
+        self.pixmap.fill_path(
+            path,
+            &brush.into().paint(),
+            FillRule::Winding,
+            self.onto_window(),
+            None,
+        );
     }
 
     /// Strokes with round ends and corners.
@@ -185,7 +214,7 @@ impl Canvas {
             line_join: LineJoin::Round,
             ..skia::Stroke::default()
         };
-        self.pixmap.stroke_path(path, &brush.into().paint(), &stroke, self.transform, None);
+        self.pixmap.stroke_path(path, &brush.into().paint(), &stroke, self.onto_window(), None);
     }
 
     pub fn rect(&mut self, frame: Frame, brush: impl Into<Brush>) {
@@ -225,11 +254,10 @@ impl Canvas {
             let out = ((at - at % SQUARE + SQUARE / 2) as f32 - centre) / radius;
             (out * out * SHADES as f32) as usize
         };
-        let across: Vec<_> =
-            (0..self.pixmap.width() as usize).map(|x| share(x, centre.0)).collect();
-        for (y, row) in self.pixmap.pixels_mut().chunks_exact_mut(across.len()).enumerate() {
+        let across: Vec<_> = (0..self.size.width as usize).map(|x| share(x, centre.0)).collect();
+        for (y, left, row) in self.rows() {
             let down = share(y, centre.1);
-            for (pixel, across) in row.iter_mut().zip(&across) {
+            for (pixel, across) in row.iter_mut().zip(&across[left..]) {
                 *pixel = shades[(across + down).min(SHADES - 1)];
             }
         }
@@ -242,29 +270,28 @@ impl Canvas {
         if width <= 2 * edge + 1 {
             return paint(self);
         }
-        let mut narrow = Self::new(Size::new(2 * edge + 1, height), None);
+        let size = Size::new(2 * edge + 1, height);
+        let mut narrow = Self::new(size, Rect { x: 0, width: size.width, ..self.window() }, None);
         paint(&mut narrow);
         let (edge, width) = (edge as usize, width as usize);
-        let rows = self.pixmap.pixels_mut().chunks_exact_mut(width);
-        for (row, ends) in rows.zip(narrow.pixmap.pixels().chunks_exact(2 * edge + 1)) {
-            row.fill(ends[edge]);
-            row[..edge].copy_from_slice(&ends[..edge]);
-            row[width - edge..].copy_from_slice(&ends[edge + 1..]);
+        for ((_, left, row), (.., ends)) in self.rows().zip(narrow.rows()) {
+            for (x, pixel) in (left..).zip(row) {
+                *pixel = ends[x.min(edge) + (x + edge + 1).saturating_sub(width)];
+            }
         }
     }
 
     /// Sets every pixel to the colour that `shade` gives for it.
     pub fn plot(&mut self, shade: impl Fn(Point) -> Colour) {
-        let width = self.pixmap.width() as usize;
-        for (y, row) in (0..).zip(self.pixmap.pixels_mut().chunks_exact_mut(width)) {
-            for (x, pixel) in (0..).zip(row) {
-                let [red, green, blue, alpha] = shade(Point::new(x, y)).channels();
+        for (y, left, row) in self.rows() {
+            for (x, pixel) in (left as i32..).zip(row) {
+                let [red, green, blue, alpha] = shade(Point::new(x, y as i32)).channels();
                 *pixel = skia::ColorU8::from_rgba(red, green, blue, alpha).premultiply();
             }
         }
     }
 
-    /// The smallest rectangle that holds every pixel that is not clear.
+    /// The smallest rectangle that holds every pixel of the window that is not clear.
     pub fn inked_area(&self) -> Rect {
         let is_inked = |pixel: &skia::PremultipliedColorU8| pixel.alpha() != 0;
         let rows = (0..).zip(self.pixmap.pixels().chunks_exact(self.pixmap.width() as usize));
@@ -275,7 +302,7 @@ impl Canvas {
         inked.reduce(Rect::union).unwrap_or_default()
     }
 
-    /// Gives the pixel at a place in reading order, as premultiplied `0xAARRGGBB`.
+    /// Gives a pixel of the window, counted in reading order, as premultiplied `0xAARRGGBB`.
     pub fn reader(&self) -> impl Fn(usize) -> u32 {
         let pixels: &[[u8; 4]] = bytemuck::cast_slice(self.pixmap.data());
         |index| u32::from_be_bytes(pixels[index]).rotate_right(8)

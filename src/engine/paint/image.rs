@@ -43,6 +43,10 @@ impl PartialEq for Image {
 
 fn paint(canvas: &mut Canvas, _: [u32; 4]) {
     if let Some(source) = canvas.image.take() {
-        canvas.pixmap.data_mut().copy_from_slice(source.data());
+        let rows =
+            source.pixels().chunks_exact(source.width() as usize).skip(canvas.window().y as usize);
+        for ((_, left, row), whole) in canvas.rows().zip(rows) {
+            row.copy_from_slice(&whole[left..][..row.len()]);
+        }
     }
 }

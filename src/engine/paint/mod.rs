@@ -14,7 +14,7 @@ pub use lettering::{Finish, Glyph};
 pub use outline::{FontFit, Outline, font_path};
 pub use sheet::Sheet;
 
-use super::geometry::Size;
+use super::geometry::{Rect, Size};
 
 /// Paints a whole canvas. The result must depend on the canvas's size and the arguments alone.
 pub type Painter = fn(&mut Canvas, [u32; 4]);
@@ -34,8 +34,9 @@ impl Art {
         Self { painter, arguments, size }
     }
 
-    pub fn paint(self, image: Option<&Image>) -> Canvas {
-        let mut canvas = Canvas::new(self.size, image.map(|image| image.pixmap.clone()));
+    /// Paints only the part that lies in `window`.
+    pub fn paint(self, image: Option<&Image>, window: Rect) -> Canvas {
+        let mut canvas = Canvas::new(self.size, window, image.map(|image| image.pixmap.clone()));
         (self.painter)(&mut canvas, self.arguments);
         canvas
     }

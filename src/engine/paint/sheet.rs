@@ -33,7 +33,7 @@ impl Sheet {
     }
 
     pub fn paint_whole(&self, canvas: &mut Canvas) {
-        resvg::render(self.tree(), canvas.transform, &mut canvas.pixmap.as_mut());
+        resvg::render(self.tree(), canvas.onto_window(), &mut canvas.pixmap.as_mut());
     }
 
     /// Paints the groups with these ids, in this order.
@@ -43,7 +43,7 @@ impl Sheet {
             debug_assert!(node.is_some(), "the art has no part named {part}");
             // resvg moves a lone node's corner to the origin, and parts must stay where they are.
             if let Some((node, corner)) = node.zip(node.and_then(|n| n.abs_layer_bounding_box())) {
-                let transform = canvas.transform.pre_translate(corner.x(), corner.y());
+                let transform = canvas.onto_window().pre_translate(corner.x(), corner.y());
                 resvg::render_node(node, transform, &mut canvas.pixmap.as_mut());
             }
         }

@@ -1,8 +1,8 @@
 //! Painted art, kept up to a limit in bytes.
 //!
-//! A renderer paints what it lacks on the spot. So that it seldom has to, another thread can hold a
-//! clone of its cache and [`PrefetchPass::add`] the scenes that are to come. Nothing slower than a
-//! look-up is done under the lock.
+//! Other threads can hold a clone of a renderer's cache, to [`Cache::paint`] what it lacks and to
+//! [`PrefetchPass::add`] the scenes that are to come. Nothing slower than a look-up is done under
+//! the lock.
 
 use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -47,14 +47,17 @@ impl Cache {
         Self { surface, limit: limit_for(surface), entries: Arc::default() }
     }
 
-    pub(super) fn get(&self, art: Art, image: Option<&Image>) -> Arc<Sprite> {
-        if let Some(entry) = self.entries().touch(&art) {
-            return Arc::clone(&entry.sprite);
+    pub(super) fn get(&self, art: Art) -> Option<Arc<Sprite>> {
+        self.entries().touch(&art).map(|entry| Arc::clone(&entry.sprite))
+    }
+
+    /// Paints art that is needed now, unless it is there already.
+    pub fn paint(&self, art: Art, image: Option<&Image>) {
+        if self.get(art).is_none() {
+            let sprite = Sprite::new(art, image, self.surface);
+            self.make_room(sprite.bytes(), self.limit, u64::MAX);
+            self.entries().insert(art, Arc::new(sprite));
         }
-        let sprite = Arc::new(Sprite::new(art.paint(image), self.surface));
-        self.make_room(sprite.bytes(), self.limit, u64::MAX);
-        self.entries().insert(art, Arc::clone(&sprite));
-        sprite
     }
 
     /// Begins a list of what will be wanted soon, in place of any earlier one.
@@ -139,7 +142,7 @@ impl PrefetchPass<'_> {
             if cache.entries().touch(&art).is_some() {
                 return true;
             }
-            let sprite = Sprite::new(art.paint(scene.image_shown()), cache.surface);
+            let sprite = Sprite::new(art, scene.image_shown(), cache.surface);
             let has_room = cache.make_room(sprite.bytes(), limit, began);
             if has_room {
                 cache.entries().insert(art, Arc::new(sprite));

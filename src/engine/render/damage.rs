@@ -100,7 +100,7 @@ impl Damage {
     }
 
     /// `rect` is empty or lies within the panel.
-    fn add(&mut self, mut rect: Rect) {
+    pub fn add(&mut self, mut rect: Rect) {
         if rect.is_empty() {
             return;
         }

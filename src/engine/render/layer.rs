@@ -19,6 +19,8 @@ pub struct Layer {
 }
 
 enum Source {
+    /// Its art is not painted yet.
+    Lacking,
     /// Premultiplied.
     Fill(u32),
     Sprite {
@@ -42,14 +44,20 @@ impl Layer {
         Self { bounds, source: Source::Fill(0xff00_0000) }
     }
 
-    pub fn new(item: &Item, surface: Surface, sprite_of: impl FnOnce(Art) -> Arc<Sprite>) -> Self {
+    pub fn new(
+        item: &Item,
+        surface: Surface,
+        sprite_of: impl FnOnce(Art) -> Option<Arc<Sprite>>,
+    ) -> Self {
         let turn = |rect| surface.rotation.turn_rect(rect, surface.upright_size());
         let panel = Rect::of(surface.size);
         let bounds = turn(item.bounds).intersection(panel);
         match item.content {
             Content::Fill(colour) => Self { bounds, source: Source::Fill(premultiplied(colour)) },
             Content::Sprite { art, corner, opacity } => {
-                let sprite = sprite_of(art);
+                let Some(sprite) = sprite_of(art) else {
+                    return Self { bounds: Rect::default(), source: Source::Lacking };
+                };
                 let corner = turn(Rect::at(corner, art.size)).corner() + sprite.offset();
                 let whole = Rect::at(corner, sprite.size()).intersection(panel);
                 let is_clipped = !bounds.covers(whole);
@@ -57,6 +65,10 @@ impl Layer {
                 Self { bounds: bounds.intersection(whole), source }
             }
         }
+    }
+
+    pub fn is_lacking(&self) -> bool {
+        matches!(self.source, Source::Lacking)
     }
 
     /// The widest run of the columns of `rect` through which nothing shows, from top to bottom.
@@ -78,6 +90,7 @@ impl Layer {
         let (bounds, part, lanes) = (self.bounds, self.bounds.intersection(within), depth.lanes());
         match self.source {
             _ if part.is_empty() => {}
+            Source::Lacking => {}
             Source::Fill(colour) => lanes.run(
                 #[inline(always)]
                 move || patch.fill(depth, part, bounds, colour),

@@ -24,8 +24,6 @@ pub use cache::Cache;
 pub use picture::Picture;
 pub use surface::{Channel, PixelFormat, Surface};
 
-use std::sync::Arc;
-
 use self::damage::{Damage, Matcher};
 use self::depth::{Depth, Depth16, Depth32};
 use self::lanes::{Lanes, Scalar, Vector};
@@ -34,6 +32,7 @@ use self::outlines::Outlines;
 use self::patch::{Buffer, Patch};
 use self::tile::{Encoding, TILE};
 use super::geometry::Rect;
+use super::paint::Art;
 use super::scene::{Item, Scene};
 
 pub struct Renderer {
@@ -46,6 +45,8 @@ pub struct Renderer {
     shown: Vec<Item>,
     layers: Vec<Layer>,
     outlines: Outlines,
+    lacking: Vec<Art>,
+    changed: Vec<Rect>,
     /// Working memory, kept so that a steady frame allocates nothing.
     spare: Vec<Layer>,
     arrivals: Vec<Rect>,
@@ -64,6 +65,8 @@ impl Renderer {
             shown: Vec::new(),
             layers: Vec::new(),
             outlines: Outlines::default(),
+            lacking: Vec::new(),
+            changed: Vec::new(),
             spare: Vec::new(),
             arrivals: Vec::new(),
             visible: Vec::new(),
@@ -80,20 +83,17 @@ impl Renderer {
         self.is_screen_stale = true;
     }
 
-    /// Brings `pixels` up to date. Returns what it wrote, in the panel's coordinates.
+    /// Brings `pixels` up to date, and paints whatever art that takes. Returns what has changed, in
+    /// the panel's coordinates.
     pub fn draw(&mut self, scene: &Scene, pixels: &mut [u8]) -> &[Rect] {
-        self.place(scene);
-        if std::mem::take(&mut self.is_screen_stale) {
-            self.damage.add_everything();
+        while !self.update(scene).is_empty() {
+            self.lacking.iter().for_each(|&art| self.cache.paint(art, scene.image_shown()));
         }
-        match Vector::detect() {
-            Some(lanes) => self.compose_with(lanes, pixels),
-            None => self.compose_with(Scalar, pixels),
-        }
-        self.damage.rects()
+        self.compose(pixels, &[])
     }
 
-    /// The scene upright, in exactly the colours that `draw` gives the screen.
+    /// The scene upright, in exactly the colours that `draw` gives the screen. The surface must not
+    /// be doubled.
     pub fn picture(&mut self, scene: &Scene) -> Picture {
         let mut pixels = vec![0; self.surface.length()];
         self.invalidate();
@@ -103,24 +103,28 @@ impl Renderer {
         Picture::decode(self.surface, &pixels)
     }
 
-    /// Takes over the scene's list, and notes where it differs from the last.
-    fn place(&mut self, scene: &Scene) {
-        self.damage.clear();
+    /// Takes over the scene's list, and notes where it differs from the last. Returns the art that
+    /// is not in the cache, which is left out.
+    pub fn update(&mut self, scene: &Scene) -> &[Art] {
         let mut old = std::mem::replace(&mut self.layers, std::mem::take(&mut self.spare));
         self.matcher.restart();
         self.outlines.clear();
+        self.lacking.clear();
         // Art comes in runs, such as sparks or scales, and a run needs but one look-up.
         let mut last = None;
         let mut sprite_of = |art| {
             last.take_if(|(before, _)| *before != art);
-            Arc::clone(
-                &last.get_or_insert_with(|| (art, self.cache.get(art, scene.image_shown()))).1,
-            )
+            let look_up = || {
+                let sprite = self.cache.get(art);
+                self.lacking.extend(sprite.is_none().then_some(art));
+                (art, sprite)
+            };
+            last.get_or_insert_with(look_up).1.clone()
         };
         for item in scene.items() {
             let layer = match self.matcher.find(&self.shown, item) {
-                Some(index) => std::mem::take(&mut old[index]),
-                None => {
+                Some(index) if !old[index].is_lacking() => std::mem::take(&mut old[index]),
+                _ => {
                     let layer = Layer::new(item, self.surface, &mut sprite_of);
                     self.arrivals.push(layer.bounds);
                     layer
@@ -135,18 +139,38 @@ impl Renderer {
         self.spare = old;
         self.shown.clear();
         self.shown.extend_from_slice(scene.items());
+        &self.lacking
+    }
+
+    /// Writes all that has changed since it was last called, and returns that. If anything has, it
+    /// also writes the `stale` parts, in which `pixels` are older still.
+    pub fn compose(&mut self, pixels: &mut [u8], stale: &[Rect]) -> &[Rect] {
+        if std::mem::take(&mut self.is_screen_stale) {
+            self.damage.add_everything();
+        }
+        self.changed.clear();
+        self.changed.extend_from_slice(self.damage.rects());
+        if !self.changed.is_empty() {
+            stale.iter().for_each(|&rect| self.damage.add(rect));
+        }
+        match Vector::detect() {
+            Some(lanes) => self.compose_with(lanes, pixels),
+            None => self.compose_with(Scalar, pixels),
+        }
+        self.damage.clear();
+        &self.changed
     }
 
     fn compose_with(&mut self, lanes: impl Lanes, pixels: &mut [u8]) {
         match Encoding::of(self.surface.format) {
-            Encoding::Depth32 => self.compose(Depth32(lanes), pixels),
+            Encoding::Depth32 => self.compose_in(Depth32(lanes), pixels),
             Encoding::Depth16 { is_red_high } => {
-                self.compose(Depth16 { lanes, is_red_high }, pixels)
+                self.compose_in(Depth16 { lanes, is_red_high }, pixels)
             }
         }
     }
 
-    fn compose(&mut self, depth: impl Depth, pixels: &mut [u8]) {
+    fn compose_in(&mut self, depth: impl Depth, pixels: &mut [u8]) {
         for &(mut rect) in self.damage.rects() {
             while !rect.is_empty() {
                 let mut strip = patch::cut_strip(&mut rect);

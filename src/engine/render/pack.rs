@@ -5,13 +5,33 @@ use bytemuck::{Pod, cast_slice};
 use super::lanes::{BLOCK, Block, Lanes};
 use super::patch::Patch;
 use super::tile::{DITHER, LINES};
+use super::tile_target::LARGEST;
 use super::{Channel, PixelFormat, Surface};
+use crate::engine::geometry::Point;
 
 /// Every board that this runs on is little-endian, as the formats are.
 pub fn pack<P: Pod>(lanes: impl Lanes, patch: &Patch<P>, surface: Surface, pixels: &mut [u8]) {
-    let Surface { format, stride, .. } = surface;
-    let (rect, length) = (patch.rect, patch.rect.width as usize * format.bytes);
-    let target = &mut pixels[rect.y as usize * stride + rect.x as usize * format.bytes..];
+    let (Surface { format, stride, .. }, rect) = (surface, patch.rect);
+    if !surface.is_doubled {
+        let start = rect.y as usize * stride + rect.x as usize * format.bytes;
+        return pack_into(lanes, patch, format, &mut pixels[start..], stride);
+    }
+    let mut packed = [0; 4 * (LARGEST.width * LARGEST.height) as usize];
+    let length = rect.width as usize * format.bytes;
+    pack_into(lanes, patch, format, &mut packed, length);
+    for (y, row) in (rect.y..rect.bottom()).zip(packed.chunks(length)) {
+        surface.write_row(pixels, Point::new(rect.x, y), row);
+    }
+}
+
+fn pack_into<P: Pod>(
+    lanes: impl Lanes,
+    patch: &Patch<P>,
+    format: PixelFormat,
+    target: &mut [u8],
+    stride: usize,
+) {
+    let length = patch.rect.width as usize * format.bytes;
     let rows = Rows { patch, target, stride, length };
     // A patch is opaque, so its top byte will do for an alpha channel.
     let colours = PixelFormat { alpha: Channel::ABSENT, ..format };

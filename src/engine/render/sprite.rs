@@ -14,7 +14,7 @@ use super::lanes::BLOCK;
 use super::patch::{Patch, WIDEST};
 use super::tile::{Encoding, Half, LINES, Lines, TILE, Tile, corner_of, tiles_under};
 use crate::engine::geometry::{Point, Rect, Rotation, Size};
-use crate::engine::paint::Canvas;
+use crate::engine::paint::{Art, Canvas, Image};
 
 /// Which tile goes in one place: the index of its first half, and in the lowest bit whether it is opaque.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,43 +41,48 @@ pub struct Sprite {
     columns: usize,
     /// In reading order.
     slots: Box<[Slot]>,
-    halves: Box<[Half]>,
+    halves: Vec<Half>,
     /// For each row of tiles, its longest opaque stretch in pixels.
     solids: Box<[Range<u16>]>,
 }
 
+/// Art that is larger than this share of the screen is painted a band at a time, so that its whole
+/// canvas is never in memory.
+const BANDS: usize = 6;
+const SMALLEST_BAND: usize = 1 << 16;
+
 impl Sprite {
-    pub fn new(canvas: Canvas, Surface { format, rotation, .. }: Surface) -> Self {
-        let encoding = Encoding::of(format);
-        let area = rotation.turn_rect(canvas.inked_area(), canvas.size());
+    pub fn new(art: Art, image: Option<&Image>, surface: Surface) -> Self {
+        let (rotation, band_area) =
+            (surface.rotation, SMALLEST_BAND.max(surface.size.area() / BANDS));
+        let turned = rotation.turn_size(art.size);
+        let mut whole =
+            (art.size.area() <= band_area).then(|| art.paint(image, Rect::of(art.size)));
+        let trimmed =
+            whole.as_ref().map(|canvas| rotation.turn_rect(canvas.inked_area(), art.size));
+        let area = trimmed.unwrap_or(Rect::of(turned));
         let (columns, rows) = tiles_under(Rect::of(area.size()));
-        let mut slots = Vec::with_capacity(columns.len() * rows.len());
-        let mut halves = Vec::with_capacity(2 * slots.capacity() + 1);
-        let mut known = FxHashMap::default();
-        for at in rows.flat_map(|row| columns.clone().map(move |column| corner_of(column, row))) {
-            let rect = Rect::at(area.corner() + at, TILE).intersection(area);
-            let pixels = read_tile(&canvas, rotation, rect);
-            let alphas = || pixels.as_flattened().iter().map(|pixel| pixel >> 24);
-            if alphas().fold(0, |any, alpha| any | alpha) == 0 {
-                slots.push(Slot::CLEAR);
-                continue;
+        let places = columns.len() * rows.len();
+        let mut tiles = TileSet::new(Encoding::of(surface.format), places);
+
+        let (mut slots, mut rest) = (Vec::with_capacity(places), area);
+        let band_height =
+            (band_area / turned.width.max(1) as usize).next_multiple_of(LINES).max(LINES);
+        while !rest.is_empty() {
+            let band = rest.cut_top(rest.height.min(band_height as i32));
+            let canvas = whole.take();
+            let canvas = canvas
+                .unwrap_or_else(|| art.paint(image, rotation.inverse().turn_rect(band, turned)));
+            for row in tiles_under(Rect::of(band.size())).1 {
+                slots.extend(columns.clone().map(|column| {
+                    let rect = Rect::at(band.corner() + corner_of(column, row), TILE);
+                    tiles.add(&read_tile(&canvas, rotation, rect.intersection(band)))
+                }));
             }
-            let is_opaque = alphas().fold(0xff, |all, alpha| all & alpha) == 0xff;
-            let tile = encoding.encode(&pixels);
-            let kept = encoding.kept(&tile, is_opaque);
-            let index = known.entry(FxBuildHasher.hash_one(kept)).or_insert(halves.len());
-            if !halves[*index..].starts_with(kept) {
-                *index = halves.len();
-                halves.extend_from_slice(kept);
-            }
-            slots.push(Slot(((*index as u32) << 1) | u32::from(is_opaque)));
         }
-        // So that the last tile can be looked at whole, like any other.
-        halves.push(Half::default());
-        // The halves are about to be copied, and three screenfuls should not be held at once.
-        drop(canvas);
         let solids = slots.chunks(columns.len().max(1)).map(longest_solid).collect();
-        Self { area, columns: columns.len(), slots: slots.into(), halves: halves.into(), solids }
+        let halves = tiles.finish(trimmed.is_some());
+        Self { area, columns: columns.len(), slots: slots.into(), halves, solids }
     }
 
     pub fn offset(&self) -> Point {
@@ -154,6 +159,46 @@ impl Sprite {
     }
 }
 
+/// The different tiles of a sprite, as they are found.
+struct TileSet {
+    encoding: Encoding,
+    halves: Vec<Half>,
+    /// Where each hash's tile begins.
+    known: FxHashMap<u32, u32>,
+}
+
+impl TileSet {
+    fn new(encoding: Encoding, most: usize) -> Self {
+        Self { encoding, halves: Vec::with_capacity(2 * most + 1), known: FxHashMap::default() }
+    }
+
+    fn add(&mut self, pixels: &Lines<u32>) -> Slot {
+        let alphas = || pixels.as_flattened().iter().map(|pixel| pixel >> 24);
+        if alphas().fold(0, |any, alpha| any | alpha) == 0 {
+            return Slot::CLEAR;
+        }
+        let is_opaque = alphas().fold(0xff, |all, alpha| all & alpha) == 0xff;
+        let tile = self.encoding.encode(pixels);
+        let (kept, end) = (self.encoding.kept(&tile, is_opaque), self.halves.len() as u32);
+        let index = self.known.entry(FxBuildHasher.hash_one(kept) as u32).or_insert(end);
+        if !self.halves[*index as usize..].starts_with(kept) {
+            *index = end;
+            self.halves.extend_from_slice(kept);
+        }
+        Slot((*index << 1) | u32::from(is_opaque))
+    }
+
+    /// Shrinking makes a copy. Large art is spared that: its unused pages were never touched.
+    fn finish(mut self, is_small: bool) -> Vec<Half> {
+        // So that the last tile can be looked at whole, like any other.
+        self.halves.push(Half::default());
+        if is_small {
+            self.halves.shrink_to_fit();
+        }
+        self.halves
+    }
+}
+
 fn longest_solid(row: &[Slot]) -> Range<u16> {
     let (mut longest, mut at) = (0..0, 0);
     for run in row.split(|slot| !slot.is_opaque()) {
@@ -166,12 +211,12 @@ fn longest_solid(row: &[Slot]) -> Range<u16> {
     longest
 }
 
-/// `rect` is no larger than a tile, and lies within the turned canvas.
+/// `rect` is no larger than a tile, and lies within the turned window of the canvas.
 fn read_tile(canvas: &Canvas, rotation: Rotation, rect: Rect) -> Lines<u32> {
-    let size = canvas.size();
+    let (turned, window) = (rotation.turn_size(canvas.size()), canvas.window());
     let index = |x, y| {
-        let at = rotation.inverse().turn_point(Point::new(x, y), rotation.turn_size(size));
-        at.y * size.width + at.x
+        let at = rotation.inverse().turn_point(Point::new(x, y), turned) - window.corner();
+        at.y * window.width + at.x
     };
     let (mut tile, step) = ([[0; BLOCK]; LINES], index(1, 0) - index(0, 0));
     let pixel_at = canvas.reader();

@@ -26,7 +26,13 @@ const UPRIGHT: Size = Size::new(70, 50);
 
 fn surface(format: PixelFormat, rotation: Rotation) -> Surface {
     let size = rotation.turn_size(UPRIGHT);
-    Surface { size, stride: size.width as usize * format.bytes + 12, format, rotation }
+    Surface {
+        size,
+        stride: size.width as usize * format.bytes + 12,
+        format,
+        rotation,
+        is_doubled: false,
+    }
 }
 
 /// Lopsided, so that a wrong rotation shows, and with clear margins, so that it gets trimmed.
@@ -120,7 +126,7 @@ proptest! {
                 Content::Sprite { art, corner, opacity } => (art, corner, opacity),
                 Content::Fill(colour) => (Art::new(flat, UPRIGHT, [colour.0]), Point::default(), 255),
             };
-            let canvas = art.paint(None);
+            let canvas = art.paint(None, Rect::of(art.size));
             for at in (0..bounds.size().area()).map(|n| bounds.corner() + bounds.size().cell_at(n)) {
                 let pixel = canvas.reader()(art.size.index_of(at - corner).unwrap());
                 let [alpha, colour @ ..] = pixel.to_be_bytes().map(|n| f32::from(n) * f32::from(opacity) / 255.0);
@@ -142,10 +148,39 @@ proptest! {
     ) {
         let (surface, scene) = (surface(format, Rotation::None), scene_of(&shapes));
         let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
-        renderer.place(&scene);
+        renderer.draw(&scene, &mut pixels.clone());
         renderer.damage.add_everything();
         renderer.compose_with(Scalar, &mut pixels);
         prop_assert!(pixels == drawn_afresh(surface, &scene));
+    }
+
+    #[test]
+    fn two_buffers_in_turn_each_hold_the_whole_frame(frames in prop::collection::vec(prop::collection::vec(shapes(), 0..3), 6)) {
+        let surface = surface(PixelFormat::RGB565, Rotation::Quarter);
+        let (mut renderer, mut stale) = (Renderer::new(surface), Vec::new());
+        let mut buffers = [0; 2].map(|_| vec![0; surface.length()]);
+        for scene in frames.iter().map(|shapes| scene_of(shapes)) {
+            scene.arts().for_each(|art| renderer.cache.paint(art, None));
+            renderer.update(&scene);
+            let changed = renderer.compose(&mut buffers[1], &stale).to_vec();
+            if !changed.is_empty() {
+                stale = changed;
+                buffers.swap(0, 1);
+            }
+            prop_assert!(buffers[0] == drawn_afresh(surface, &scene));
+        }
+    }
+
+    #[test]
+    fn a_doubled_surface_has_each_pixel_four_times(
+        shapes in prop::collection::vec(shapes(), 3),
+        format in prop::sample::select(&FORMATS[..]),
+    ) {
+        let (plain, scene) = (Surface::packed(UPRIGHT, format), scene_of(&shapes));
+        let wide = |row: &[u8]| row.chunks(format.bytes).flat_map(|pixel| pixel.repeat(2)).collect::<Vec<_>>();
+        let expected: Vec<_> = drawn_afresh(plain, &scene).chunks(plain.stride).flat_map(|row| wide(row).repeat(2)).collect();
+        let doubled = Surface { stride: 2 * plain.stride, is_doubled: true, ..plain };
+        prop_assert!(drawn_afresh(doubled, &scene) == expected);
     }
 
     #[test]
@@ -232,14 +267,18 @@ fn preparing_drops_stale_art_but_nothing_more_urgent_or_on_the_screen() {
 }
 
 #[test]
-fn a_screen_of_many_patches_is_drawn_without_seams() {
-    let surface = Surface::packed(Size::new(421, 77), PixelFormat::XRGB8888);
-    let (mut scene, art) = (Scene::default(), Art::new(noise, Size::new(430, 90), [5]));
-    scene.begin(surface.size);
+fn a_screen_of_many_patches_and_art_of_several_bands_are_drawn_without_seams() {
+    let size = Size::new(421, 190);
+    let (mut scene, art) = (Scene::default(), Art::new(noise, Size::new(430, 199), [5]));
+    scene.begin(size);
     scene.sprite(art, Point::new(-3, -6));
-    let (canvas, pixels) = (art.paint(None), drawn_afresh(surface, &scene));
-    for (index, pixel) in pixels.chunks_exact(4).enumerate() {
-        let at = surface.size.cell_at(index) + Point::new(3, 6);
-        assert_eq!(pixel, canvas.reader()(art.size.index_of(at).unwrap()).to_le_bytes());
+    let canvas = art.paint(None, Rect::of(art.size));
+    for rotation in ROTATIONS {
+        let panel = Surface::packed(rotation.turn_size(size), PixelFormat::XRGB8888);
+        let picture = Renderer::new(Surface { rotation, ..panel }).picture(&scene);
+        for (index, pixel) in picture.rgb.chunks_exact(3).enumerate() {
+            let at = size.cell_at(index) + Point::new(3, 6);
+            assert_eq!(pixel, &canvas.reader()(art.size.index_of(at).unwrap()).to_be_bytes()[1..]);
+        }
     }
 }

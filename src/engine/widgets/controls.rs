@@ -44,7 +44,10 @@ pub fn steering(
         Device::Keyboard => {
             let legends = match keys {
                 Keys::Arrows => ['▲', '▶', '▼', '◀'],
-                Keys::Letters => ['W', 'D', 'S', 'A'],
+                Keys::Letters => {
+                    let [up, left, down, right] = view.equipment.key_layout.steering_keys();
+                    [up, right, down, left]
+                }
             };
             let rows = rect.at_most(Size::new(rect.width, rect.width * 2 / 3));
             for ((way, legend), place) in Direction::ALL.into_iter().zip(legends).zip([1, 5, 4, 3])

@@ -19,6 +19,9 @@ pub const ABS_Y: u16 = 1;
 pub const ABS_Z: u16 = 2;
 pub const ABS_RX: u16 = 3;
 pub const ABS_RY: u16 = 4;
+pub const ABS_RZ: u16 = 5;
+pub const ABS_GAS: u16 = 9;
+pub const ABS_BRAKE: u16 = 10;
 pub const ABS_HAT0X: u16 = 0x10;
 pub const ABS_HAT0Y: u16 = 0x11;
 pub const ABS_PRESSURE: u16 = 0x18;
@@ -30,12 +33,14 @@ pub const ABS_MT_TRACKING_ID: u16 = 0x39;
 pub const ABS_MT_PRESSURE: u16 = 0x3a;
 
 pub const BTN_LEFT: u16 = 0x110;
+pub const BTN_TOOL_PEN: u16 = 0x140;
 pub const BTN_TOOL_FINGER: u16 = 0x145;
 pub const BTN_TOUCH: u16 = 0x14a;
 pub const BTN_DPAD_UP: u16 = 0x220;
 
 pub const BUS_USB: u16 = 3;
 pub const BUS_BLUETOOTH: u16 = 5;
+pub const BUS_CEC: u16 = 0x1e;
 
 pub const INPUT_PROP_POINTER: u16 = 0;
 pub const INPUT_PROP_DIRECT: u16 = 1;

@@ -1,16 +1,18 @@
 //! One input device's events in, a player's inputs out.
 
-use super::button_debounce::ButtonDebouncer;
+use super::burst::BurstFilter;
+use super::buttons::Buttons;
 use super::codes::*;
 use super::description::Description;
-use super::keys::{Held, Keymap, Meaning};
+use super::keys::Seat;
 use super::mouse::Mouse;
 use super::settings::Settings;
 use super::stick::StickAxis;
 use super::touch::Touchscreen;
 use crate::engine::Millis;
 use crate::engine::equipment::Equipment;
-use crate::input::{Input, Player};
+use crate::input::mapper::Press;
+use crate::input::{Input, Source};
 
 const AUTO_REPEAT: i32 = 2;
 
@@ -23,15 +25,12 @@ pub enum Stream {
 }
 
 pub struct Decoder {
-    /// Whose device it is. What is held when this changes is released as the player's who pressed it.
-    pub player: Player,
     equipment: Equipment,
     touchscreen: Option<Touchscreen>,
     mouse: Option<Mouse>,
-    stick: Vec<StickAxis>,
-    keymap: Keymap,
-    held: Held,
-    debouncer: Option<ButtonDebouncer>,
+    axes: Vec<StickAxis>,
+    bursts: Option<BurstFilter>,
+    buttons: Buttons,
     in_torn_frame: bool,
 }
 
@@ -41,23 +40,21 @@ impl Decoder {
         let touch = device.is_touchscreen();
         let steers = device.is_gamepad() && !touch;
         Self {
-            player: Player::One,
             equipment: Equipment {
                 touch,
                 multitouch: touch && device.is_multitouch(),
                 resistive: touch && device.is_resistive(),
                 keyboard: device.is_keyboard(),
-                buttons: device.is_gamepad() || device.is_encoder(),
+                buttons: device.has_players_buttons(),
                 second_stick: device.sticks() == 2,
+                mappable: device.is_keyboard() || device.is_gamepad() || device.is_encoder(),
                 ..Equipment::default()
             },
             touchscreen: touch.then(|| Touchscreen::new(device, first_finger)),
             mouse: (device.is_mouse() && !touch).then(|| Mouse::new(first_finger)),
-            stick: if steers { StickAxis::all_of(device) } else { Vec::new() },
-            keymap: Keymap::of(device),
-            held: Held::default(),
-            // A keyboard debounces for itself, but cheap encoders pass on what their switches do.
-            debouncer: (!device.is_keyboard()).then(ButtonDebouncer::default),
+            axes: if steers { StickAxis::all_of(device) } else { Vec::new() },
+            bursts: (device.is_keyboard() || device.is_keypad()).then(BurstFilter::default),
+            buttons: Buttons::of(device),
             in_torn_frame: false,
         }
     }
@@ -67,12 +64,26 @@ impl Decoder {
         Equipment { touch: self.equipment.touch || clicks, ..self.equipment }
     }
 
+    pub fn seat(&self) -> Seat {
+        self.buttons.seat
+    }
+
+    /// What is held when this changes is released as the player's who pressed it.
+    pub fn set_seat(&mut self, seat: Seat) {
+        self.buttons.seat = seat;
+    }
+
+    /// The last source that went down since this was called, whatever it means.
+    pub fn take_press(&mut self) -> Option<Press> {
+        Some(Press { source: self.buttons.last_pressed.take()?, seat: self.seat().player() })
+    }
+
     /// Learns where the axes stand, since the kernel will send only changes. Whatever is already
     /// down when a device is opened is no player's doing, and is left out.
     pub fn start_from(&mut self, state: &[Event]) {
         for &event in state.iter().filter(|event| event.kind == EV_ABS) {
             self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.feed(event));
-            let axes = self.stick.iter_mut().filter(|axis| axis.code == event.code);
+            let axes = self.axes.iter_mut().filter(|axis| axis.code == event.code);
             axes.for_each(|axis| axis.start_at(event.value));
         }
         self.release_all(&mut Vec::new());
@@ -95,19 +106,16 @@ impl Decoder {
             Some(mouse) => mouse.feed(event),
             None => {}
         }
-        let mut change = |meaning: Meaning, pressed| match &mut self.debouncer {
-            Some(debouncer) => debouncer.edge(at, meaning, pressed, inputs),
-            None => inputs.push(meaning.input(pressed)),
-        };
         if kind == EV_KEY && value != AUTO_REPEAT {
-            let meaning = self.keymap.meaning(code, &settings.remapped).filter(|_| value != 0);
-            let meaning = meaning.map(|meaning| meaning.on_device_of(self.player));
-            self.held.set((kind, code), meaning, &mut change);
+            let mut pass = |event| self.buttons.key(event, settings, inputs);
+            match &mut self.bursts {
+                Some(bursts) => bursts.feed(event, &mut pass),
+                None => pass(event),
+            }
         }
-        for axis in self.stick.iter_mut().filter(|axis| (EV_ABS, axis.code) == (kind, code)) {
-            let meaning = axis.moved_to(value).map(|way| Meaning::Control(axis.player, way));
-            let meaning = meaning.map(|meaning| meaning.on_device_of(self.player));
-            self.held.set((kind, code), meaning, &mut change);
+        for axis in self.axes.iter_mut().filter(|axis| (EV_ABS, axis.code) == (kind, code)) {
+            axis.move_to(value);
+            self.buttons.set(event, axis.pushed().map(Source::Axis), settings, inputs);
         }
         Stream::Whole
     }
@@ -115,29 +123,25 @@ impl Decoder {
     /// When `advance_to` must be called even if the device stays silent.
     pub fn next_deadline(&self) -> Option<Millis> {
         let touch = self.touchscreen.as_ref().and_then(Touchscreen::next_deadline);
-        touch
-            .into_iter()
-            .chain(self.debouncer.as_ref().and_then(ButtonDebouncer::next_deadline))
-            .min()
+        let burst = self.bursts.as_ref().and_then(BurstFilter::next_deadline);
+        [touch, burst, self.buttons.next_deadline()].into_iter().flatten().min()
     }
 
     pub fn advance_to(&mut self, now: Millis, settings: &Settings, inputs: &mut Vec<Input>) {
         if let Some(touchscreen) = &mut self.touchscreen {
             touchscreen.advance_to(now, settings, inputs);
         }
-        self.debouncer.iter_mut().for_each(|debouncer| debouncer.advance_to(now, inputs));
+        if let Some(bursts) = &mut self.bursts {
+            bursts.advance_to(now, &mut |event| self.buttons.key(event, settings, inputs));
+        }
+        self.buttons.advance_to(now, inputs);
     }
 
     /// Lets go of every finger, key and direction.
     pub fn release_all(&mut self, inputs: &mut Vec<Input>) {
         self.touchscreen.iter_mut().for_each(|touchscreen| touchscreen.release_all(inputs));
         self.mouse.iter_mut().for_each(|mouse| mouse.release(inputs));
-        match &mut self.debouncer {
-            Some(debouncer) => {
-                self.held = Held::default();
-                debouncer.release_all(inputs);
-            }
-            None => self.held.release_all(&mut |meaning, down| inputs.push(meaning.input(down))),
-        }
+        self.bursts.iter_mut().for_each(BurstFilter::clear);
+        self.buttons.release_all(inputs);
     }
 }

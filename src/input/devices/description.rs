@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::codes::*;
+use crate::input::Source;
 
 const KEYBOARD_KEYS: Range<u16> = 1..0x100;
 /// From Esc to Delete: the keys that a console acts on.
@@ -21,6 +22,18 @@ const FIRST_STICK_KEYS: [u16; 5] = [103, 108, 105, 106, 29];
 const SECOND_STICK_KEYS: [u16; 4] = [19, 33, 32, 34];
 /// Home, power, menu, wake, back, home page and search: the keys in the rim of a touchscreen.
 const RIM_KEYS: [u16; 7] = [102, 116, 139, 143, 158, 172, 217];
+/// Mute, next, play or pause, stop, play, OK, select and channel up.
+const MEDIA_KEYS: [u16; 8] = [113, 163, 164, 166, 207, 0x160, 0x161, 0x192];
+const KEY_OK: u16 = 0x160;
+/// Enter, back, exit, OK and select: with the arrows, those of them that work a control.
+const REMOTE_KEYS: [u16; 5] = [28, 158, 174, KEY_OK, 0x161];
+const LEFT_CTRL: u16 = 29;
+const ARROWS: [u16; 4] = [103, 108, 105, 106];
+/// 1, O, Enter, left Ctrl and Space: those that start on an encoder.
+const START_KEYS: [u16; 5] = [2, 24, 28, 29, 57];
+/// Those of the top row, and those of the keypad.
+const DIGITS: [[u16; 10]; 2] =
+    [[2, 3, 4, 5, 6, 7, 8, 9, 10, 11], [71, 72, 73, 75, 76, 77, 79, 80, 81, 82]];
 /// No axis has this code. A device that claims it has numbered others on into the multitouch codes.
 const ABS_RESERVED: u16 = 0x2e;
 
@@ -89,8 +102,11 @@ impl Description {
     pub fn gamepad_buttons(&self) -> impl Iterator<Item = u16> {
         let has_stick = self.has_axes(ABS_X, ABS_Y) || self.has_axes(ABS_HAT0X, ABS_HAT0Y);
         let points = self.has_touch_button() || self.is_direct();
-        let is_numbered = has_stick && !points && !self.has_key_in(GAMEPAD_BUTTONS);
-        self.keys.range(if is_numbered { NUMBERED_BUTTONS } else { GAMEPAD_BUTTONS }).copied()
+        // A keyboard's media keys may declare every axis, and a few numbered buttons.
+        let is_pad = has_stick && !points && !self.has_any_of(&MEDIA_KEYS);
+        let others = [NUMBERED_BUTTONS, FURTHER_BUTTONS].into_iter().filter(|_| is_pad);
+        let mut ranges = [GAMEPAD_BUTTONS].into_iter().chain(others);
+        self.keys.range(ranges.find(|it| self.has_key_in(it.clone())).unwrap_or_default()).copied()
     }
 
     pub fn is_keyboard(&self) -> bool {
@@ -102,7 +118,42 @@ impl Description {
 
     /// Arcade controls that pose as keys.
     pub fn is_encoder(&self) -> bool {
-        self.has_key_in(TYPING_KEYS) && !self.is_keyboard() && !self.is_touchscreen()
+        self.has_key_in(TYPING_KEYS)
+            && !(self.is_keyboard() || self.is_touchscreen())
+            && !(self.is_keypad() || self.has_only_media_keys())
+    }
+
+    /// A remote control, or the part of a keyboard that has its media keys.
+    pub(super) fn has_only_media_keys(&self) -> bool {
+        (self.bus == BUS_CEC || self.has_any_of(&MEDIA_KEYS))
+            && !(self.keys.contains(&LEFT_CTRL) || self.is_keyboard() || self.is_touchscreen())
+    }
+
+    /// Digits and nothing to steer with: a number pad, or a reader of cards or barcodes.
+    pub(super) fn is_keypad(&self) -> bool {
+        DIGITS.iter().any(|digits| digits.iter().all(|key| self.keys.contains(key)))
+            && !(self.has_any_of(&ARROWS) || self.is_keyboard() || self.has_only_media_keys())
+    }
+
+    /// Whether a prompt may tell a player to press a button on it. A coin switch alone is none,
+    /// and nor is a remote control, which may be in a drawer.
+    pub(super) fn has_players_buttons(&self) -> bool {
+        let is_false_pad = self.axes.contains_key(&ABS_RESERVED) && self.has_any_of(&MEDIA_KEYS);
+        (self.is_gamepad() && !is_false_pad)
+            || (self.is_encoder() && (self.has_any_of(&ARROWS) || self.has_any_of(&START_KEYS)))
+    }
+
+    /// Beside a right stick on RX and RY, Z and RZ are triggers.
+    pub(super) fn is_trigger(&self, code: u16) -> bool {
+        let is_shoulder = matches!(code, ABS_Z | ABS_RZ) && self.has_axes(ABS_RX, ABS_RY);
+        is_shoulder || matches!(code, ABS_GAS | ABS_BRAKE)
+    }
+
+    pub fn has(&self, source: Source) -> bool {
+        match source {
+            Source::Key(code) => self.keys.contains(&code),
+            Source::Axis(half) => self.is_gamepad() && self.axes.contains_key(&half.code),
+        }
     }
 
     /// For how many players it has a stick.
@@ -137,7 +188,8 @@ impl Description {
             return Vec::new();
         }
         let further = self.keys.range(FURTHER_BUTTONS).copied();
-        let mut buttons: Vec<_> = self.gamepad_buttons().chain(further).collect();
+        let mut buttons =
+            Vec::from_iter(BTreeSet::from_iter(self.gamepad_buttons().chain(further)));
         buttons.split_off(buttons.len().div_ceil(2))
     }
 
@@ -162,16 +214,29 @@ impl Description {
             (_, true) => "resistive touchscreen",
             _ => "touchscreen",
         };
+        let is_remote = self.bus == BUS_CEC || self.keys.contains(&KEY_OK);
+        let has_useful_media_keys = self.has_only_media_keys()
+            && !self.has_players_buttons()
+            && (self.has_any_of(&ARROWS) || self.has_any_of(&REMOTE_KEYS));
         [
             (self.is_touchscreen(), touchscreen),
             (self.is_keyboard(), "keyboard"),
             (self.is_encoder(), "encoder"),
+            (self.is_keypad(), "keypad"),
+            (has_useful_media_keys, if is_remote { "remote control" } else { "media keys" }),
             (self.is_gamepad(), "gamepad"),
             (self.is_mouse(), "mouse"),
         ]
         .into_iter()
         .filter_map(|(holds, role)| holds.then_some(role))
         .collect()
+    }
+
+    /// The declared range of a touchscreen's X over that of its Y.
+    pub(super) fn aspect(&self) -> f64 {
+        let x = if self.is_multitouch() { ABS_MT_POSITION_X } else { ABS_X };
+        let span = |Axis { least, most }| (f64::from(most) - f64::from(least)).abs().max(1.0);
+        span(self.axis(x)) / span(self.axis(x + 1))
     }
 
     pub(super) fn axis(&self, code: u16) -> Axis {
@@ -188,6 +253,10 @@ impl Description {
 
     fn is_direct(&self) -> bool {
         self.properties.contains(&INPUT_PROP_DIRECT)
+    }
+
+    fn has_any_of(&self, keys: &[u16]) -> bool {
+        keys.iter().any(|key| self.keys.contains(key))
     }
 
     fn has_key_in(&self, codes: Range<u16>) -> bool {

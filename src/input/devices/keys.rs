@@ -1,16 +1,43 @@
-//! What each key of a keyboard, an encoder or a gamepad means, and which are held.
+//! What each key and axis of a keyboard, an encoder, a gamepad or a remote control means.
 
-use super::codes::BTN_DPAD_UP;
 use super::description::Description;
-use super::settings::Remap;
+use super::settings::Settings;
+use super::{pad_buttons, stick};
 use crate::engine::direction::Direction;
-use crate::input::{Control, Input, Key, Player};
+use crate::engine::key_layout::KeyLayout;
+use crate::input::{Control, Input, Key, Player, Source};
 
-const BTN_START: u16 = 0x13b;
-
-/// The first code of each row of a keyboard, and the characters along it.
+/// The first code of each row of a US keyboard, and the characters along it.
 const ROWS: [(u16, &str); 4] =
-    [(2, "1234567890"), (16, "qwertyuiop"), (30, "asdfghjkl"), (44, "zxcvbnm")];
+    [(2, "1234567890"), (16, "qwertyuiop"), (30, "asdfghjkl;"), (44, "zxcvbnm,./")];
+
+/// Whose a device is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Seat {
+    /// The first player's, but for what the config gives to the second.
+    #[default]
+    Shared,
+    /// A pad, while each player has one.
+    Own(Player),
+}
+
+impl Seat {
+    pub fn player(self) -> Player {
+        match self {
+            Self::Shared => Player::One,
+            Self::Own(player) => player,
+        }
+    }
+
+    /// Whose keys in the config apply here, the stronger first.
+    fn remapped_for(self) -> &'static [Player] {
+        match self {
+            Self::Shared => &Player::BOTH,
+            Self::Own(Player::One) => &[Player::One],
+            Self::Own(Player::Two) => &[Player::Two, Player::One],
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Meaning {
@@ -27,7 +54,7 @@ impl Meaning {
     }
 
     /// What it means on a device that is this player's. Coins and service are the cabinet's own.
-    pub fn on_device_of(self, owner: Player) -> Self {
+    fn on_device_of(self, owner: Player) -> Self {
         match self {
             Self::Control(Player::One, control) if control <= Control::Back => {
                 Self::Control(owner, control)
@@ -39,7 +66,9 @@ impl Meaning {
 
 pub struct Keymap {
     is_keyboard: bool,
-    has_second_stick: bool,
+    is_remote: bool,
+    has_second_stick_on_keys: bool,
+    has_second_stick_on_axes: bool,
     /// A gamepad's buttons, in order, for each player.
     first_buttons: Vec<u16>,
     second_buttons: Vec<u16>,
@@ -47,46 +76,77 @@ pub struct Keymap {
 
 impl Keymap {
     pub fn of(device: &Description) -> Self {
+        let second_buttons = device.second_players_buttons();
+        let is_firsts = |button: &u16| !second_buttons.contains(button);
         Self {
             is_keyboard: device.is_keyboard(),
-            has_second_stick: device.has_second_stick_on_keys(),
-            first_buttons: device.gamepad_buttons().collect(),
-            second_buttons: device.second_players_buttons(),
+            is_remote: device.has_only_media_keys(),
+            has_second_stick_on_keys: device.has_second_stick_on_keys(),
+            has_second_stick_on_axes: device.has_second_stick_on_axes(),
+            first_buttons: device.gamepad_buttons().filter(is_firsts).collect(),
+            second_buttons,
         }
     }
 
-    pub fn meaning(&self, code: u16, remapped: &[Remap]) -> Option<Meaning> {
-        if let Some(chosen) = remapped.iter().find(|remap| remap.code == code) {
-            return Some(Meaning::Control(chosen.player, chosen.control));
-        }
+    pub fn meaning(&self, source: Source, seat: Seat, settings: &Settings) -> Option<Meaning> {
+        let remapped = seat.remapped_for().iter().find_map(|&player| {
+            settings.remapped.iter().find(|it| (it.player, it.source) == (player, source))
+        });
+        let meaning = match (remapped, source) {
+            (Some(chosen), _) => Meaning::Control(chosen.player, chosen.control),
+            (None, Source::Key(code)) => self.usual_meaning(code, settings.key_layout)?,
+            (None, Source::Axis(half)) => {
+                let (player, way) = stick::steering(half, self.has_second_stick_on_axes)?;
+                Meaning::Control(player, way)
+            }
+        };
+        Some(meaning.on_device_of(seat.player()))
+    }
+
+    fn usual_meaning(&self, code: u16, layout: KeyLayout) -> Option<Meaning> {
         let (player, buttons) = if self.second_buttons.contains(&code) {
             (Player::Two, &self.second_buttons)
         } else {
             (Player::One, &self.first_buttons)
         };
-        if let Some(control) = on_gamepad(code, buttons) {
+        if let Some(control) = pad_buttons::meaning(code, buttons) {
             return Some(Meaning::Control(player, control));
         }
-        if let Some(control) = on_second_stick(code).filter(|_| self.has_second_stick) {
+        if let Some(control) = on_second_stick(code).filter(|_| self.has_second_stick_on_keys) {
             return Some(Meaning::Control(Player::Two, control));
         }
+        let first_players = |control| Meaning::Control(Player::One, control);
         match on_keyboard(code) {
+            _ if self.is_remote => on_remote(code).map(first_players),
+            Some(Key::Character(place)) if self.is_keyboard => {
+                character(layout.label(place), place).map(Meaning::Key)
+            }
             Some(key) if self.is_keyboard || matches!(key, Key::Keypad(_)) => {
                 Some(Meaning::Key(key))
             }
             _ if self.is_keyboard => None,
-            _ => on_encoder(code).map(|control| Meaning::Control(Player::One, control)),
+            _ => on_encoder(code).map(first_players),
         }
     }
 }
 
-fn on_gamepad(code: u16, buttons: &[u16]) -> Option<Control> {
-    let pad = [Control::Up, Control::Down, Control::Left, Control::Right];
-    match buttons.iter().position(|&button| button == code) {
-        Some(0) => Some(Control::Start),
-        Some(1) => Some(Control::Back),
-        _ if code == BTN_START => Some(Control::Start),
-        _ => pad.get(usize::from(code.checked_sub(BTN_DPAD_UP)?)).copied(),
+/// Punctuation is no key, unless it lies where a key steers.
+fn character(label: char, place: char) -> Option<Key> {
+    let key = if label == place { Key::Character(label) } else { Key::Relabelled { label, place } };
+    (label.is_ascii_alphanumeric() || key.control().is_some()).then_some(key)
+}
+
+/// Its digits choose channels, so none is a coin.
+fn on_remote(code: u16) -> Option<Control> {
+    const KEY_BACK: u16 = 158;
+    const KEY_EXIT: u16 = 174;
+    const KEY_OK: u16 = 0x160;
+    const KEY_SELECT: u16 = 0x161;
+    match (code, on_keyboard(code)) {
+        (KEY_OK | KEY_SELECT, _) => Some(Control::Start),
+        (KEY_BACK | KEY_EXIT, _) => Some(Control::Back),
+        (_, Some(key @ (Key::Arrow(_) | Key::Enter | Key::Esc))) => key.control(),
+        _ => None,
     }
 }
 
@@ -138,50 +198,4 @@ fn on_second_stick(code: u16) -> Option<Control> {
         's' => Control::Back,
         _ => return None,
     })
-}
-
-/// An event's type and code.
-pub type Source = (u16, u16);
-
-/// What one device holds down. A stick and a hat that push the same way make one press.
-#[derive(Default)]
-pub struct Held(Vec<(Source, Meaning)>);
-
-impl Held {
-    pub fn set(
-        &mut self,
-        source: Source,
-        meaning: Option<Meaning>,
-        change: &mut impl FnMut(Meaning, bool),
-    ) {
-        if let Some(index) = self.0.iter().position(|(held, _)| *held == source) {
-            if Some(self.0[index].1) == meaning {
-                return;
-            }
-            self.release(index, change);
-        }
-        if let Some(meaning) = meaning {
-            if !self.holds(meaning) {
-                change(meaning, true);
-            }
-            self.0.push((source, meaning));
-        }
-    }
-
-    pub fn release_all(&mut self, change: &mut impl FnMut(Meaning, bool)) {
-        while !self.0.is_empty() {
-            self.release(0, change);
-        }
-    }
-
-    fn release(&mut self, index: usize, change: &mut impl FnMut(Meaning, bool)) {
-        let (_, meaning) = self.0.remove(index);
-        if !self.holds(meaning) {
-            change(meaning, false);
-        }
-    }
-
-    fn holds(&self, meaning: Meaning) -> bool {
-        self.0.iter().any(|(_, held)| *held == meaning)
-    }
 }

@@ -8,11 +8,6 @@ use crate::input::{Input, Phase};
 /// The last block of finger numbers is the mice's, one each.
 const FIRST_MOUSE: u8 = u8::MAX - FINGERS + 1;
 
-/// A mouse is always where it says, so no calibration applies to it.
-pub fn is_mouse(finger: u8) -> bool {
-    finger >= FIRST_MOUSE
-}
-
 #[derive(Default)]
 pub struct Mouse {
     finger: u8,

@@ -7,6 +7,7 @@ use super::decoder::{Decoder, Stream};
 use super::description::{Axis, Description};
 use super::settings::Settings;
 use crate::input::Input;
+use crate::input::mapper::Press;
 
 /// The kernel has 768 key codes, and fewer of every other kind.
 const LONGEST_MASK: usize = 128;
@@ -48,21 +49,37 @@ impl Recording {
 
     /// What a cabinet would make of it, each input with its time in microseconds.
     pub fn decode(&self, settings: &Settings) -> Vec<(u64, Input)> {
-        let mut decoder = Decoder::new(&self.device, 0);
-        let (mut timed, mut inputs) = (Vec::new(), Vec::new());
+        let mut timed = Vec::new();
+        self.play(settings, |micros, _, inputs| {
+            timed.extend(inputs.iter().map(|&it| (micros, it)))
+        });
+        timed
+    }
+
+    /// Each source as it goes down, with its time in microseconds.
+    pub fn presses(&self) -> Vec<(u64, Press)> {
+        let mut timed = Vec::new();
+        self.play(&Settings::default(), |micros, decoder, _| {
+            timed.extend(decoder.take_press().map(|press| (micros, press)))
+        });
+        timed
+    }
+
+    /// Calls `step` after each event and each deadline.
+    fn play(&self, settings: &Settings, mut step: impl FnMut(u64, &mut Decoder, &[Input])) {
+        let (mut decoder, mut inputs) = (Decoder::new(&self.device, 0), Vec::new());
         for event in self.events.iter().map(Some).chain([None]) {
             let comes_first = |due: &_| event.is_none_or(|(_, event)| *due < event.at);
             while let Some(due) = decoder.next_deadline().filter(comes_first) {
                 decoder.advance_to(due, settings, &mut inputs);
-                timed.extend(inputs.drain(..).map(|input| (due.saturating_mul(1000), input)));
+                step(due.saturating_mul(1000), &mut decoder, &std::mem::take(&mut inputs));
             }
             let Some(&(micros, event)) = event else { break };
             if decoder.feed(event, settings, &mut inputs) == Stream::Broken {
                 decoder.release_all(&mut inputs);
             }
-            timed.extend(inputs.drain(..).map(|input| (micros, input)));
+            step(micros, &mut decoder, &std::mem::take(&mut inputs));
         }
-        timed
     }
 }
 

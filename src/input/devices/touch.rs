@@ -3,7 +3,9 @@
 use super::codes::Event;
 use super::contacts::{Contact, Protocol, Spot, protocol_of};
 use super::description::Description;
+use super::jump::{self, JumpFilter};
 use super::phantom::{PhantomFilter, SHORTEST_PRESS};
+use super::placement::on_picture;
 use super::settings::Settings;
 use crate::engine::Millis;
 use crate::engine::geometry::Point;
@@ -17,6 +19,7 @@ const RESISTIVE_SETTLE: Millis = 25;
 pub struct Touchscreen {
     protocol: Box<dyn Protocol>,
     resistive: bool,
+    aspect: f64,
     first_finger: u8,
     frame: Vec<Contact>,
     fingers: Vec<Finger>,
@@ -34,6 +37,9 @@ struct Finger {
     /// Newest first.
     readings: [Spot; 3],
     readings_taken: usize,
+    jumps: JumpFilter,
+    /// Its first wait is over. If it has not been told of, it is far outside the picture.
+    has_waited: bool,
     /// Where the cabinet was last told that it is.
     told: Option<Point>,
 }
@@ -43,6 +49,7 @@ impl Touchscreen {
         Self {
             protocol: protocol_of(device),
             resistive: device.is_resistive(),
+            aspect: device.aspect(),
             first_finger,
             frame: Vec::new(),
             fingers: Vec::new(),
@@ -62,7 +69,12 @@ impl Touchscreen {
         for &contact in &frame {
             match self.fingers.iter_mut().find(|finger| finger.contact == contact.id) {
                 Some(_) if self.protocol.is_floating() => {}
-                Some(finger) => finger.read(contact.spot),
+                Some(finger) => {
+                    let is_filtered = finger.settle == 0 && finger.told.is_some();
+                    if !is_filtered || finger.jumps.allows(finger.readings[0], contact.spot, now) {
+                        finger.read(contact.spot);
+                    }
+                }
                 None => self.land(contact, now, settings),
             }
         }
@@ -73,13 +85,19 @@ impl Touchscreen {
 
     /// When the next finger that is being held back will have to be told of.
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.fingers.iter().filter(|finger| finger.told.is_none()).map(Finger::due).min()
+        let deadline = |finger: &Finger| match finger.has_waited {
+            true => finger.jumps.next_deadline(),
+            false => Some(finger.due()),
+        };
+        self.fingers.iter().filter_map(deadline).min()
     }
 
     pub fn advance_to(&mut self, now: Millis, settings: &Settings, inputs: &mut Vec<Input>) {
         for finger in &mut self.fingers {
-            if finger.told.is_some() || now >= finger.due() {
-                finger.tell(settings, inputs);
+            finger.jumps.take_due(now).into_iter().for_each(|spot| finger.read(spot));
+            finger.has_waited |= now >= finger.due();
+            if finger.has_waited {
+                finger.tell(self.aspect, settings, inputs);
             }
         }
     }
@@ -104,6 +122,8 @@ impl Touchscreen {
             doubted: self.phantom.haunts(contact.spot),
             readings: [contact.spot; 3],
             readings_taken: 1,
+            jumps: JumpFilter::default(),
+            has_waited: false,
             told: None,
         });
     }
@@ -121,9 +141,10 @@ impl Touchscreen {
             }
             let length = now.saturating_sub(finger.landed);
             self.phantom.note_contact(finger.landed_on, length);
+            finger.jumps.take_at_lift().into_iter().for_each(|spot| finger.read(spot));
             // A tap that was over before it settled still counts, at its best reading.
             if !finger.doubted || length >= SHORTEST_PRESS {
-                finger.tell(settings, inputs);
+                finger.tell(self.aspect, settings, inputs);
             }
             inputs.extend(finger.lifted());
             false
@@ -141,7 +162,9 @@ impl Finger {
         // The first reading is the worst, so a lone one is given longer to be corrected. It
         // cannot wait for ever, since the kernel does not pass on a reading that is unchanged.
         let settle = if self.readings_taken == 1 { 3 * self.settle } else { self.settle };
-        self.landed + settle.max(if self.doubted { SHORTEST_PRESS } else { 0 })
+        let may_be_false = self.readings_taken == 1 && jump::is_in_corner(self.landed_on);
+        let waits = [(self.doubted, SHORTEST_PRESS), (may_be_false, jump::NEXT_FRAME)];
+        self.landed + waits.iter().filter(|it| it.0).map(|it| it.1).fold(settle, Millis::max)
     }
 
     /// On a panel that needs settling: the median of three readings, the first never among them.
@@ -153,8 +176,8 @@ impl Finger {
         Spot { x: median(self.readings.map(|r| r.x)), y: median(self.readings.map(|r| r.y)) }
     }
 
-    fn tell(&mut self, settings: &Settings, inputs: &mut Vec<Input>) {
-        let at = on_picture(self.spot(), settings);
+    fn tell(&mut self, aspect: f64, settings: &Settings, inputs: &mut Vec<Input>) {
+        let Some(at) = on_picture(self.spot(), aspect, settings) else { return };
         let phase = match self.told.replace(at) {
             None => Phase::Down,
             Some(before) if before != at => Phase::Move,
@@ -166,19 +189,4 @@ impl Finger {
     fn lifted(&self) -> Option<Input> {
         self.told.map(|at| Input::Touch { finger: self.number, phase: Phase::Up, at })
     }
-}
-
-/// First mends how the sensor is mounted on the panel, then undoes the picture's rotation.
-pub fn on_picture(spot: Spot, settings: &Settings) -> Point {
-    let panel = settings.rotation.turn_size(settings.picture);
-    let (x, y) = if settings.swap_xy { (spot.y, spot.x) } else { (spot.x, spot.y) };
-    let pixel = |share: f64, inverted: bool, side: i32| {
-        let share = if inverted { 1.0 - share } else { share };
-        ((share * f64::from(side)) as i32).clamp(0, side - 1)
-    };
-    let on_panel = Point::new(
-        pixel(x, settings.invert_x, panel.width),
-        pixel(y, settings.invert_y, panel.height),
-    );
-    settings.rotation.inverse().turn_point(on_panel, panel)
 }

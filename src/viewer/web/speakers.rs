@@ -28,7 +28,7 @@ impl Speakers {
 
 impl Sink for Speakers {
     fn open(&mut self, _device: &str) -> anyhow::Result<Output> {
-        Ok(Output { name: "the browser".into(), buffer_ms: None })
+        Ok(Output { name: "the browser".into(), ..Output::default() })
     }
 
     fn write(&mut self, frames: &[Frame]) -> anyhow::Result<()> {

@@ -211,12 +211,17 @@ impl Initials {
 
     pub fn input(&mut self, context: &mut Context, chooser: &mut Chooser, input: Input) -> Verdict {
         match input {
-            Input::Key { key: Key::Character(letter @ 'a'..='z'), pressed: true } => {
+            Input::Key {
+                key:
+                    Key::Character(letter @ 'a'..='z')
+                    | Key::Relabelled { label: letter @ 'a'..='z', .. },
+                pressed: true,
+            } => {
                 self.set(context, letter.to_ascii_uppercase() as u8, 1);
                 self.is_last_typed = self.cursor == WHEELS - 1;
                 self.cursor = (self.cursor + 1).min(WHEELS - 1);
             }
-            Input::Key { key: Key::Character(_), pressed: true } => context.sound("denied"),
+            Input::Key { key, pressed: true } if key.label().is_some() => context.sound("denied"),
             Input::Key { key: Key::Backspace, pressed: true } => self.take_back(context),
             Input::Button { control, pressed: true, .. } => return self.press(context, control),
             Input::Button { control: Control::Up | Control::Down, .. } => self.hand = None,

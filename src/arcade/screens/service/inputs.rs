@@ -12,7 +12,7 @@ use crate::engine::widgets::{disc, panel, pill};
 use crate::input::{Input, Phase};
 
 /// In the order of `Control::ALL`.
-const CONTROLS: [&str; 8] = [
+pub const CONTROLS: [&str; 8] = [
     "controls.up",
     "controls.down",
     "controls.left",
@@ -84,7 +84,7 @@ impl InputTest {
     }
 }
 
-fn lamp(scene: &mut Scene, view: &View, rect: Rect, label: impl Display, is_lit: bool) {
+pub fn lamp(scene: &mut Scene, view: &View, rect: Rect, label: impl Display, is_lit: bool) {
     let (colour, ink) = if is_lit {
         (Colour::YELLOW, Colour::INK)
     } else {

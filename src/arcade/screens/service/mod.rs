@@ -4,15 +4,18 @@ mod audits;
 mod cash_box;
 mod crosses;
 mod inputs;
+mod map;
 mod test_cards;
 
 use self::audits::draw_audits;
 use self::cash_box::draw_cash_box;
 use self::crosses::Crosses;
 use self::inputs::InputTest;
+use self::map::{MapScreen, Outcome};
 use self::test_cards::TestCards;
 use crate::arcade::context::Context;
-use crate::arcade::{Effect, LedgerEdit, ScoreEdit};
+use crate::arcade::{LedgerEdit, Request, ScoreEdit};
+use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
 use crate::engine::scene::{Scene, Style};
@@ -20,10 +23,11 @@ use crate::engine::view::{TARGET, View};
 use crate::engine::widgets::{Form, panel, pill};
 use crate::games::GAMES;
 use crate::input::chooser::{Button, Chooser, Page, Response};
+use crate::input::mapper::{Press, Progress, Verdict};
 use crate::input::{Control, Input};
 
 /// Each item of the menu: its name, icon and words.
-const ITEMS: [(&str, char, &str); 9] = [
+const ITEMS: [(&str, char, &str); 11] = [
     ("inputs", '+', "service.inputs"),
     ("display", '▣', "service.display"),
     ("sound", '♫', "service.sound"),
@@ -33,7 +37,11 @@ const ITEMS: [(&str, char, &str); 9] = [
     ("reset", '✕', "service.reset"),
     ("shutdown", '↓', "service.shutdown"),
     ("collect", '¤', "service.collect"),
+    ("map", '◀', "service.map"),
+    ("console", '▶', "service.console"),
 ];
+/// The last press for a question must not also leave the screen that follows.
+const AFTER_LAST_ANSWER: Millis = 1000;
 const VOLUME_STEP: u8 = 10;
 
 #[derive(Clone)]
@@ -53,6 +61,8 @@ enum Screen {
     Reset,
     Shutdown,
     ShuttingDown,
+    Map(MapScreen),
+    Console,
 }
 
 /// What an input led to.
@@ -60,14 +70,14 @@ enum Screen {
 pub enum Step {
     Stay,
     /// With what the host must do for it.
-    NewScreen(Option<Effect>),
+    NewScreen(Option<Request>),
     Leave,
 }
 
 #[derive(Clone)]
 pub struct Service {
     screen: Screen,
-    /// Whether collecting, resetting and shutting down are on offer.
+    /// Whether collecting, resetting, shutting down and the console are on offer.
     is_trusted: bool,
     /// The menu item last opened. With none, the menu was never shown, and is not returned to.
     opened: Option<&'static str>,
@@ -83,6 +93,11 @@ impl Service {
         Self { screen: Screen::Calibrate(Crosses::default()), is_trusted: false, opened: None }
     }
 
+    /// The questions about the controls alone.
+    pub fn map(now: Millis) -> Self {
+        Self { screen: Screen::Map(MapScreen::new(now, true)), is_trusted: false, opened: None }
+    }
+
     pub fn screen(&self) -> &'static str {
         match self.screen {
             Screen::Menu => "service.menu",
@@ -95,6 +110,8 @@ impl Service {
             Screen::Collect | Screen::Collected => "service.collect",
             Screen::Reset => "service.reset",
             Screen::Shutdown | Screen::ShuttingDown => "service.shutdown",
+            Screen::Map(_) => "service.map",
+            Screen::Console => "service.console",
         }
     }
 
@@ -116,6 +133,47 @@ impl Service {
         }
     }
 
+    pub fn map_progress(&self) -> Option<Progress> {
+        if let Screen::Map(map) = &self.screen { Some(map.mapper.progress()) } else { None }
+    }
+
+    /// When the present question about a control is given up.
+    pub fn next_change(&self) -> Option<Millis> {
+        if let Screen::Map(map) = &self.screen { map.mapper.next_deadline() } else { None }
+    }
+
+    pub fn advance_to(&mut self, now: Millis) -> Step {
+        self.change_map(|map| map.mapper.advance_to(now))
+    }
+
+    pub fn map_press(&mut self, context: &mut Context, press: Press) -> Step {
+        self.change_map(|map| match map.mapper.press(context.now, press) {
+            Verdict::Learnt => context.sound("select"),
+            Verdict::Skipped => context.sound("move"),
+            Verdict::Taken => context.sound("denied"),
+            Verdict::Ignored => {}
+        })
+    }
+
+    pub fn set_keys_saved(&mut self, is_saved: bool) {
+        if let Screen::Map(MapScreen { outcome: outcome @ Outcome::Saving, .. }) = &mut self.screen
+        {
+            *outcome = if is_saved { Outcome::Saved } else { Outcome::NotSaved };
+        }
+    }
+
+    /// Has the answers saved if the change was the last.
+    fn change_map(&mut self, change: impl FnOnce(&mut MapScreen)) -> Step {
+        let Screen::Map(map @ MapScreen { outcome: Outcome::Asking, .. }) = &mut self.screen else {
+            return Step::Stay;
+        };
+        change(map);
+        let Progress { asking: None, learnt } = map.mapper.progress() else { return Step::Stay };
+        let is_ours_to_save = self.opened.is_some() && !learnt.is_empty();
+        map.outcome = if is_ours_to_save { Outcome::Saving } else { Outcome::Finished };
+        Step::NewScreen(is_ours_to_save.then_some(Request::SaveKeys(learnt)))
+    }
+
     /// Where the calibration wants to be touched, while it does.
     pub fn cross(&self, view: &View) -> Option<Point> {
         match &self.screen {
@@ -134,6 +192,12 @@ impl Service {
     pub fn input(&mut self, context: &mut Context, chooser: &mut Chooser, input: Input) -> Step {
         let choice = match (&mut self.screen, input) {
             (Screen::ShuttingDown, _) => None,
+            (Screen::Map(map), Input::Button { .. } | Input::Key { .. })
+                if map.outcome == Outcome::Asking
+                    || context.now < map.mapper.asked_at() + AFTER_LAST_ANSWER =>
+            {
+                None
+            }
             // Every press is under test here, so it is letting go of `back` that leaves.
             (Screen::Inputs(_), Input::Button { control, pressed, .. }) => {
                 (control == Control::Back && !pressed).then_some(Button::BACK)
@@ -161,7 +225,7 @@ impl Service {
             (Screen::Menu, item) => {
                 self.opened = Some(item);
                 let screen;
-                (screen, request) = open(context, item);
+                (screen, request) = open(context, item, self.is_trusted);
                 screen
             }
             (Screen::Display(cards), _) => {
@@ -186,6 +250,11 @@ impl Service {
                 context.sound("select");
                 return Step::Stay;
             }
+            (Screen::Map(_), _) => return self.change_map(|map| map.mapper.skip(context.now)),
+            (Screen::Console, _) => {
+                request = Some(Request::ShowLogin);
+                Screen::Menu
+            }
             (Screen::Reset, _) => {
                 drop(context.books.edit_scores(&ScoreEdit::Reset { game: None }));
                 Screen::Menu
@@ -196,7 +265,7 @@ impl Service {
             }
             (Screen::Shutdown, _) => {
                 context.books.save();
-                request = Some(Effect::ShutDown);
+                request = Some(Request::ShutDown);
                 Screen::ShuttingDown
             }
             _ => return Step::Stay,
@@ -210,13 +279,18 @@ impl Service {
         let (back, forward) = form.back_and_forward(view);
         let back = Button::new(Button::BACK, back).showing('←', "cabinet.back", Colour::VIOLET);
         let page = |buttons, forward| Page::new(buttons, forward);
-        match self.screen {
+        match &self.screen {
+            Screen::Map(map) if map.outcome == Outcome::Asking => {
+                page(vec![back, Button::forward("skip", forward, "service.map_skip")], "skip")
+            }
             Screen::Menu => page(self.menu_buttons(view, &form), self.opened.unwrap_or_default()),
             Screen::Display(_) => Page::new(Vec::new(), "next").with_tap_anywhere(),
             Screen::Calibrate(_) | Screen::ShuttingDown => Page::default(),
-            Screen::Inputs(_) | Screen::Audits | Screen::Network(_) | Screen::Collected => {
-                page(vec![back], Button::BACK)
-            }
+            Screen::Inputs(_)
+            | Screen::Audits
+            | Screen::Network(_)
+            | Screen::Collected
+            | Screen::Map(_) => page(vec![back], Button::BACK),
             Screen::Sound(_) => {
                 let [quieter, _, louder] = volume_row(view, &form);
                 let buttons = vec![
@@ -228,7 +302,7 @@ impl Service {
                 page(buttons, "test")
             }
             // The harmless choice is the one preselected.
-            Screen::Collect | Screen::Reset | Screen::Shutdown => {
+            Screen::Collect | Screen::Reset | Screen::Shutdown | Screen::Console => {
                 let confirm =
                     Button::new("confirm", forward).showing('✓', "service.confirm", Colour::CORAL);
                 page(vec![back, confirm], Button::BACK)
@@ -239,21 +313,20 @@ impl Service {
     fn menu_buttons(&self, view: &View, form: &Form) -> Vec<Button> {
         let is_offered = |(name, ..): &(&str, char, &str)| match *name {
             "calibrate" => view.equipment.touch,
-            "collect" | "reset" | "shutdown" => self.is_trusted,
+            "map" => view.equipment.mappable,
+            "collect" | "reset" | "shutdown" | "console" => self.is_trusted,
             _ => true,
         };
-        let (columns, rows) = if view.size.height >= view.px(780) { (2, 5) } else { (3, 3) };
         let items = ITEMS.into_iter().filter(is_offered).enumerate();
         let (room, gap, count) =
             (form.body.union(form.buttons), view.px(Form::GAP), items.clone().count() + 1);
-        // The last row takes any that the grid has no room for.
-        let above = columns * (rows - 1);
-        let place = |index: usize| match index.checked_sub(above) {
-            Some(along) if count > columns * rows => {
-                room.cell(1, rows, gap, rows - 1).cell(count - above, 1, gap, along)
-            }
-            _ => room.cell(columns, rows, gap, index),
+        let (columns, rows) = match (view.size.height >= view.px(780), count) {
+            (true, ..=10) => (2, 5),
+            (true, _) => (3, 4),
+            (false, ..=9) => (3, 3),
+            (false, _) => (4, 3),
         };
+        let place = |index| room.cell(columns, rows, gap, index);
         let mut buttons: Vec<_> = items
             .map(|(index, (name, icon, words))| {
                 Button::new(name, place(index)).showing(icon, words, Colour::VIOLET)
@@ -293,6 +366,8 @@ impl Service {
             }),
             Screen::Collect => draw_cash_box(scene, view, form.body, context, false),
             Screen::Collected => draw_cash_box(scene, view, form.body, context, true),
+            Screen::Map(map) => map.draw(scene, view, form.body, context),
+            Screen::Console => say(view.word("service.console_question")),
             Screen::Reset => say(view.word("service.reset_question")),
             Screen::Shutdown => say(view.word("service.shutdown_question")),
             Screen::ShuttingDown => say(view.word("service.shutting_down")),
@@ -308,17 +383,19 @@ impl Service {
 }
 
 /// An item's first screen, and what the host must do for it.
-fn open(context: &Context, item: &str) -> (Screen, Option<Effect>) {
+fn open(context: &Context, item: &str, is_trusted: bool) -> (Screen, Option<Request>) {
     let screen = match item {
         "inputs" => Screen::Inputs(InputTest::default()),
         "display" => Screen::Display(TestCards::new(context)),
         "sound" => Screen::Sound(0),
         "calibrate" => Screen::Calibrate(Crosses::default()),
         "audits" => Screen::Audits,
-        "network" => return (Screen::Network(None), Some(Effect::FindAddress)),
+        "network" => return (Screen::Network(None), Some(Request::FindAddress)),
         "collect" => Screen::Collect,
         "reset" => Screen::Reset,
         "shutdown" => Screen::Shutdown,
+        "map" => Screen::Map(MapScreen::new(context.now, is_trusted)),
+        "console" => Screen::Console,
         _ => Screen::Menu,
     };
     (screen, None)

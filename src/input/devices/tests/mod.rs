@@ -6,8 +6,9 @@ use super::codes::*;
 use super::*;
 use crate::engine::Millis;
 use crate::engine::geometry::{Point, Rotation, Size};
-use crate::input::{Control, Input, Key, Phase, Player};
+use crate::input::{Control, Input, Key, Phase, Player, Remap, Source};
 
+mod noise;
 mod players;
 
 type Change = (u16, u16, i32);
@@ -267,7 +268,7 @@ fn touch_follows_the_picture_at_every_rotation_and_mounting() {
             let (x, y) = if swap_xy { (y, x) } else { (x, y) };
             let mut panel = Plugged { settings, ..Plugged::new(&slotted()) };
             let expected = touch(0, Phase::Down, 799 * corners[corner].0, 479 * corners[corner].1);
-            let heard = panel.frame(0, &landing(1, 1000 * x, 1000 * y));
+            let heard = [panel.frame(0, &landing(1, 1000 * x, 1000 * y)), panel.wait()].concat();
             assert_eq!(heard, [expected], "{:?}", panel.settings);
         }
     }
@@ -311,11 +312,11 @@ fn a_mouse_starts_in_the_middle_and_stops_at_the_edge() {
 #[test]
 fn a_keyboard_types_without_repeats_or_stray_releases() {
     let typed = |key, pressed| Input::Key { key, pressed };
-    let changes = [key(28, 0), key(24, 1), key(24, 2), key(24, 0), key(71, 1)];
+    let changes = [key(28, 0), key(24, 1), key(24, 2), key(71, 1), key(24, 0)];
     let o = Key::Character('o');
     assert_eq!(
         Plugged::new(&keyboard()).frame(0, &changes),
-        [typed(o, true), typed(o, false), typed(Key::Keypad(7), true)]
+        [typed(o, true), typed(Key::Keypad(7), true), typed(o, false)]
     );
 }
 
@@ -340,7 +341,7 @@ fn an_encoders_keys_are_controls_and_never_letters() {
 fn a_remapped_key_works_its_control_instead() {
     let mut keyboard = Plugged::new(&keyboard());
     keyboard.settings.remapped =
-        vec![Remap { code: 44, player: Player::One, control: Control::Coin }];
+        vec![Remap { source: Source::Key(44), player: Player::One, control: Control::Coin }];
     assert_eq!(keyboard.frame(0, &[key(44, 1)]), [button(Control::Coin, true)]);
     keyboard.settings.remapped.clear();
     assert_eq!(keyboard.frame(99, &[key(44, 0)]), [button(Control::Coin, false)]);

@@ -114,9 +114,9 @@ fn only_what_a_player_can_steer_with_has_a_stick() {
 #[test]
 fn the_second_pad_follows_the_owners_keys_as_its_own_player() {
     let mut pad = Plugged::new(&gamepad());
-    pad.decoder.player = Two;
+    pad.decoder.set_seat(Seat::Own(Two));
     pad.settings.remapped = [(290, Back), (291, Coin)]
-        .map(|(code, control)| Remap { code, player: One, control })
+        .map(|(code, control)| Remap { source: Source::Key(code), player: One, control })
         .into();
     assert_eq!(
         pad.frame(0, &[abs(ABS_Y, 0), key(288, 1), key(290, 1), key(291, 1)]),
@@ -127,7 +127,7 @@ fn the_second_pad_follows_the_owners_keys_as_its_own_player() {
 #[test]
 fn a_key_given_to_the_second_player_is_theirs_on_a_keyboard() {
     let mut keyboard = Plugged::new(&keyboard());
-    keyboard.settings.remapped = vec![Remap { code: 23, player: Two, control: Up }];
+    keyboard.settings.remapped = vec![Remap { source: Source::Key(23), player: Two, control: Up }];
     assert_eq!(keyboard.frame(0, &[key(23, 1)]), [press(Two, Up)]);
 }
 
@@ -135,6 +135,6 @@ fn a_key_given_to_the_second_player_is_theirs_on_a_keyboard() {
 fn a_button_held_while_its_pad_changes_player_is_released_for_the_old_one() {
     let mut pad = Plugged::new(&gamepad());
     pad.frame(0, &[key(288, 1)]);
-    pad.decoder.player = Two;
+    pad.decoder.set_seat(Seat::Own(Two));
     assert_eq!(pad.frame(99, &[key(288, 0)]), [button(Start, false)]);
 }

@@ -1,12 +1,18 @@
+//! `cabinet doctor`
+
+mod redact;
+mod report;
+
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{bail, ensure};
 use rustix::fs::StatVfsMountFlags;
 
+use super::service_user;
 use crate::config::Config;
 use crate::control;
 use crate::control::finding::{Finding, Part};
@@ -14,9 +20,9 @@ use crate::control::status::{DeviceStatus, SoundStatus, Status};
 use crate::daemon::audio::{self, Sink};
 use crate::daemon::backend::Backend;
 use crate::daemon::paths::{PathFlags, Paths, SYSTEM_DATA};
-use crate::daemon::reload;
+use crate::daemon::{reload, warnings};
 use crate::linux::alsa::{self, Speaker};
-use crate::linux::nodes::{Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
+use crate::linux::nodes::{CARDS, Class, GPIO_CHIPS, INPUTS, SCREENS, SOUND_CARDS};
 use crate::linux::{Devices, RunMode};
 use crate::os::{clock, users};
 
@@ -34,33 +40,37 @@ const OVERLAYFS_SUPER_MAGIC: u32 = 0x794c_7630;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sudo cabinet doctor
-  sudo cabinet doctor --json")]
+  sudo cabinet doctor --json
+  sudo cabinet doctor --report report.tar.gz")]
 pub struct Args {
     /// Print one JSON object for each finding; a fault has a "cure", and a warning "advice"
     #[arg(long)]
     json: bool,
+    /// Only write an archive for a bug report: the findings, board, kernel, screens, devices, config,
+    /// frame times and recent warnings, with no names or addresses
+    #[arg(long, value_name = "FILE.tar.gz", conflicts_with = "json")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     paths: PathFlags,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let findings = examine(&args.paths.find())?;
-    let mut stdout = io::stdout().lock();
-    for finding in &findings {
-        if args.json {
-            writeln!(stdout, "{}", serde_json::to_string(finding)?)?;
-            continue;
-        }
-        let verdict = match finding {
-            Finding { cure: Some(_), .. } => "FAULT",
-            Finding { advice: Some(_), .. } => "warn",
-            _ => "ok",
-        };
-        let summary = finding.summary.trim_end().replace('\n', &format!("\n{:15}", ""));
-        writeln!(stdout, "{verdict:6}{:9}{summary}", finding.part)?;
-        if let Some(cure) = finding.cure.as_ref().or(finding.advice.as_ref()) {
-            writeln!(stdout, "{:15}to mend it, {cure}", "")?;
-        }
+    let paths = args.paths.find();
+    let (findings, mut stdout) = (examine(&paths)?, io::stdout().lock());
+    if let Some(file) = &args.report {
+        report::write(file, &paths, &findings)?;
+        let file = file.display();
+        return Ok(writeln!(
+            stdout,
+            "{file} is written. `tar xzOf {file}` shows all that is in it."
+        )?);
+    }
+    if args.json {
+        findings.iter().try_for_each(|finding| {
+            anyhow::Ok(writeln!(stdout, "{}", serde_json::to_string(finding)?)?)
+        })?;
+    } else {
+        write!(stdout, "{}", in_words(&findings))?;
     }
     match findings.iter().filter(|finding| finding.cure.is_some()).count() {
         0 => Ok(()),
@@ -69,7 +79,34 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
 }
 
-fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
+pub fn in_words(findings: &[Finding]) -> String {
+    let mut text = String::new();
+    for finding in findings {
+        let verdict = match finding {
+            Finding { cure: Some(_), .. } => "FAULT",
+            Finding { advice: Some(_), .. } => "warn",
+            _ => "ok",
+        };
+        let summary = finding.summary.trim_end().replace('\n', &format!("\n{:15}", ""));
+        text += &format!("{verdict:6}{:9}{summary}\n", finding.part);
+        match (&finding.cure, &finding.advice) {
+            (Some(cure), _) => text += &format!("{:15}to mend it, {cure}\n", ""),
+            (None, Some(advice)) => text += &format!("{:15}{advice}\n", ""),
+            (None, None) => {}
+        }
+    }
+    text
+}
+
+/// The file on the boot partition that keeps the service from starting. Windows may have added an
+/// ending to its name.
+pub fn off_switch() -> Option<PathBuf> {
+    let files = std::fs::read_dir("/boot/firmware").ok()?.flatten();
+    let is_it = |name: &str| name.to_lowercase().starts_with("cabinet-off");
+    files.filter(|file| is_it(&file.file_name().to_string_lossy())).map(|file| file.path()).next()
+}
+
+pub fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
     // Trying the devices under a cabinet that we cannot ask would find them all busy.
     let refusal = UnixStream::connect(&paths.socket).err().map(|error| error.kind());
     ensure!(
@@ -84,6 +121,8 @@ fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
             format!("if players can reach a keyboard, run: cabinet config set {key} false");
         Finding::warning(Part::Config, format!("play is paid, but {cause}"), advice)
     }));
+    let closed_files = service_user::unreadable_files(&config, &paths.config).into_iter();
+    findings.extend(closed_files.map(|it| Finding::fault(Part::Config, it, service_user::CURE)));
     let reported =
         |status: Status| Some((reported_devices(&status)?, reported_sound(status.daemon.sound)));
     let (devices, sound) = match status.and_then(Result::ok).and_then(reported) {
@@ -92,7 +131,7 @@ fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
     };
     findings.extend(devices);
     findings.push(match sound {
-        Ok(card) => Finding::fine(Part::Sound, card),
+        Ok((card, advice)) => Finding { advice, ..Finding::fine(Part::Sound, card) },
         Err(_) if config.sound.volume == 0 => Finding::fine(Part::Sound, "silent, at volume 0"),
         Err(reason) => Finding::fault(Part::Sound, reason, SOUND_CURE),
     });
@@ -105,6 +144,12 @@ fn examine(paths: &Paths) -> anyhow::Result<Vec<Finding>> {
         }
     }
     findings.extend(storage(&paths.data));
+    if let [.., last] = &warnings::read(&paths.data)[..] {
+        let (file, time) = (paths.data.join(warnings::FILE), last.get(..16).unwrap_or_default());
+        let summary =
+            format!("the latest warning is of {time}; they are kept in {}", file.display());
+        findings.push(Finding::fine(Part::Service, summary));
+    }
     findings.sort_by_key(|finding| finding.part);
     Ok(findings)
 }
@@ -138,9 +183,17 @@ fn service(status: Option<&anyhow::Result<Status>>) -> Finding {
         (None, "failed" | "activating") => {
             Finding::fault(Part::Service, "has not managed to start", see_journal)
         }
-        (None, _) => {
-            Finding::fine(Part::Service, "not running; `sudo systemctl start cabinet` starts it")
-        }
+        (None, _) => match off_switch() {
+            Some(file) => Finding::warning(
+                Part::Service,
+                format!("not running: {} keeps it from starting", file.display()),
+                "delete that file, and run: sudo systemctl start cabinet",
+            ),
+            None => Finding::fine(
+                Part::Service,
+                "not running; `sudo systemctl start cabinet` starts it",
+            ),
+        },
     }
 }
 
@@ -161,17 +214,19 @@ fn tried_devices(config: &Config) -> Vec<Finding> {
     devices.findings()
 }
 
-/// The card in use, or why there is none.
-fn reported_sound(sound: SoundStatus) -> Result<String, String> {
+/// The card in use and any advice about it, or why there is none.
+type Card = Result<(String, Option<String>), String>;
+
+fn reported_sound(sound: SoundStatus) -> Card {
     match sound.error {
         Some(reason) => Err(reason),
-        None => Ok(sound.device.unwrap_or("nothing played yet".into())),
+        None => Ok((sound.device.unwrap_or("nothing played yet".into()), sound.mixer)),
     }
 }
 
-fn tried_sound(config: &Config) -> Result<String, String> {
+fn tried_sound(config: &Config) -> Card {
     let output = Speaker::default().open(config.sound.device.as_deref().unwrap_or("auto"));
-    output.map(|output| output.name).map_err(|error| {
+    output.map(|output| (output.name, output.mixer_fault)).map_err(|error| {
         let hint = if alsa::is_busy(&error) { "; `sudo fuser -v /dev/snd/*` names it" } else { "" };
         format!("{error:#}{hint}")
     })
@@ -198,7 +253,7 @@ fn permissions() -> Vec<Finding> {
         }
         faults
     };
-    [SCREENS, INPUTS, GPIO_CHIPS, SOUND_CARDS].into_iter().flat_map(faults_of).collect()
+    [SCREENS, CARDS, INPUTS, GPIO_CHIPS, SOUND_CARDS].into_iter().flat_map(faults_of).collect()
 }
 
 fn storage(data: &Path) -> Vec<Finding> {

@@ -3,20 +3,26 @@
 
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, CString, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+mod buffer_length;
+mod controls;
+mod library;
+
+use std::ffi::{CString, c_int, c_ulong};
 use std::path::Path;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use std::{env, fs, io, ptr, thread};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 
+use self::buffer_length::BufferLength;
+use self::library::{Alsa, Handle, checked};
 use crate::daemon::audio::{Output, Sink};
 use crate::engine::sound::{Frame, RATE};
+use crate::os::clock;
 
-/// The buffer to ask for, which leaves a card room to round up.
-const WANTED_BUFFER_MS: u32 = 25;
-const LONGEST_BUFFER_MS: u32 = 30;
+/// How far a card may round its buffer up.
+const ROUNDING_MS: u32 = 5;
+const JACK: &str = "Headphones";
 /// A card that takes no samples for this long has failed.
 const TIMEOUT: Duration = Duration::from_secs(2);
 /// For this long `auto` tries a card last, after it opened but failed within a second of sound.
@@ -37,9 +43,36 @@ pub struct Speaker {
     chosen: Option<(String, usize)>,
     /// When each card last failed within its first second.
     failed_cards: Vec<(String, Instant)>,
+    buffer: BufferLength,
+    /// What is wrong with the open card's own mixer.
+    mixer_fault: Option<String>,
+    has_changed: bool,
 }
 
 impl Speaker {
+    fn output(&self) -> Option<Output> {
+        let pcm = self.pcm.as_ref()?;
+        Some(Output {
+            name: pcm.name.clone(),
+            buffer_ms: Some(pcm.buffer_ms),
+            underruns: self.buffer.underruns,
+            mixer_fault: self.mixer_fault.clone(),
+            is_slow_to_start: is_hdmi(&pcm.name),
+        })
+    }
+
+    fn note_underrun(&mut self) -> io::Result<()> {
+        self.has_changed = true;
+        let has_grown = self.buffer.note_underrun(clock::now());
+        if let Some(old) = self.pcm.take_if(|_| has_grown) {
+            let (alsa, name) = (old.alsa, old.name.clone());
+            drop(old);
+            let pcm = self.pcm.insert(Pcm::open(alsa, &name, self.buffer.wanted_ms(clock::now()))?);
+            log::info!("{name} keeps running dry, so its buffer is now {} ms", pcm.buffer_ms);
+        }
+        Ok(())
+    }
+
     fn note_write(&mut self, frames: usize, has_worked: bool) {
         let Some((id, played)) = self.chosen.take() else { return };
         if !has_worked {
@@ -64,27 +97,40 @@ impl Sink for Speaker {
     fn open(&mut self, device: &str) -> Result<Output> {
         (self.pcm, self.chosen) = (None, None);
         let alsa = Alsa::get()?;
-        let mut cards = cards();
-        let pcm = if device == "auto" {
-            self.put_failed_cards_last(&mut cards);
-            let (pcm, card) = open_any(alsa, &cards)?;
+        let (mut cards, wanted_ms) = (cards(alsa), self.buffer.wanted_ms(clock::now()));
+        self.put_failed_cards_last(&mut cards);
+        let (pcm, card) = if device == "auto" {
+            let (pcm, card) = open_any(alsa, &cards, wanted_ms)?;
             self.chosen = card.map(|card| (card.id.clone(), 0));
-            pcm
+            (pcm, card)
         } else if let Some(card) = cards.iter().find(|card| card.id.eq_ignore_ascii_case(device)) {
-            open_card(alsa, &card.id).map_err(|error| explain(error, &card.id, &cards))?
+            let pcm = open_card(alsa, &card.id, wanted_ms);
+            (pcm.map_err(|error| explain(error, &card.id, &cards))?, Some(card))
         } else {
-            Pcm::open(alsa, device).map_err(|error| explain(error, device, &cards))?
+            let pcm = Pcm::open(alsa, device, wanted_ms);
+            (pcm.map_err(|error| explain(error, device, &cards))?, None)
         };
-        let output = Output { name: pcm.name.clone(), buffer_ms: Some(pcm.buffer_ms) };
+        self.mixer_fault = card.and_then(|Card { id, number, .. }| {
+            let fault = controls::check_level(alsa, *number, id == JACK)?;
+            Some(format!("{fault}; turn it up with `alsamixer -c {id}`, and `sudo alsactl store`"))
+        });
+        alsa.forget_config();
         self.pcm = Some(pcm);
-        Ok(output)
+        self.output().context("the sound card is not open")
     }
 
     fn write(&mut self, frames: &[Frame]) -> Result<()> {
         let pcm = self.pcm.as_mut().context("the sound card is not open")?;
-        let outcome = pcm.write(frames).with_context(|| format!("{} stopped playing", pcm.name));
-        self.note_write(frames.len(), outcome.is_ok());
-        outcome
+        let ran_dry = pcm.write(frames).with_context(|| format!("{} stopped playing", pcm.name));
+        self.note_write(frames.len(), ran_dry.is_ok());
+        if ran_dry? {
+            self.note_underrun().context("cannot lengthen the sound card's buffer")?;
+        }
+        Ok(())
+    }
+
+    fn take_change(&mut self) -> Option<Output> {
+        std::mem::take(&mut self.has_changed).then(|| self.output())?
     }
 
     fn close(&mut self) {
@@ -100,10 +146,11 @@ pub fn is_busy(error: &anyhow::Error) -> bool {
 struct Card {
     id: String,
     number: u32,
+    may_have_speakers: bool,
 }
 
 /// The cards that can play, the likeliest first. Their numbers have no say in the order.
-fn cards() -> Vec<Card> {
+fn cards(alsa: &Alsa) -> Vec<Card> {
     let entries = fs::read_dir("/sys/class/sound").into_iter().flatten().flatten();
     let mut cards: Vec<Card> = entries
         .filter_map(|entry| {
@@ -112,20 +159,22 @@ fn cards() -> Vec<Card> {
             let plays = fs::read_dir(entry.path()).ok()?.flatten().any(|part| {
                 part.file_name().to_str().is_some_and(|n| n.starts_with("pcm") && n.ends_with('p'))
             });
-            plays.then_some(Card { id, number })
+            let may_have_speakers = !is_hdmi(&id) || controls::may_have_speakers(alsa, number);
+            plays.then_some(Card { id, number, may_have_speakers })
         })
         .collect();
-    cards.sort_unstable_by(|a, b| (rank(&a.id), &a.id).cmp(&(rank(&b.id), &b.id)));
+    cards.sort_unstable_by(|a, b| (rank(a), &a.id).cmp(&(rank(b), &b.id)));
     cards
 }
 
-/// USB cards and HATs come first, since the owner added them. HDMI opens only if the screen has
-/// speakers, so it goes before the jack, which opens even with nothing plugged in.
-fn rank(id: &str) -> u8 {
-    match id {
-        "Loopback" | "Dummy" => 3,
-        "Headphones" => 2,
-        _ if is_hdmi(id) => 1,
+/// USB cards and HATs come first, since the owner added them. A screen says whether it has
+/// speakers, so one that does goes before the jack, which opens even with nothing plugged in.
+fn rank(card: &Card) -> u8 {
+    match card.id.as_str() {
+        "Loopback" | "Dummy" => 4,
+        _ if !card.may_have_speakers => 3,
+        JACK => 2,
+        id if is_hdmi(id) => 1,
         _ => 0,
     }
 }
@@ -134,16 +183,20 @@ fn is_hdmi(id: &str) -> bool {
     id.to_ascii_lowercase().contains("hdmi")
 }
 
-fn open_any<'a>(alsa: &'static Alsa, cards: &'a [Card]) -> Result<(Pcm, Option<&'a Card>)> {
+fn open_any<'a>(
+    alsa: &'static Alsa,
+    cards: &'a [Card],
+    wanted_ms: u32,
+) -> Result<(Pcm, Option<&'a Card>)> {
     // On a desktop the cards belong to the sound server, which "default" leads to.
     let on_desktop = env::var_os("XDG_RUNTIME_DIR")
         .is_some_and(|folder| Path::new(&folder).join("pulse/native").exists());
-    if let Some(Ok(pcm)) = on_desktop.then(|| Pcm::open(alsa, "default")) {
+    if let Some(Ok(pcm)) = on_desktop.then(|| Pcm::open(alsa, "default", wanted_ms)) {
         return Ok((pcm, None));
     }
     let mut first_failure = None;
     for card in cards {
-        match open_card(alsa, &card.id) {
+        match open_card(alsa, &card.id, wanted_ms) {
             Ok(pcm) => return Ok((pcm, Some(card))),
             Err(error) => _ = first_failure.get_or_insert_with(|| explain(error, &card.id, cards)),
         }
@@ -155,14 +208,14 @@ fn open_any<'a>(alsa: &'static Alsa, cards: &'a [Card]) -> Result<(Pcm, Option<&
 
 /// A card's default route converts what HDMI needs converted, but on most other cards it leads
 /// through a software mixer with a long buffer. Those are played directly unless they are in use.
-fn open_card(alsa: &'static Alsa, id: &str) -> io::Result<Pcm> {
+fn open_card(alsa: &'static Alsa, id: &str, wanted_ms: u32) -> io::Result<Pcm> {
     if !is_hdmi(id) {
-        let direct = Pcm::open(alsa, &format!("plughw:CARD={id}"));
-        if let Some(pcm) = direct.ok().filter(|pcm| pcm.buffer_ms <= LONGEST_BUFFER_MS) {
+        let direct = Pcm::open(alsa, &format!("plughw:CARD={id}"), wanted_ms);
+        if let Some(pcm) = direct.ok().filter(|pcm| pcm.buffer_ms <= wanted_ms + ROUNDING_MS) {
             return Ok(pcm);
         }
     }
-    Pcm::open(alsa, &format!("sysdefault:CARD={id}"))
+    Pcm::open(alsa, &format!("sysdefault:CARD={id}"), wanted_ms)
 }
 
 fn explain(error: io::Error, device: &str, cards: &[Card]) -> anyhow::Error {
@@ -184,68 +237,6 @@ fn explain(error: io::Error, device: &str, cards: &[Card]) -> anyhow::Error {
     anyhow::Error::new(error).context(format!("cannot open the sound device {device:?} ({cure})"))
 }
 
-type Handle = *mut c_void;
-
-/// The functions of libasound that we call, typed as in its headers.
-struct Alsa {
-    open: unsafe extern "C" fn(*mut Handle, *const c_char, c_int, c_int) -> c_int,
-    set_params: unsafe extern "C" fn(Handle, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int,
-    get_params: unsafe extern "C" fn(Handle, *mut c_ulong, *mut c_ulong) -> c_int,
-    writei: unsafe extern "C" fn(Handle, *const c_void, c_ulong) -> c_long,
-    wait: unsafe extern "C" fn(Handle, c_int) -> c_int,
-    prepare: unsafe extern "C" fn(Handle) -> c_int,
-    close: unsafe extern "C" fn(Handle) -> c_int,
-    forget_config: unsafe extern "C" fn() -> c_int,
-    _library: libloading::Library,
-}
-
-impl Alsa {
-    fn get() -> Result<&'static Self> {
-        static LOADED: OnceLock<Alsa> = OnceLock::new();
-        match LOADED.get() {
-            Some(alsa) => Ok(alsa),
-            None => match Self::load() {
-                Ok(alsa) => Ok(LOADED.get_or_init(|| alsa)),
-                Err(error) => bail!("cannot load ALSA (install the package libasound2): {error}"),
-            },
-        }
-    }
-
-    fn load() -> Result<Self, libloading::Error> {
-        /// Left alone, the library prints several lines for each failed attempt.
-        extern "C" fn ignore_error() {}
-        type SetHandler = unsafe extern "C" fn(extern "C" fn()) -> c_int;
-        unsafe fn find<F: Copy>(
-            library: &libloading::Library,
-            name: &CStr,
-        ) -> Result<F, libloading::Error> {
-            // SAFETY: the caller gives the symbol's true type.
-            unsafe { library.get(name.to_bytes_with_nul()).map(|symbol| *symbol) }
-        }
-        // SAFETY: libasound has no harmful initialisers, each symbol gets the type that its
-        // header declares, and `_library` keeps them mapped. A C callee may ignore its arguments.
-        unsafe {
-            let library = libloading::Library::new("libasound.so.2")?;
-            find::<SetHandler>(&library, c"snd_lib_error_set_handler")?(ignore_error);
-            Ok(Self {
-                open: find(&library, c"snd_pcm_open")?,
-                set_params: find(&library, c"snd_pcm_set_params")?,
-                get_params: find(&library, c"snd_pcm_get_params")?,
-                writei: find(&library, c"snd_pcm_writei")?,
-                wait: find(&library, c"snd_pcm_wait")?,
-                prepare: find(&library, c"snd_pcm_prepare")?,
-                close: find(&library, c"snd_pcm_close")?,
-                forget_config: find(&library, c"snd_config_update_free_global")?,
-                _library: library,
-            })
-        }
-    }
-}
-
-fn checked(status: c_int) -> io::Result<()> {
-    if status < 0 { Err(io::Error::from_raw_os_error(-status)) } else { Ok(()) }
-}
-
 /// An open playback stream.
 struct Pcm {
     alsa: &'static Alsa,
@@ -258,37 +249,38 @@ struct Pcm {
 unsafe impl Send for Pcm {}
 
 impl Pcm {
-    fn open(alsa: &'static Alsa, name: &str) -> io::Result<Self> {
+    fn open(alsa: &'static Alsa, name: &str, wanted_ms: u32) -> io::Result<Self> {
         let c_name = CString::new(name)?;
         let mut handle = ptr::null_mut();
-        // SAFETY: both pointers outlive the call, and ALSA counts references to its configuration.
-        // That is large, and must be read afresh to learn the routes of a card that came late.
-        checked(unsafe {
-            let status = (alsa.open)(&mut handle, c_name.as_ptr(), STREAM_PLAYBACK, MODE_NONBLOCK);
-            (alsa.forget_config)();
-            status
-        })?;
+        // SAFETY: both pointers outlive the call.
+        let status = unsafe {
+            (alsa.snd_pcm_open)(&mut handle, c_name.as_ptr(), STREAM_PLAYBACK, MODE_NONBLOCK)
+        };
+        alsa.forget_config();
+        checked(status)?;
         let mut pcm = Self { alsa, handle, name: name.to_owned(), buffer_ms: 0 };
-        let (channels, may_resample, latency_us) = (2, 1, WANTED_BUFFER_MS * 1000);
+        let (channels, may_resample, latency_us) = (2, 1, wanted_ms * 1000);
         let (format, access) = (FORMAT_S16, ACCESS_RW_INTERLEAVED);
         let (mut buffer, mut period) = (0, 0);
         // SAFETY: the handle is open, and the two results point to live integers.
         unsafe {
-            let set = alsa.set_params;
+            let set = alsa.snd_pcm_set_params;
             checked(set(handle, format, access, channels, RATE, may_resample, latency_us))?;
-            checked((alsa.get_params)(handle, &mut buffer, &mut period))?;
+            checked((alsa.snd_pcm_get_params)(handle, &mut buffer, &mut period))?;
         }
         pcm.buffer_ms = (buffer as u32).div_ceil(RATE / 1000);
         Ok(pcm)
     }
 
-    fn write(&mut self, mut frames: &[Frame]) -> io::Result<()> {
+    /// Returns whether the card had run dry.
+    fn write(&mut self, mut frames: &[Frame]) -> io::Result<bool> {
         let Self { alsa, handle, .. } = *self;
-        let deadline = Instant::now() + TIMEOUT;
+        let (deadline, mut ran_dry) = (Instant::now() + TIMEOUT, false);
         while !frames.is_empty() {
             // SAFETY: the handle is open and set to the layout of `Frame`.
-            let written =
-                unsafe { (alsa.writei)(handle, frames.as_ptr().cast(), frames.len() as c_ulong) };
+            let written = unsafe {
+                (alsa.snd_pcm_writei)(handle, frames.as_ptr().cast(), frames.len() as c_ulong)
+            };
             match -(written as c_int) {
                 ..0 => frames = &frames[written as usize..],
                 _ if Instant::now() > deadline => return Err(io::ErrorKind::TimedOut.into()),
@@ -296,22 +288,25 @@ impl Pcm {
                     // The pause keeps a plug-in that always claims to be ready from spinning us.
                     thread::sleep(Duration::from_millis(1));
                     // SAFETY: the handle is open. The next write reports any error.
-                    unsafe { (alsa.wait)(handle, 100) };
+                    unsafe { (alsa.snd_pcm_wait)(handle, 100) };
                 }
                 // The buffer ran dry, or the machine was suspended.
-                // SAFETY: the handle is open.
-                libc::EPIPE | libc::ESTRPIPE => checked(unsafe { (alsa.prepare)(handle) })?,
+                error @ (libc::EPIPE | libc::ESTRPIPE) => {
+                    ran_dry |= error == libc::EPIPE;
+                    // SAFETY: the handle is open.
+                    checked(unsafe { (alsa.snd_pcm_prepare)(handle) })?;
+                }
                 error => return Err(io::Error::from_raw_os_error(error)),
             }
         }
-        Ok(())
+        Ok(ran_dry)
     }
 }
 
 impl Drop for Pcm {
     fn drop(&mut self) {
         // SAFETY: the handle is open, and is not used again.
-        unsafe { (self.alsa.close)(self.handle) };
+        unsafe { (self.alsa.snd_pcm_close)(self.handle) };
     }
 }
 
@@ -319,11 +314,15 @@ impl Drop for Pcm {
 mod tests {
     use super::*;
 
+    fn card(id: &str) -> Card {
+        Card { id: id.into(), number: 999, may_have_speakers: true }
+    }
+
     #[test]
     fn auto_prefers_an_added_card_then_hdmi_then_the_jack() {
-        let mut ids = ["Loopback", "Headphones", "vc4hdmi0", "sndrpihifiberry"];
-        ids.sort_by_key(|id| rank(id));
-        assert_eq!(ids, ["sndrpihifiberry", "vc4hdmi0", "Headphones", "Loopback"]);
+        let mut ids = ["Loopback", "vc4hdmi1", "Headphones", "vc4hdmi0", "sndrpihifiberry"];
+        ids.sort_by_key(|&id| rank(&Card { may_have_speakers: id != "vc4hdmi1", ..card(id) }));
+        assert_eq!(ids, ["sndrpihifiberry", "vc4hdmi0", "Headphones", "vc4hdmi1", "Loopback"]);
     }
 
     #[test]
@@ -332,7 +331,7 @@ mod tests {
             let mut speaker = Speaker { chosen: Some(("USB".into(), 0)), ..Speaker::default() };
             (0..good_writes).for_each(|_| speaker.note_write(RATE as usize / 10, true));
             speaker.note_write(1, false);
-            let mut cards = ["USB", "Headphones"].map(|id| Card { id: id.into(), number: 0 });
+            let mut cards = ["USB", "Headphones"].map(card);
             speaker.put_failed_cards_last(&mut cards);
             cards[0].id.clone()
         };
@@ -341,7 +340,7 @@ mod tests {
 
     #[test]
     fn a_wrong_name_is_answered_with_the_cards_that_exist() {
-        let cards = [Card { id: "Headphones".into(), number: 999 }];
+        let cards = [card("Headphones")];
         let error = explain(io::Error::from_raw_os_error(libc::ENOENT), "Jack", &cards);
         assert!(error.to_string().contains("\"Jack\" (sound.device can be auto, Headphones)"));
         assert!(!is_busy(&error));
