@@ -65,9 +65,9 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 fn from_recording(path: &Path, dialogue: &mut Dialogue) -> Result<Vec<Remap>> {
-    let mut mapper = Mapper::new(0, true);
+    let (presses, mut mapper) = (read_recording(path)?.presses(), Mapper::new(0, true));
     dialogue.follow(mapper.progress());
-    for (micros, press) in read_recording(path)?.presses() {
+    for (micros, press) in presses {
         mapper.advance_to(micros / 1000);
         mapper.press(micros / 1000, press);
         dialogue.follow(mapper.progress());

@@ -5,9 +5,10 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::Receiver;
+use rustix::event::{PollFd, PollFlags, poll};
 
 use crate::engine::paint::{Art, Image};
 use crate::engine::render::Cache;
@@ -41,6 +42,11 @@ impl Painter {
     /// Takes the place of any earlier request.
     pub fn request(&mut self, arts: &[Art], image: Option<&Image>) {
         self.requests.send((arts.into(), image.cloned()));
+    }
+
+    /// Returns whether a request was finished in that time.
+    pub fn wait(&self, longest: Duration) -> bool {
+        poll(&mut [PollFd::new(self, PollFlags::IN)], longest.try_into().ok().as_ref()) == Ok(1)
     }
 
     /// Clears the descriptor. A panic in a game's art goes on here, where it can be recovered from.

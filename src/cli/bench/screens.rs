@@ -5,7 +5,6 @@ use std::io;
 use std::time::Duration;
 
 use anyhow::anyhow;
-use rustix::event::{PollFd, PollFlags, poll};
 use serde_json::json;
 
 use super::stopwatch::{Offscreen, Totals, timed};
@@ -141,13 +140,10 @@ impl HeadlessLoop {
             arcade.take_effects().for_each(drop);
         });
         let (mut rows, mut took) = timed(|| self.draw());
-        if self.live.is_lacking() {
-            let mut painter = [PollFd::new(&self.live.painter, PollFlags::IN)];
-            if poll(&mut painter, period.try_into().ok().as_ref()) == Ok(1) {
-                self.live.painter.take_outcomes();
-                let again = timed(|| self.draw());
-                (rows, took) = (rows.max(again.0), took + again.1);
-            }
+        if self.live.is_lacking() && self.live.painter.wait(period) {
+            self.live.painter.take_outcomes();
+            let again = timed(|| self.draw());
+            (rows, took) = (rows.max(again.0), took + again.1);
         }
         totals.late += u64::from(self.live.is_lacking());
         totals.add((rows, rules + took + std::mem::take(&mut self.input_ns)));

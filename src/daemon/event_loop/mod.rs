@@ -12,7 +12,7 @@ mod wait;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::Context;
 
@@ -40,6 +40,7 @@ use crate::os::signals::{Signal, Signals};
 use crate::os::{clock, memory};
 
 const DATE_PERIOD: Millis = 60_000;
+const LONGEST_START: Duration = Duration::from_secs(5);
 
 /// Lets a test cause a panic on one screen.
 #[cfg(debug_assertions)]
@@ -161,6 +162,10 @@ impl<B: Backend> EventLoop<B> {
 
     pub fn run(mut self, signals: &mut Signals, commands: &CommandReceiver) -> anyhow::Result<()> {
         self.catching_panics(|this| this.turn(&Ready::default(), commands));
+        // To be ready is to have a picture.
+        if self.presenter.wait_for_painter(LONGEST_START) {
+            self.catching_panics(|this| this.turn(&Ready { painter: true, ..Ready::default() }, commands));
+        }
         memory::unmap_start_up_code();
         self.supervisor.ready();
         loop {

@@ -104,6 +104,11 @@ impl Presenter {
         self.live.as_ref().map(|live| live.painter.as_fd())
     }
 
+    /// Returns whether art was lacking and has been painted.
+    pub fn wait_for_painter(&self, longest: Duration) -> bool {
+        self.live.as_ref().is_some_and(|live| live.is_lacking() && live.painter.wait(longest))
+    }
+
     /// Whether a frame was ready while the screen could not take it.
     pub fn is_behind(&self) -> bool {
         self.is_behind
