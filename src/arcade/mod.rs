@@ -102,7 +102,7 @@ pub struct Arcade {
     /// When the present screen began, and when a player last did anything.
     entered: Millis,
     last_active: Millis,
-    /// The colour of the present screen's backdrop, and the last one's, which fades off it.
+    /// The colour of the present screen's backdrop, and the last one's, which its curtain has.
     tint: Colour,
     last_tint: Option<Colour>,
     /// Counts the changes of screen, and of what is on offer there.

@@ -9,15 +9,15 @@ use super::screens::{Screen, accented};
 use crate::engine::Millis;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rect};
-use crate::engine::motion::{arc, ease_out, fade_after, progress, scaled};
+use crate::engine::motion::{arc, fade_after, progress, scaled};
 use crate::engine::scene::{Scene, Style};
 use crate::engine::view::View;
 use crate::engine::widgets::{
-    announce, backdrop, coin, drifting_stars, pill, pointing_hand, sparks,
+    announce, backdrop, coin, curtain, drifting_stars, pill, pointing_hand, sparks,
 };
 
-/// A new screen takes input from its first moment; this is only how long it takes to settle.
-const TRANSITION: Millis = 240;
+/// A new screen takes input from its first moment; this is only how long its curtain takes to part.
+const TRANSITION: Millis = 200;
 const NOTICE: Millis = 1500;
 
 impl Arcade {
@@ -27,12 +27,12 @@ impl Arcade {
     }
 
     pub fn is_in_transition(&self) -> bool {
-        let is_veiled = !matches!(self.screen, Screen::Service(_) | Screen::Sleep);
-        is_veiled && self.settled(self.context.now - self.entered) < 1.0
+        let has_curtain = !matches!(self.screen, Screen::Service(_) | Screen::Sleep);
+        has_curtain && self.opened(self.context.now - self.entered) < 1.0
     }
 
-    /// How far through its transition a screen of this age is.
-    fn settled(&self, age: Millis) -> f32 {
+    /// How far the curtain has parted on a screen of this age.
+    fn opened(&self, age: Millis) -> f32 {
         if self.has_cuts { 1.0 } else { progress(age, TRANSITION) }
     }
 
@@ -46,7 +46,7 @@ impl Arcade {
             return scene.fill(view.screen(), Colour::rgb(0));
         }
         backdrop(scene, accented(self.tint, &view));
-        let (age, veil) = match &self.screen {
+        let (age, curtain_tint) = match &self.screen {
             Screen::Over(_, over) if view.now < over.last_look => {
                 over.draw_last_look(scene, context, view.now);
                 (0, None)
@@ -80,19 +80,17 @@ impl Arcade {
                 (view.now, self.last_tint)
             }
         };
-        if let Some(tint) = veil {
-            let opacity = 170.0 * (1.0 - self.settled(age));
-            scene.fill(view.screen(), accented(tint, &view).darker(45).with_alpha(opacity as u8));
+        if let Some(tint) = curtain_tint {
+            curtain(scene, accented(tint, &view), self.opened(age));
         }
         self.draw_notices(scene, &view);
     }
 
-    /// Draws a screen that is not a game in motion. It rises into place.
+    /// Draws a screen that is not a game in motion.
     fn draw_page(&self, scene: &mut Scene, view: &View) {
         let (context, chooser) = (&self.context, &self.chooser);
         drifting_stars(scene, view, context.now);
-        let rise = scaled(view.px(12), 1.0 - ease_out(self.settled(view.now)));
-        scene.shifted(Point::new(0, rise), |scene| match &self.screen {
+        match &self.screen {
             Screen::Title => {
                 draw_title(scene, view, &context.config, self.pictures.logo.as_ref());
                 draw_offers(scene, view, &context.config);
@@ -129,7 +127,7 @@ impl Arcade {
             | Screen::Play(..)
             | Screen::Service(_)
             | Screen::Sleep => {}
-        });
+        }
         if context.is_paid_play() {
             self.draw_credits(scene, view, false);
         }

@@ -9,7 +9,7 @@ use super::check::advise;
 use crate::config;
 use crate::daemon::audio::{self, Player};
 use crate::daemon::paths::ConfigFlag;
-use crate::engine::sound::{Frame, Mixer, RATE};
+use crate::engine::sound::{Mixer, RATE};
 use crate::games::sounds;
 use crate::linux::alsa::Speaker;
 
@@ -64,8 +64,7 @@ pub fn run(args: Args) -> Result<()> {
         let is_source = config.sound.tracks.values().any(|source| is_same_file(source, path));
         ensure!(!is_source, "{path:?} is one of the config's own tracks; name another file");
         mixer.set_music(Some(player.playlist(names, loops, None)));
-        write_wav(path, mixer.skip(Mixer::DELAY))
-            .with_context(|| format!("cannot write {path:?}"))?;
+        write_wav(path, mixer).with_context(|| format!("cannot write {path:?}"))?;
     } else {
         mixer.set_music(Some(player.live_playlist(names, loops, None)));
         audio::play_to_end(&mut mixer, &mut Speaker::default(), player.device())
@@ -95,7 +94,7 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     identity(one).is_some() && identity(one) == identity(other)
 }
 
-fn write_wav(path: &Path, mut frames: impl Iterator<Item = Frame>) -> Result<()> {
+fn write_wav(path: &Path, mut mixer: Mixer) -> Result<()> {
     let spec = hound::WavSpec {
         channels: 2,
         sample_rate: RATE,
@@ -103,12 +102,16 @@ fn write_wav(path: &Path, mut frames: impl Iterator<Item = Frame>) -> Result<()>
         sample_format: hound::SampleFormat::Int,
     };
     let mut wav = hound::WavWriter::create(path, spec)?;
-    let longest = (LONGEST_WAV_MINUTES * 60 * RATE) as usize;
-    frames.by_ref().take(longest).flatten().try_for_each(|sample| wav.write_sample(sample))?;
-    wav.finalize()?;
-    ensure!(
-        frames.next().is_none(),
-        "it holds only the first {LONGEST_WAV_MINUTES} minutes; ask for fewer tracks or loops"
-    );
-    Ok(())
+    mixer.nth(Mixer::DELAY - 1);
+    let mut room = (LONGEST_WAV_MINUTES * 60 * RATE) as usize;
+    while let frames @ [_, ..] = mixer.next_frames() {
+        let samples = frames[..frames.len().min(room)].as_flattened();
+        let mut writer = wav.get_i16_writer(samples.len() as u32);
+        samples.iter().for_each(|&sample| writer.write_sample(sample));
+        writer.flush()?;
+        room = room.checked_sub(frames.len()).with_context(|| {
+            format!("it holds only the first {LONGEST_WAV_MINUTES} minutes; ask for fewer tracks or loops")
+        })?;
+    }
+    Ok(wav.finalize()?)
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::GAMES;
-use crate::engine::sound::{Library, Stereo};
+use crate::engine::sound::{Block, Library};
 
 const OWN_MUSIC: [(&str, &str); 2] = [
     ("attract", include_str!("../../assets/sound/attract.txt")),
@@ -39,7 +39,7 @@ pub fn has_track(name: &str) -> bool {
     track_names().any(|known| known == name)
 }
 
-pub fn built_in(name: &str) -> Option<impl Iterator<Item = Stereo> + Send + use<>> {
+pub fn built_in(name: &str) -> Option<impl Iterator<Item = Block> + Send + use<>> {
     LIBRARY.play(name)
 }
 
@@ -50,7 +50,7 @@ pub fn is_fanfare(effect: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::sound::RATE;
+    use crate::engine::sound::{RATE, Stereo};
 
     const FREQUENT: [&str; 4] = ["move", "snake-turn", "maze-step", "mole-up"];
 
@@ -65,7 +65,7 @@ mod tests {
     #[test]
     fn every_track_has_its_proper_length_and_loudness_and_clean_ends() {
         for name in track_names() {
-            let samples: Vec<Stereo> = built_in(name).unwrap().collect();
+            let samples: Vec<Stereo> = built_in(name).unwrap().flatten().collect();
             let seconds = samples.len() as f32 / RATE as f32;
             let (lengths, loudnesses, stretch) = match name {
                 _ if music_names().any(|music| music == name) => {
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn the_samples_are_the_same_on_every_processor() {
         let mut sum = crc32fast::Hasher::new();
-        let samples = track_names().flat_map(|name| built_in(name).unwrap().take(20_000));
+        let samples = track_names().flat_map(|name| built_in(name).unwrap().flatten().take(20_000));
         samples.flatten().for_each(|sample| sum.update(&sample.to_le_bytes()));
         assert_eq!(sum.finalize(), 1_742_066_241, "if a tune was changed on purpose, so is this");
     }

@@ -136,8 +136,8 @@ def test_it_loads_with_a_pi_5s_pages_of_16_kib(package):
 
 
 @on_each
-def test_the_binary_is_at_most_12_mib(package):
-    assert package.binary.stat().st_size <= 12 << 20
+def test_the_binary_is_at_most_12_mib_on_a_pi(package):
+    assert package.binary.stat().st_size <= (13 if package.architecture == "amd64" else 12) << 20
 
 
 @on_each

@@ -6,7 +6,7 @@ use crate::engine::view::View;
 /// More than this many side by side are too narrow to read.
 const MOST_ACROSS: usize = 3;
 /// In units. A stack of cards that would each get less is laid out in two columns.
-const LOWEST: i32 = 136;
+const MIN_CARD_HEIGHT: i32 = 136;
 
 /// The place of each of `count` cards. On a landscape screen, none is larger than `most` units.
 pub fn cards(
@@ -16,7 +16,8 @@ pub fn cards(
     most: (i32, i32),
     gap: i32,
 ) -> impl Iterator<Item = Rect> + use<> {
-    let is_too_flat = count > MOST_ACROSS && room.height / (count as i32) < view.px(LOWEST);
+    let is_too_flat =
+        count > MOST_ACROSS && room.height / (count as i32) < view.px(MIN_CARD_HEIGHT);
     let (rows, (width, height)) = match count.div_ceil(MOST_ACROSS) {
         _ if view.size.is_portrait() && is_too_flat => (count.div_ceil(2), (480, 340)),
         _ if view.size.is_portrait() => (count, (480, 240)),

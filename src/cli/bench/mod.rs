@@ -2,6 +2,7 @@
 
 mod reference;
 mod screens;
+mod speaker;
 mod stopwatch;
 
 use std::fs;
@@ -43,6 +44,9 @@ pub struct Args {
     /// Have the threads that paint art take this many times as long, as on a slower board
     #[arg(long, value_name = "TIMES", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=100))]
     slow_painter: u32,
+    /// Wait for those threads in every frame, and leave out the whole daemon: for an emulator
+    #[arg(long)]
+    patient: bool,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
@@ -83,6 +87,9 @@ struct Row<'a> {
     span_bytes_per_frame: u64,
     /// Those that were held back or shown in part, because their art was not ready in time.
     late_frames: u64,
+    /// Of one core, for the lines that are of every thread over a minute.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cpu_percent: Option<f64>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -106,12 +113,17 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             fs::write(path, pixels)
                 .with_context(|| format!("cannot write {}; check its folder", path.display()))?;
         }
-        let screens = if args.reference {
-            Default::default()
-        } else {
-            screens::time(surface, args.slow_painter)?
-        };
-        for (scene, totals) in [("reference".into(), reference)].into_iter().chain(screens) {
+        let mut rows = vec![("reference".to_owned(), reference)];
+        if !args.reference {
+            let pace = screens::Pace { slowdown: args.slow_painter, is_patient: args.patient };
+            rows.extend(screens::time(surface, pace)?);
+            if !args.patient {
+                rows.extend(
+                    screens::time_whole_daemon(surface, pace)?.map(|it| (it.0.into(), it.1)),
+                );
+            }
+        }
+        for (scene, totals) in rows {
             let row = Row {
                 scene: &scene,
                 size: size.to_string(),
@@ -121,6 +133,9 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 frames: totals.frames,
                 span_bytes_per_frame: totals.rows * surface.stride as u64 / totals.frames,
                 late_frames: totals.late,
+                cpu_percent: scene
+                    .starts_with("daemon.")
+                    .then(|| (totals.nanoseconds / 6_000_000) as f64 / 100.0),
             };
             let line = if args.json {
                 serde_json::to_string(&row)?
@@ -128,9 +143,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 let (mean, worst, bytes) =
                     (row.cpu_us_per_frame, row.worst_frame_us, row.span_bytes_per_frame);
                 format!(
-                    "{:<20}{scene:<20}{mean:>9.1}{worst:>11}{bytes:>13}{:>7}",
+                    "{:<20}{scene:<20}{mean:>9.1}{worst:>11}{bytes:>13}{:>7}{}",
                     format!("{size} {format_name}"),
-                    row.late_frames
+                    row.late_frames,
+                    row.cpu_percent
+                        .map_or(String::new(), |it| format!("   {it}% of a core, all threads"))
                 )
             };
             writeln!(io::stdout(), "{line}")?;

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::anyhow;
 use serde_json::json;
 
-use super::stopwatch::{Offscreen, Totals, timed};
+use super::speaker::MuteSpeaker;
+use super::stopwatch::{Offscreen, Totals, process_time, timed};
 use crate::arcade::script::{EPOCH, Script};
-use crate::arcade::{Arcade, Setup, tour};
+use crate::arcade::{Arcade, Effect, Setup, tour};
 use crate::daemon::live_renderer::LiveRenderer;
 use crate::engine::Millis;
 use crate::engine::render::Surface;
@@ -21,16 +22,57 @@ const PATIENCE: Millis = 600_000;
 
 pub type Timings = BTreeMap<String, Totals>;
 
+/// How the threads that paint keep up.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub slowdown: u32,
+    /// Each frame waits for them, as it must under an emulator.
+    pub is_patient: bool,
+}
+
 /// The visit and each trial begin from an empty cache, as after a start.
-pub fn time(surface: Surface, slowdown: u32) -> anyhow::Result<Timings> {
-    let mut timings = time_visit(HeadlessLoop::new(surface, slowdown)?)?;
+pub fn time(surface: Surface, pace: Pace) -> anyhow::Result<Timings> {
+    let mut timings = time_visit(HeadlessLoop::new(surface, pace)?)?;
     for trial in GAMES.iter().flat_map(|game| game.tour.trials) {
-        timings
-            .insert(trial.name.into(), time_trial(trial, HeadlessLoop::new(surface, slowdown)?)?);
+        timings.insert(trial.name.into(), time_trial(trial, HeadlessLoop::new(surface, pace)?)?);
     }
     // A screen may be too small for the largest game.
     timings.retain(|_, totals| totals.frames > 0);
     Ok(timings)
+}
+
+/// A minute of attract mode with its music, and a minute of each game in turn, from an empty cache.
+/// The time is that of every thread, so it includes the mixer and the painting.
+pub fn time_whole_daemon(
+    surface: Surface,
+    pace: Pace,
+) -> anyhow::Result<[(&'static str, Totals); 2]> {
+    const MINUTE: Millis = 60_000;
+    let minute_of = |visits: &[&str]| {
+        let mut cabinet = HeadlessLoop::new(surface, pace)?;
+        cabinet.speaker = Some(MuteSpeaker::new());
+        cabinet.play("set sound.attract always")?;
+        let (mut totals, began) = (Totals::default(), process_time());
+        for visit in visits {
+            visit.lines().try_for_each(|line| cabinet.play(line))?;
+            let ends = cabinet.arcade().now() + MINUTE / visits.len() as Millis;
+            while cabinet.arcade().now() < ends {
+                cabinet.frame(&mut totals);
+            }
+            cabinet.live.prefetcher.wait(Duration::from_millis(MINUTE));
+        }
+        anyhow::Ok(Totals { nanoseconds: process_time() - began, ..totals })
+    };
+    let ways_in: Vec<_> =
+        GAMES.iter().filter_map(|game| way_into_play(game.tour.timed_visit)).collect();
+    let ways_in: Vec<_> = ways_in.iter().map(String::as_str).collect();
+    Ok([("daemon.attract", minute_of(&[""])?), ("daemon.play", minute_of(&ways_in)?)])
+}
+
+/// From anywhere to a game's first round, which a bot then plays.
+fn way_into_play(visit: &str) -> Option<String> {
+    let end = visit.find("tap start\n")?;
+    Some(format!("jump 1h\npress start\nwait 600ms\n{}tap start", &visit[..end]))
 }
 
 fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
@@ -101,21 +143,31 @@ fn time_trial(trial: &Trial, mut cabinet: HeadlessLoop) -> anyhow::Result<Totals
     Ok(totals)
 }
 
+fn hear(speaker: &mut Option<MuteSpeaker>, effect: Effect) {
+    if let Some(speaker) = speaker {
+        speaker.take(effect);
+    }
+}
+
 /// The loop's work without its devices.
 struct HeadlessLoop {
     script: Script,
     offscreen: Offscreen,
     live: LiveRenderer,
+    is_patient: bool,
+    speaker: Option<MuteSpeaker>,
     /// Nanoseconds spent on input since the last frame, which count toward the next.
     input_ns: u64,
 }
 
 impl HeadlessLoop {
-    fn new(surface: Surface, slowdown: u32) -> io::Result<Self> {
+    fn new(surface: Surface, pace: Pace) -> io::Result<Self> {
         Ok(Self {
             script: Script::new(Setup::on_screen(surface.upright_size()), EPOCH),
             offscreen: Offscreen::new(surface),
-            live: LiveRenderer::start(surface, slowdown)?,
+            live: LiveRenderer::start(surface, pace.slowdown)?,
+            is_patient: pace.is_patient,
+            speaker: None,
             input_ns: 0,
         })
     }
@@ -125,8 +177,10 @@ impl HeadlessLoop {
     }
 
     fn play(&mut self, line: &str) -> anyhow::Result<()> {
-        let (played, took) = timed(|| self.script.play(line, &mut drop));
-        self.input_ns += took;
+        let (played, took) =
+            timed(|| self.script.play(line, &mut |effect| hear(&mut self.speaker, effect)));
+        // The daemon reads a config on another thread.
+        self.input_ns += if line.starts_with("set ") { 0 } else { took };
         played.map(drop).map_err(|error| anyhow!("the visit failed at `{line}`: {error}"))
     }
 
@@ -134,10 +188,12 @@ impl HeadlessLoop {
         let arcade = self.script.arcade_mut();
         // The other threads get as long as they would have between real frames, and no longer.
         let period = Duration::from_millis(arcade.next_deadline() - arcade.now());
+        self.speaker.iter_mut().for_each(|speaker| speaker.play_for(period.as_millis() as Millis));
+        let period = if self.is_patient { Duration::from_millis(PATIENCE) } else { period };
         self.live.prefetcher.wait(period);
         let ((), rules) = timed(|| {
             arcade.advance_to(arcade.next_deadline());
-            arcade.take_effects().for_each(drop);
+            arcade.take_effects().for_each(|effect| hear(&mut self.speaker, effect));
         });
         let (mut rows, mut took) = timed(|| self.draw());
         if self.live.is_lacking() && self.live.painter.wait(period) {

@@ -57,10 +57,16 @@ impl Totals {
 
 /// The result of `work`, and the nanoseconds that this thread ran for it.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, u64) {
-    let cpu_time = || {
-        let time = clock_gettime(ClockId::ThreadCPUTime);
-        time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
-    };
-    let began = cpu_time();
-    (work(), cpu_time() - began)
+    let began = nanoseconds(ClockId::ThreadCPUTime);
+    (work(), nanoseconds(ClockId::ThreadCPUTime) - began)
+}
+
+/// The nanoseconds that all threads have run for.
+pub fn process_time() -> u64 {
+    nanoseconds(ClockId::ProcessCPUTime)
+}
+
+fn nanoseconds(clock: ClockId) -> u64 {
+    let time = clock_gettime(clock);
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }

@@ -10,12 +10,12 @@ use super::file::SoundFile;
 use super::{lock, stream};
 use crate::config;
 use crate::daemon::file_version::FileVersion;
-use crate::engine::sound::{RATE, Resampler, Samples};
+use crate::engine::sound::{Block, Blocks, Resampler, Samples, in_blocks};
 use crate::games::sounds;
 
-/// Each pass of an endless playlist is padded to this many samples, or a tiny file would be
+/// Each pass of an endless playlist is padded to this many milliseconds, or a tiny file would be
 /// reopened in a tight loop.
-const SHORTEST_ENDLESS_PASS: usize = RATE as usize / 4;
+const SHORTEST_ENDLESS_PASS: usize = 250;
 
 struct Fault {
     reason: String,
@@ -87,7 +87,7 @@ impl Player {
         names: &[String],
         loops: Option<u32>,
         fallback: Option<&'static str>,
-    ) -> Samples {
+    ) -> Blocks {
         let (player, names) = (self.clone(), names.to_vec());
         let pass = move || {
             let player = player.clone();
@@ -98,7 +98,7 @@ impl Player {
             None => Box::new(iter::repeat_with(pass).flat_map(|pass| {
                 let (mut pass, mut padding) = (pass.fuse(), 0..SHORTEST_ENDLESS_PASS);
                 // The padding is used up during the pass, so only a short pass is lengthened.
-                iter::from_fn(move || pass.next().or(padding.next().map(|_| [0.0; 2])))
+                iter::from_fn(move || pass.next().or(padding.next().map(|_| Block::SILENT)))
             })),
         }
     }
@@ -109,10 +109,10 @@ impl Player {
         names: &[String],
         loops: Option<u32>,
         fallback: Option<&'static str>,
-    ) -> Samples {
-        let samples = self.playlist(names, loops, fallback);
+    ) -> Blocks {
+        let blocks = self.playlist(names, loops, fallback);
         let reads_files = names.iter().any(|name| self.settings.tracks.contains_key(name));
-        if reads_files { stream::read_ahead(samples) } else { samples }
+        if reads_files { in_blocks(stream::read_ahead(Box::new(blocks.flatten()))) } else { blocks }
     }
 
     /// A mode's own track gives way to whatever the owner has chosen for its game.
@@ -124,7 +124,7 @@ impl Player {
     }
 
     /// The playlist of "attract", "menu" or a game, or a mode's one track.
-    pub(super) fn music(&self, screen: &'static str) -> Samples {
+    pub(super) fn music(&self, screen: &'static str) -> Blocks {
         match self.playlist_for(screen) {
             _ if screen.contains('-') => self.live_playlist(&[screen.into()], None, Some(screen)),
             ([], _) => Box::new(iter::empty()),
@@ -133,20 +133,20 @@ impl Player {
     }
 
     /// Never waits: the owner's file is checked for changes on a reader thread.
-    pub(super) fn effect(&self, name: &str) -> Samples {
+    pub(super) fn effect(&self, name: &str) -> Blocks {
         let Some(path) = self.settings.tracks.get(name).cloned() else {
             return self.track(name.into(), None);
         };
         let (player, name) = (self.clone(), name.to_owned());
         let samples = iter::once_with(move || player.decoded_effect(&name, &path));
-        stream::read_ahead(Box::new(samples.flatten()))
+        in_blocks(stream::read_ahead(Box::new(samples.flatten())))
     }
 
     /// May wait for the disk.
     pub(super) fn decoded_effect(&self, name: &str, path: &Path) -> Samples {
         let (player, track) = (self.clone(), name.to_owned());
         let is_readable = move || !player.is_unreadable(&track);
-        self.effects.play(path, || self.track(name.into(), None), is_readable)
+        self.effects.play(path, || Box::new(self.track(name.into(), None).flatten()), is_readable)
     }
 
     /// Whether both players would play the same music on that screen.
@@ -161,7 +161,7 @@ impl Player {
         (names, self.settings.loops.get(screen).copied().flatten())
     }
 
-    fn track(&self, name: String, fallback: Option<&'static str>) -> Samples {
+    fn track(&self, name: String, fallback: Option<&'static str>) -> Blocks {
         let from_file = self.settings.tracks.get(&name).and_then(|path| self.read(&name, path));
         let (player, is_unread) = (self.clone(), from_file.is_none());
         let built_in = iter::once_with(move || {
@@ -172,7 +172,7 @@ impl Player {
     }
 
     /// As much of the file as can be read.
-    fn read(&self, name: &str, path: &Path) -> Option<Samples> {
+    fn read(&self, name: &str, path: &Path) -> Option<Blocks> {
         let version = FileVersion::of(path);
         let mut file = self.open(name, path)?;
         let (player, name, path, rate) =
@@ -181,7 +181,7 @@ impl Player {
             let block = file.next_block();
             block.map_err(|error| player.record_fault(&name, &path, &error, Some(version))).ok()?
         });
-        Some(Box::new(Resampler::new(blocks.flatten(), rate)))
+        Some(in_blocks(Resampler::new(blocks.flatten(), rate)))
     }
 
     fn open(&self, name: &str, path: &Path) -> Option<SoundFile> {

@@ -158,18 +158,18 @@ fn an_effect_follows_its_file_when_that_is_changed_or_removed() {
     let play = || player.decoded_effect("coin", &path).count();
     for length in [100, 200] {
         write_wav(&path, length);
-        let expected = player.playlist(&["coin".into()], Some(1), None).count();
+        let expected = player.playlist(&["coin".into()], Some(1), None).flatten().count();
         assert_eq!([play(), play()], [expected; 2]);
     }
     std::fs::remove_file(&path).unwrap();
-    assert_eq!([play(), play()], [sounds::built_in("coin").unwrap().count(); 2]);
+    assert_eq!([play(), play()], [sounds::built_in("coin").unwrap().flatten().count(); 2]);
 }
 
 #[test]
 fn the_built_in_music_stands_in_for_an_added_track_that_is_unreadable() {
     let player = Player::new(&settings("tracks.mine = '/nowhere.ogg'"));
-    let played = player.playlist(&["mine".into()], None, Some("snake"));
-    assert!(played.take(10_000).eq(sounds::built_in("snake").unwrap().take(10_000)));
+    let played = player.playlist(&["mine".into()], None, Some("snake")).flatten();
+    assert!(played.take(10_000).eq(sounds::built_in("snake").unwrap().flatten().take(10_000)));
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_tiny_file_looped_for_ever_is_read_only_four_times_a_second() {
     let file = tempfile::NamedTempFile::new().unwrap();
     write_wav(file.path(), 1);
     let player = Player::new(&settings(&format!("tracks.menu = {:?}", file.path())));
-    let second = player.playlist(&["menu".into()], None, None).take(RATE as usize);
+    let second = player.playlist(&["menu".into()], None, None).flatten().take(RATE as usize);
     assert_eq!(second.filter(|&sample| sample == [0.5; 2]).count(), 4);
 }
 
@@ -199,7 +199,8 @@ fn no_damage_to_a_file_panics_or_hangs_its_reader() {
                 bytes.truncate(random.index(whole.len()));
             }
             std::fs::write(file.path(), bytes).unwrap();
-            let samples: Vec<_> = player.playlist(&["move".into()], Some(1), None).collect();
+            let samples: Vec<_> =
+                player.playlist(&["move".into()], Some(1), None).flatten().collect();
             assert!(!samples.is_empty() && samples.iter().flatten().all(|s| s.is_finite()));
         }
     }

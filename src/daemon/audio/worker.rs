@@ -40,7 +40,11 @@ impl OpenSink {
 
     fn write_block(&mut self, sink: &mut dyn Sink, mixer: &mut Mixer) -> anyhow::Result<()> {
         self.silent_ms = if mixer.is_audible() { 0 } else { self.silent_ms + BLOCK_MS };
-        let block: [Frame; BLOCK_LENGTH] = std::array::from_fn(|_| mixer.next().unwrap_or([0; 2]));
+        let mut block: [Frame; BLOCK_LENGTH] = [[0; 2]; BLOCK_LENGTH];
+        for millisecond in block.chunks_exact_mut(BLOCK_LENGTH / BLOCK_MS as usize) {
+            let frames = mixer.next_frames();
+            millisecond[..frames.len()].copy_from_slice(frames);
+        }
         sink.write(&block)?;
         // A card blocks when its buffer is full, but one that never blocks must not make this spin.
         let speed_limit = if self.output.buffer_ms.is_some() { 2 } else { 1 };

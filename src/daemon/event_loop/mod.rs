@@ -164,7 +164,9 @@ impl<B: Backend> EventLoop<B> {
         self.catching_panics(|this| this.turn(&Ready::default(), commands));
         // To be ready is to have a picture.
         if self.presenter.wait_for_painter(LONGEST_START) {
-            self.catching_panics(|this| this.turn(&Ready { painter: true, ..Ready::default() }, commands));
+            self.catching_panics(|this| {
+                this.turn(&Ready { painter: true, ..Ready::default() }, commands)
+            });
         }
         memory::unmap_start_up_code();
         self.supervisor.ready();

@@ -1,4 +1,4 @@
-//! Finds out whether the board is too slow for transitions, each frame of which is drawn whole.
+//! Finds out whether the board is too slow for transitions, which draw more than other frames do.
 
 use std::time::Duration;
 

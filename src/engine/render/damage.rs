@@ -121,7 +121,7 @@ impl Damage {
     }
 
     fn partner_for(&self, rect: Rect) -> Option<usize> {
-        self.outlines.overlapping(rect).find(|&index| is_worth_merging(rect, self.rects[index]))
+        self.outlines.find_overlapping(rect, |index| is_worth_merging(rect, self.rects[index]))
     }
 }
 

@@ -44,6 +44,7 @@ impl Layer {
         Self { bounds, source: Source::Fill(0xff00_0000) }
     }
 
+    #[inline(always)]
     pub fn new(
         item: &Item,
         surface: Surface,
@@ -72,11 +73,15 @@ impl Layer {
     }
 
     /// The widest run of the columns of `rect` through which nothing shows, from top to bottom.
+    #[inline(always)]
     pub fn solid_columns(&self, rect: Rect) -> Range<i32> {
         let part = self.bounds.intersection(rect);
         match self.source {
             _ if part.height < rect.height => 0..0,
             Source::Fill(colour) if colour >> 24 == 0xff => part.x..part.right(),
+            Source::Sprite { ref sprite, opacity: u8::MAX, .. } if sprite.is_opaque() => {
+                part.x..part.right()
+            }
             Source::Sprite { ref sprite, corner, opacity: u8::MAX, .. } => {
                 let solid = sprite.solid_columns(part.y - corner.y..part.bottom() - corner.y);
                 part.x.max(corner.x + solid.start)..part.right().min(corner.x + solid.end)
@@ -86,6 +91,7 @@ impl Layer {
     }
 
     /// Draws at least what lies `within` a part of the patch, and less than a tile beyond.
+    #[inline(always)]
     pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, within: Rect) {
         let (bounds, part, lanes) = (self.bounds, self.bounds.intersection(within), depth.lanes());
         match self.source {

@@ -175,7 +175,10 @@ impl Renderer {
             while !rect.is_empty() {
                 let mut strip = patch::cut_strip(&mut rect);
                 self.visible.clear();
-                self.visible.extend(self.outlines.overlapping(strip));
+                self.outlines.find_overlapping(strip, |index| {
+                    self.visible.push(index);
+                    false
+                });
                 while !strip.is_empty() {
                     let mut patch = Patch::cut_from(&mut strip, &mut self.buffer);
                     let whole = patch.rect;
@@ -196,7 +199,8 @@ fn draw_layers<D: Depth>(
 ) {
     // A narrower stretch is not worth going round, and a tile could reach across it.
     let narrowest = part.width.min(3 * TILE.width);
-    let cover = visible.iter().enumerate().rev().find_map(|(place, &index)| {
+    let is_wide = |&(_, &index): &(usize, &usize)| layers[index].bounds.width >= narrowest;
+    let cover = visible.iter().enumerate().rev().filter(is_wide).find_map(|(place, &index)| {
         let solid = layers[index].solid_columns(part);
         (solid.end - solid.start >= narrowest).then_some((place, solid))
     });

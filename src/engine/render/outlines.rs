@@ -1,47 +1,77 @@
 //! A list of rectangles that is quick to search, for the two searches that grow with the square of
 //! a frame's items.
 
+use wide::{CmpGt, i16x8};
+
 use crate::engine::geometry::Rect;
 
-/// The top bit of each of four 16-bit numbers.
-const TOPS: u64 = 0x8000_8000_8000_8000;
-/// Beyond the edge of any panel.
-const FAR: i32 = 0x7fff;
+const GROUP: usize = 8;
+/// The left, top, right and bottom of a rectangle that overlaps nothing.
+const NOWHERE: [i16; 4] = [i16::MAX, i16::MAX, 0, 0];
 
-/// Each rectangle's four edges share one word, so that one subtraction compares them all.
+/// Each edge of eight rectangles lies together, so that one comparison takes them all.
 #[derive(Default)]
-pub struct Outlines(Vec<u64>);
+pub struct Outlines {
+    groups: Vec<[[i16; GROUP]; 4]>,
+    count: usize,
+}
 
-fn word(numbers: [i32; 4]) -> u64 {
-    numbers.into_iter().fold(0, |word, number| (word << 16) | number as u64)
+fn edges(rect: Rect) -> [i16; 4] {
+    [rect.x as i16, rect.y as i16, rect.right() as i16, rect.bottom() as i16]
 }
 
 impl Outlines {
     pub fn clear(&mut self) {
-        self.0.clear();
+        self.groups.clear();
+        self.count = 0;
     }
 
     /// `rect` is empty or lies within a panel.
+    #[inline]
     pub fn push(&mut self, rect: Rect) {
-        let edges = [rect.x + 1, rect.y + 1, FAR - rect.right(), FAR - rect.bottom()];
-        self.0.push(word(if rect.is_empty() { [FAR; 4] } else { edges }));
+        if self.count == GROUP * self.groups.len() {
+            self.groups.push(NOWHERE.map(|edge| [edge; GROUP]));
+        }
+        self.replace(self.count, if rect.is_empty() { NOWHERE } else { edges(rect) });
+        self.count += 1;
     }
 
     pub fn swap_remove(&mut self, index: usize) {
-        self.0.swap_remove(index);
+        self.count -= 1;
+        let last = self.replace(self.count, NOWHERE);
+        if index < self.count {
+            self.replace(index, last);
+        }
     }
 
-    /// The indices of those that overlap `rect`, in order.
     #[inline(always)]
-    pub fn overlapping(&self, rect: Rect) -> impl Iterator<Item = usize> {
-        // A number keeps its top bit unless something greater is taken from it.
-        let limits = TOPS | word([rect.right(), rect.bottom(), FAR - rect.x - 1, FAR - rect.y - 1]);
-        let overlaps = move |edges: &u64| (limits - edges) & TOPS == TOPS;
-        let mut next = 0;
-        std::iter::from_fn(move || {
-            next += self.0[next..].iter().position(overlaps)? + 1;
-            Some(next - 1)
-        })
+    fn replace(&mut self, index: usize, edges: [i16; 4]) -> [i16; 4] {
+        let group = &mut self.groups[index / GROUP];
+        std::array::from_fn(|side| std::mem::replace(&mut group[side][index % GROUP], edges[side]))
+    }
+
+    /// The first index that `is_wanted`, of those that overlap `rect`. They are offered in order.
+    #[inline(always)]
+    pub fn find_overlapping(
+        &self,
+        rect: Rect,
+        mut is_wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let [left, top, right, bottom] = edges(rect);
+        for (number, group) in self.groups.iter().enumerate() {
+            let (side, all) = (|side: usize| i16x8::new(group[side]), i16x8::splat);
+            let across = all(right).cmp_gt(side(0)) & side(2).cmp_gt(all(left));
+            let down = all(bottom).cmp_gt(side(1)) & side(3).cmp_gt(all(top));
+            let mut found = (across & down).move_mask();
+            while found != 0 {
+                let index = GROUP * number + found.trailing_zeros() as usize;
+                if is_wanted(index) {
+                    return Some(index);
+                }
+                found &= found - 1;
+            }
+        }
+        None
     }
 }
 
@@ -59,7 +89,12 @@ mod tests {
         outlines.push(Rect::new(1, 1, 0, 0));
         for &rect in &rects {
             let expected = (0..rects.len()).filter(|&index| rects[index].overlaps(rect));
-            assert!(outlines.overlapping(rect).eq(expected), "{rect:?}");
+            let mut found = Vec::new();
+            outlines.find_overlapping(rect, |index| {
+                found.push(index);
+                false
+            });
+            assert!(expected.eq(found), "{rect:?}");
         }
     }
 }

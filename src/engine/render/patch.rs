@@ -30,7 +30,7 @@ pub struct Patch<'a, P> {
 }
 
 /// The places of one row of tiles in a patch.
-pub struct TileRow<'a, P>(&'a mut [P]);
+pub struct TileRow<'a, P>(&'a mut [P; LINES * PITCH]);
 
 /// Cuts off a strip as tall as a patch. It ends where the backdrop's tiles do.
 #[inline(always)]
@@ -52,7 +52,8 @@ impl<'a, P: Pod> Patch<'a, P> {
     pub fn shelves(&mut self, at: Point) -> impl Iterator<Item = TileRow<'_, P>> {
         let (x, y) = (at.x - self.rect.x + TILE.width, at.y - self.rect.y + TILE.height);
         let rows = &mut self.pixels[y as usize * PITCH + x as usize..];
-        rows.chunks_exact_mut(LINES * PITCH).map(TileRow)
+        rows.chunks_exact_mut(LINES * PITCH)
+            .map(|row| TileRow(row.try_into().expect("it has that length")))
     }
 
     /// Each row from the patch's left edge on, and past its right.

@@ -26,7 +26,7 @@ impl Slot {
     #[inline(always)]
     fn tile(self, halves: &[Half]) -> Option<&Tile> {
         let index = (self.0 >> 1) as usize;
-        halves.get(index..index + 2)?.first_chunk()
+        (index < halves.len().saturating_sub(1)).then(|| halves[index..].first_chunk())?
     }
 
     #[inline(always)]
@@ -44,6 +44,7 @@ pub struct Sprite {
     halves: Vec<Half>,
     /// For each row of tiles, its longest opaque stretch in pixels.
     solids: Box<[Range<u16>]>,
+    is_opaque: bool,
 }
 
 /// Art that is larger than this share of the screen is painted a band at a time, so that its whole
@@ -82,7 +83,8 @@ impl Sprite {
         }
         let solids = slots.chunks(columns.len().max(1)).map(longest_solid).collect();
         let halves = tiles.finish(trimmed.is_some());
-        Self { area, columns: columns.len(), slots: slots.into(), halves, solids }
+        let is_opaque = slots.iter().all(|slot| slot.is_opaque());
+        Self { area, columns: columns.len(), slots: slots.into(), halves, solids, is_opaque }
     }
 
     pub fn offset(&self) -> Point {
@@ -93,12 +95,17 @@ impl Sprite {
         self.area.size()
     }
 
+    pub fn is_opaque(&self) -> bool {
+        self.is_opaque
+    }
+
     pub fn bytes(&self) -> usize {
         let Self { slots, halves, solids, .. } = self;
         size_of::<Self>() + size_of_val(&**slots) + size_of_val(&**halves) + size_of_val(&**solids)
     }
 
     /// Columns that are opaque in all of these lines. Both are in pixels.
+    #[inline(always)]
     pub fn solid_columns(&self, lines: Range<i32>) -> Range<i32> {
         let rows = &self.solids[lines.start as usize / LINES..(lines.end as usize).div_ceil(LINES)];
         rows.iter().fold(0..i32::MAX, |all, row| {
@@ -114,9 +121,9 @@ impl Sprite {
         let mut first = rows.start * self.columns + columns.start;
         let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
         for mut tile_row in shelves.take(rows.len()) {
-            let slots = &self.slots[first..first + columns.len().min(WIDEST)];
+            let slots = &self.slots[first..][..columns.len()];
             first += self.columns;
-            for (index, slot) in slots.iter().enumerate() {
+            for (index, slot) in (0..WIDEST).zip(slots) {
                 match slot.tile(halves) {
                     Some(tile) if slot.is_opaque() => depth.copy(&mut tile_row.place(index), tile),
                     Some(tile) => depth.blend(&mut tile_row.place(index), tile),

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use super::notation::{Sheet, Tune};
-use super::{Stereo, synth};
+use super::{Block, synth};
 
 const VOICES: &str = include_str!("../../../assets/sound/voices.txt");
 /// An effect this long has a melody of its own, which the music should not fight.
@@ -38,7 +38,7 @@ impl Library {
         self.0.iter().map(|track| track.name)
     }
 
-    pub fn play(&'static self, name: &str) -> Option<impl Iterator<Item = Stereo> + Send + use<>> {
+    pub fn play(&'static self, name: &str) -> Option<impl Iterator<Item = Block> + Send + use<>> {
         self.tune(name).map(synth::perform)
     }
 

@@ -1,6 +1,11 @@
 //! Effects over music. Nothing starts, stops or changes level in one step, and nothing clips.
 
-use super::{Frame, SAMPLES_PER_MS, Samples, Stereo};
+use std::ops::Range;
+
+use super::limiter::{LOOK_AHEAD, Limiter};
+use super::{Block, Blocks, Frame, SAMPLES_PER_MS, Stereo};
+
+type Millisecond = [Stereo; SAMPLES_PER_MS];
 
 /// The change of gain for each sample that goes from silent to full in that time.
 const fn over_ms(time: usize) -> f32 {
@@ -22,9 +27,15 @@ struct Ramp {
 }
 
 impl Ramp {
-    fn step(&mut self) -> f32 {
-        self.value = self.target.clamp(self.value - self.speed, self.value + self.speed);
-        self.value
+    fn apply(&mut self, samples: &mut [Stereo]) {
+        if self.value == self.target {
+            let gain = self.value;
+            return samples.as_flattened_mut().iter_mut().for_each(|side| *side *= gain);
+        }
+        for sample in samples {
+            self.value = self.target.clamp(self.value - self.speed, self.value + self.speed);
+            *sample = sample.map(|side| side * self.value);
+        }
     }
 }
 
@@ -36,7 +47,10 @@ enum Role {
 
 struct Channel {
     role: Role,
-    samples: std::iter::Fuse<Samples>,
+    blocks: std::iter::Fuse<Blocks>,
+    /// The last of them, and how much of it has been played.
+    block: Block,
+    used: usize,
     gain: Ramp,
     last: Stereo,
 }
@@ -50,16 +64,33 @@ impl Channel {
         self.gain = Ramp { target: 0.0, speed, ..self.gain };
     }
 
-    /// `None` once it will never be heard again.
-    fn next(&mut self) -> Option<Stereo> {
-        match self.samples.next() {
-            Some(sample) => self.last = sample,
-            None if self.last == [0.0; 2] => return None,
-            // A file may stop in the middle of a wave.
-            None => self.leave(CUT),
+    /// Adds its next millisecond. Returns how much of that it had: less, once it has ended.
+    fn add_to(&mut self, sum: &mut Millisecond) -> usize {
+        let (mut own, mut length) = ([[0.0; 2]; SAMPLES_PER_MS], 0);
+        while length < SAMPLES_PER_MS {
+            if self.used == self.block.len() {
+                let Some(next) = self.blocks.next() else { break };
+                (self.block, self.used) = (next, 0);
+            }
+            let count = (self.block.len() - self.used).min(SAMPLES_PER_MS - length);
+            own[length..][..count].copy_from_slice(&self.block[self.used..][..count]);
+            (self.used, length) = (self.used + count, length + count);
         }
-        let gain = self.gain.step();
-        (gain > 0.0).then(|| self.last.map(|side| side * gain))
+        self.last = own[..length].last().copied().unwrap_or(self.last);
+        self.gain.apply(&mut own[..length]);
+        // A file may stop in the middle of a wave.
+        if length < SAMPLES_PER_MS && self.last != [0.0; 2] {
+            self.leave(CUT);
+            own[length..].fill(self.last);
+            self.gain.apply(&mut own[length..]);
+            length = SAMPLES_PER_MS;
+        }
+        let sides = sum.as_flattened_mut().iter_mut().zip(own.as_flattened());
+        sides.for_each(|(sum, own)| *sum += own);
+        match self.gain.value {
+            0.0 => own.iter().rposition(|&sample| sample != [0.0; 2]).unwrap_or(0),
+            _ => length,
+        }
     }
 }
 
@@ -72,6 +103,9 @@ pub struct Mixer {
     limiter: Limiter,
     /// How many samples the limiter has still to give up.
     delayed: usize,
+    /// The last millisecond that was mixed.
+    frames: [Frame; SAMPLES_PER_MS],
+    unread: Range<usize>,
 }
 
 impl Mixer {
@@ -87,6 +121,8 @@ impl Mixer {
             volume: steady(gain_of(volume)),
             limiter: Limiter::new(),
             delayed: 0,
+            frames: [[0; 2]; SAMPLES_PER_MS],
+            unread: 0..0,
         }
     }
 
@@ -97,11 +133,11 @@ impl Mixer {
     /// Whether the next frames are worth a speaker.
     pub fn is_audible(&self) -> bool {
         let is_muted = self.volume.value == 0.0 && self.volume.target == 0.0;
-        !is_muted && (!self.channels.is_empty() || self.delayed > 0)
+        !is_muted && (!self.channels.is_empty() || self.delayed + self.unread.len() > 0)
     }
 
     /// Fades out the music that is playing, under the new music if there is any.
-    pub fn set_music(&mut self, music: Option<Samples>) {
+    pub fn set_music(&mut self, music: Option<Blocks>) {
         for old in self.channels.iter_mut().filter(|channel| channel.role == Role::Music) {
             old.leave(if old.is_leaving() { CUT } else { MUSIC_FADE });
         }
@@ -111,7 +147,7 @@ impl Mixer {
     }
 
     /// An effect takes the place of its own last playing or, in a crowd, of the oldest effect.
-    pub fn play_effect(&mut self, name: &'static str, is_fanfare: bool, samples: Samples) {
+    pub fn play_effect(&mut self, name: &'static str, is_fanfare: bool, blocks: Blocks) {
         let role = Role::Effect { name, is_fanfare };
         let effects = self.channels.iter_mut().filter(|c| c.role != Role::Music && !c.is_leaving());
         for (newer, effect) in effects.rev().enumerate() {
@@ -119,7 +155,7 @@ impl Mixer {
                 effect.leave(CUT);
             }
         }
-        self.add(role, samples);
+        self.add(role, blocks);
     }
 
     /// For while nobody can hear: the music will wait, but anything else would come too late.
@@ -127,39 +163,68 @@ impl Mixer {
         self.channels.retain(|channel| channel.role == Role::Music && !channel.is_leaving());
         self.channels.iter_mut().for_each(|channel| channel.gain.value = 0.0);
         self.volume.value = self.volume.target;
-        (self.limiter, self.delayed) = (Limiter::new(), 0);
+        (self.limiter, self.delayed, self.unread) = (Limiter::new(), 0, 0..0);
     }
 
     pub fn fade_out(&mut self) {
         self.channels.iter_mut().for_each(|channel| channel.leave(CUT));
     }
 
-    fn add(&mut self, role: Role, samples: Samples) {
+    fn add(&mut self, role: Role, blocks: Blocks) {
         let gain = Ramp { value: 0.0, target: 1.0, speed: START };
-        self.channels.push(Channel { role, samples: samples.fuse(), gain, last: [0.0; 2] });
+        let (blocks, block, used) = (blocks.fuse(), Block::SILENT, SAMPLES_PER_MS);
+        self.channels.push(Channel { role, blocks, block, used, gain, last: [0.0; 2] });
+    }
+
+    fn mix(&mut self) {
+        let (mut sum, mut heard) = ([[0.0; 2]; SAMPLES_PER_MS], 0);
+        let is_fanfare = |it: &Channel| matches!(it.role, Role::Effect { is_fanfare: true, .. });
+        self.music_level.target =
+            if self.channels.iter().any(is_fanfare) { MUSIC_UNDER_FANFARE } else { 1.0 };
+        for is_music in [true, false] {
+            self.channels.retain_mut(|channel| {
+                let length =
+                    (is_music == (channel.role == Role::Music)).then(|| channel.add_to(&mut sum));
+                heard = heard.max(length.unwrap_or(0));
+                length.is_none_or(|length| length == SAMPLES_PER_MS)
+            });
+            if is_music {
+                self.music_level.apply(&mut sum);
+            }
+        }
+        let to_come = if heard > 0 { heard + Self::DELAY } else { self.delayed };
+        let length = to_come.min(SAMPLES_PER_MS);
+        (self.delayed, self.unread) = (to_come - length, 0..length);
+        self.limiter.pass(&mut sum[..length]);
+        self.volume.apply(&mut sum[..length]);
+        let sides = self.frames.as_flattened_mut().iter_mut().zip(sum.as_flattened());
+        // Beside 1.5 * 2^23 a float is rounded to a whole number, which is then its low bits. A
+        // cast would test each for overflow, which the limiter has ruled out.
+        sides.for_each(|(side, sum)| {
+            *side = (sum * f32::from(i16::MAX) + 12_582_912.0).to_bits() as i16
+        });
+    }
+}
+
+impl Mixer {
+    /// The next frames, up to a millisecond of them. None if there is nothing to hear.
+    pub fn next_frames(&mut self) -> &[Frame] {
+        if self.unread.is_empty() {
+            self.mix();
+        }
+        &self.frames[std::mem::take(&mut self.unread)]
     }
 }
 
 impl Iterator for Mixer {
     type Item = Frame;
 
+    #[inline]
     fn next(&mut self) -> Option<Frame> {
-        let music_level = self.music_level.step();
-        self.music_level.target = 1.0;
-        let mut sum = [0.0; 2];
-        self.channels.retain_mut(|channel| {
-            let Some([left, right]) = channel.next() else { return false };
-            let level = if channel.role == Role::Music { music_level } else { 1.0 };
-            if let Role::Effect { is_fanfare: true, .. } = channel.role {
-                self.music_level.target = MUSIC_UNDER_FANFARE;
-            }
-            sum = [sum[0] + left * level, sum[1] + right * level];
-            true
-        });
-        self.delayed =
-            if self.channels.is_empty() { self.delayed.checked_sub(1)? } else { Self::DELAY };
-        let scale = self.volume.step() * f32::from(i16::MAX);
-        Some(self.limiter.pass(sum).map(|side| (side * scale) as i16))
+        if self.unread.is_empty() {
+            self.mix();
+        }
+        self.unread.next().map(|at| self.frames[at])
     }
 }
 
@@ -168,47 +233,15 @@ fn gain_of(volume: u32) -> f32 {
     (volume * volume) as f32 / 10_000.0
 }
 
-const LOOK_AHEAD: usize = 128;
-const CEILING: f32 = 0.95;
-/// Slow enough that the gain regains under 1% while a peak is in the delay line.
-const RECOVERY: f32 = 1.00006;
-/// Gains are summed as whole numbers, which cannot drift in a year of running.
-const UNITY: u32 = 1 << 20;
-
-/// Turns the gain down just before a peak, by averaging the gains that the coming samples need.
-struct Limiter {
-    line: [(Stereo, u32); LOOK_AHEAD],
-    at: usize,
-    needed: f32,
-    sum: u32,
-}
-
-impl Limiter {
-    fn new() -> Self {
-        let line = [([0.0; 2], UNITY); LOOK_AHEAD];
-        Self { line, at: 0, needed: 1.0, sum: UNITY * LOOK_AHEAD as u32 }
-    }
-
-    fn pass(&mut self, sample: Stereo) -> Stereo {
-        let peak = sample[0].abs().max(sample[1].abs()).max(CEILING);
-        self.needed = (self.needed * RECOVERY).min(CEILING / peak);
-        let needed = (self.needed * UNITY as f32) as u32;
-        self.sum = self.sum - self.line[self.at].1 + needed;
-        self.line[self.at] = (sample, needed);
-        self.at = (self.at + 1) % LOOK_AHEAD;
-        let gain = self.sum as f32 / (UNITY * LOOK_AHEAD as u32) as f32;
-        self.line[self.at].0.map(|side| side * gain)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::engine::random::Random;
+    use crate::engine::sound::in_blocks;
 
     /// A constant level, in which any click shows as a jump.
-    fn level(value: f32, samples: usize) -> Samples {
-        Box::new(std::iter::repeat_n([value; 2], samples))
+    fn level(value: f32, samples: usize) -> Blocks {
+        in_blocks(std::iter::repeat_n([value; 2], samples))
     }
 
     fn settled(mixer: &mut Mixer) -> f32 {
@@ -256,7 +289,7 @@ mod tests {
         let mut random = Random::new(2);
         let spiky = (0..200_000).map(move |_| [30.0 / random.between(1, 3000) as f32, -0.9]);
         let mut mixer = Mixer::new(100);
-        mixer.set_music(Some(Box::new(spiky)));
+        mixer.set_music(Some(in_blocks(spiky)));
         let peak = mixer.flatten().map(i16::unsigned_abs).max().unwrap();
         assert!((30_000..32_000).contains(&peak), "{peak}");
     }

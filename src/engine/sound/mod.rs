@@ -1,16 +1,20 @@
 //! Sound as pure data: what the games ask for, and the samples that come of it.
 //!
-//! Whatever plays is an iterator of [`Stereo`] samples. The arithmetic is IEEE's and `libm`'s, so
+//! Whatever plays is an iterator of [`Block`]s. The arithmetic is IEEE's and `libm`'s, so
 //! every processor gives the same ones.
 
+mod block;
+mod filter;
 mod instrument;
 mod library;
+mod limiter;
 mod mixer;
 pub mod notation;
 mod pitch;
 mod resample;
 mod synth;
 
+pub use block::{Block, Blocks, in_blocks};
 pub use library::Library;
 pub use mixer::Mixer;
 pub use resample::Resampler;

@@ -38,7 +38,18 @@ pub fn slab(scene: &mut Scene, view: &View, rect: Rect, colour: Colour, look: Lo
     if look.focused {
         let glow = (215.0 + 40.0 * wave(view.now, 1300)) as u8 | 0x0f;
         let ring = rect.inset(-unit);
-        scene.faded(Art::new(paint_ring, ring.size(), [unit as u32]), ring.corner(), glow);
+        let (art, mut rest) = (Art::new(paint_ring, ring.size(), [unit as u32]), ring);
+        // The button hides the middle, which so need not be drawn again as the glow changes.
+        let corner = (7 * unit + travel).min(ring.height / 2);
+        let edges = [
+            rest.cut_top(corner),
+            rest.cut_bottom(corner),
+            rest.cut_left(2 * unit),
+            rest.cut_right(2 * unit),
+        ];
+        for edge in edges {
+            scene.clipped(edge, |scene| scene.faded(art, ring.corner(), glow));
+        }
     }
     let sunk = if look.pressed { travel - view.px(2) } else { 0 };
     let colour = if look.pressed { colour.lighter(22) } else { colour };

@@ -1,6 +1,7 @@
 //! Mazes that have exactly one solution, and not an obvious one.
 
 use std::collections::VecDeque;
+use std::sync::{Mutex, PoisonError};
 
 use crate::engine::direction::Direction;
 use crate::engine::geometry::{Point, Size};
@@ -8,6 +9,11 @@ use crate::engine::random::Random;
 
 /// About one try in five passes at the worst square size, so this many never all fail in practice.
 const MOST_TRIES: usize = 2000;
+
+/// How many tries failed in the latest searches for a twin maze, by its size and first seed. A
+/// search takes milliseconds, and the look-ahead makes the same one before the game does. This
+/// changes no result.
+static TWIN_SEARCHES: Mutex<VecDeque<((Size, u64), usize)>> = Mutex::new(VecDeque::new());
 
 #[derive(Clone)]
 pub struct Maze {
@@ -82,15 +88,22 @@ impl Maze {
                 && !maze.is_obvious()
                 && !maze.is_obvious_from(maze.opposite(Self::START))
         };
-        let mut maze = Self::carve_twin(size, random.seed());
+        let first = random.seed();
+        let searches = || TWIN_SEARCHES.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = searches().iter().find(|it| it.0 == (size, first)).map(|it| it.1);
+        let (mut seed, mut failures) = (first, 0);
         // About one in a hundred passes.
-        for _ in 1..10 * MOST_TRIES {
-            if is_good(&maze) {
-                break;
-            }
-            maze = Self::carve_twin(size, random.seed());
+        while failures < known.unwrap_or(10 * MOST_TRIES - 1)
+            && (known.is_some() || !is_good(&Self::carve_twin(size, seed)))
+        {
+            (seed, failures) = (random.seed(), failures + 1);
         }
-        maze
+        if known.is_none() {
+            let mut searches = searches();
+            searches.truncate(15);
+            searches.push_front(((size, first), failures));
+        }
+        Self::carve_twin(size, seed)
     }
 
     /// A maze of odd sides that is the same upside down, with its exit in the middle. Passages grow

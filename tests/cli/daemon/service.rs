@@ -116,6 +116,8 @@ fn status_speaks_plainly_or_in_json() {
     let _sim = home.sim();
     home.player().press("start");
     home.reaches("menu");
+    // The frame that answers the press may be waiting for its art.
+    while home.succeeds("status").contains("no input yet") {}
 
     let words = home.succeeds("status");
     for phrase in ["PIER 9, up for", "choosing a game", "free play", "has no errors", "99th"] {
