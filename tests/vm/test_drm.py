@@ -13,15 +13,23 @@ NAMES = {"bochs": "bochs-drmdrmfb", "vkms": "vkmsdrmfb", "virtio-gpu": "virtio_g
 
 
 @pytest.fixture
-def plug_card(cabinet, machine, afterwards):
+def plug_card(cabinet, machine):
     """Loads a driver, and returns the settings that choose its screen."""
 
     def plug(driver, device=None):
-        afterwards(f"systemctl stop cabinet; rmmod {driver}")
+        loaded.append(driver)
         machine.load_driver(driver, device)
         return {"display.device": NAMES[driver]}
 
-    return plug
+    loaded = []
+    yield plug
+    machine.sh("systemctl stop cabinet; sync")
+    if "vkms" in loaded:
+        # Unloading it can hang this kernel.
+        machine.cut_power()
+        machine.power_on()
+    else:
+        machine.sh(f"rmmod {' '.join(loaded)}")
 
 
 def framebuffer(machine):
@@ -64,6 +72,7 @@ def test_the_picture_equals_the_framebuffers_and_the_console_comes_back(
     until(lambda: np.array_equal(machine.scanout(), machine.screenshot(framebuffer(machine))))
 
 
+@pytest.mark.slow
 def test_no_buffer_is_written_while_it_is_on_show(cabinet, machine, plug_card):
     cabinet.configure(DRM | plug_card("vkms") | {"display.fps": 60, "display.mode": "640x480"})
     cabinet.wait_for_device("640x480 at 32 bits, page flips at 60 Hz")
