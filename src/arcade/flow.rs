@@ -16,8 +16,12 @@ use super::screens::menu::Menu;
 use super::screens::over::{Over, SIGN};
 use super::screens::play::Play;
 use super::screens::{Screen, Visit};
+use crate::engine::Millis;
 use crate::games::{self, Choices, Game, Lobby, Next, Replay};
 use crate::input::chooser::{Button, Chooser, Page};
+
+/// A screen that is left sooner than this gives way by a cut, or the curtain would flash.
+const SHORTEST_CURTAIN_GAP: Millis = 400;
 
 impl Arcade {
     /// Plays a recorded round on the play screen. It costs nothing and stores nothing.
@@ -158,7 +162,12 @@ impl Arcade {
     }
 
     pub(super) fn enter(&mut self, screen: Screen) {
-        self.last_tint = Some(std::mem::replace(&mut self.tint, screen.tint()));
+        match self.context.now - self.entered {
+            // The screen that is left was never shown.
+            0 => {}
+            age => self.last_tint = (age >= SHORTEST_CURTAIN_GAP).then_some(self.tint),
+        }
+        self.tint = screen.tint();
         self.screen = screen;
         self.last_initials.take_if(|_| self.screen.is_attract() || self.screen.is_asleep());
         self.context.chosen_language.take_if(|_| !self.screen.is_visitors());

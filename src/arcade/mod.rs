@@ -102,7 +102,7 @@ pub struct Arcade {
     /// When the present screen began, and when a player last did anything.
     entered: Millis,
     last_active: Millis,
-    /// The colour of the present screen's backdrop, and the last one's, which its curtain has.
+    /// The colour of the present screen's backdrop, and of its curtain, which is the last one's.
     tint: Colour,
     last_tint: Option<Colour>,
     /// Counts the changes of screen, and of what is on offer there.
@@ -177,7 +177,6 @@ impl Arcade {
         arcade.set_date(Default::default());
         arcade.enter(Screen::Title);
         arcade.offer_calibration();
-        arcade.last_tint = None;
         arcade
     }
 

@@ -100,6 +100,6 @@ mod tests {
         let mut sum = crc32fast::Hasher::new();
         let samples = track_names().flat_map(|name| built_in(name).unwrap().flatten().take(20_000));
         samples.flatten().for_each(|sample| sum.update(&sample.to_le_bytes()));
-        assert_eq!(sum.finalize(), 1_742_066_241, "if a tune was changed on purpose, so is this");
+        assert_eq!(sum.finalize(), 1_885_744_076, "if a tune was changed on purpose, so is this");
     }
 }

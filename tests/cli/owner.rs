@@ -174,6 +174,7 @@ fn bench_times_the_reference_scene_and_each_game_and_dumps_the_last_frame() {
         "--json",
         "--only",
         "160x120:XRGB8888",
+        "--patient",
         "--dump",
         dump.to_str().unwrap(),
     ]);

@@ -91,7 +91,7 @@ def test_the_monitor_is_on_standby_in_sleep(cabinet, machine, plug_card, setting
     machine.key("enter")
     until(lambda: connector(machine, "dpms") == "On")
     cabinet.wait_until_shown("scanout")
-    cabinet.configure(screen | {"sleep.after": "1s"})
+    cabinet.configure(screen | {"sleep.after": "1s", "timings.menu_idle": "1s"})
     until(lambda: connector(machine, "dpms") == "Off")
     machine.sh("systemctl stop cabinet")
     until(lambda: connector(machine, "dpms") == "On")

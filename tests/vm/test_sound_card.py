@@ -23,7 +23,7 @@ def pi_cards(cabinet, machine, afterwards):
     driver = "/sys/bus/platform/drivers/snd_aloop"
     for number, name in enumerate(("Headphones", "vc4hdmi")):
         afterwards(f"cd {driver}; echo snd_aloop.{number} >unbind; echo snd_aloop.{number} >bind")
-        machine.sh(f"echo {name} >/sys/devices/platform/snd_aloop.{number}/sound/card*/id")
+        machine.sh(f"printf {name} >/sys/devices/platform/snd_aloop.{number}/sound/card*/id")
     afterwards("systemctl stop cabinet")
 
 

@@ -118,9 +118,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             let pace = screens::Pace { slowdown: args.slow_painter, is_patient: args.patient };
             rows.extend(screens::time(surface, pace)?);
             if !args.patient {
-                rows.extend(
-                    screens::time_whole_daemon(surface, pace)?.map(|it| (it.0.into(), it.1)),
-                );
+                let minutes = screens::time_whole_daemon(surface, pace, 60_000)?;
+                rows.extend(minutes.map(|(name, totals)| (name.into(), totals)));
             }
         }
         for (scene, totals) in rows {

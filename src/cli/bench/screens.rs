@@ -41,38 +41,39 @@ pub fn time(surface: Surface, pace: Pace) -> anyhow::Result<Timings> {
     Ok(timings)
 }
 
-/// A minute of attract mode with its music, and a minute of each game in turn, from an empty cache.
+/// So long of attract mode with its music, and as long of the games in turn, from an empty cache.
 /// The time is that of every thread, so it includes the mixer and the painting.
 pub fn time_whole_daemon(
     surface: Surface,
     pace: Pace,
+    length: Millis,
 ) -> anyhow::Result<[(&'static str, Totals); 2]> {
-    const MINUTE: Millis = 60_000;
-    let minute_of = |visits: &[&str]| {
+    let time = |visits: &[&str]| {
         let mut cabinet = HeadlessLoop::new(surface, pace)?;
         cabinet.speaker = Some(MuteSpeaker::new());
         cabinet.play("set sound.attract always")?;
         let (mut totals, began) = (Totals::default(), process_time());
         for visit in visits {
             visit.lines().try_for_each(|line| cabinet.play(line))?;
-            let ends = cabinet.arcade().now() + MINUTE / visits.len() as Millis;
+            let ends = cabinet.arcade().now() + length / visits.len() as Millis;
             while cabinet.arcade().now() < ends {
                 cabinet.frame(&mut totals);
             }
-            cabinet.live.prefetcher.wait(Duration::from_millis(MINUTE));
+            cabinet.live.prefetcher.wait(Duration::from_millis(PATIENCE));
         }
         anyhow::Ok(Totals { nanoseconds: process_time() - began, ..totals })
     };
     let ways_in: Vec<_> =
         GAMES.iter().filter_map(|game| way_into_play(game.tour.timed_visit)).collect();
     let ways_in: Vec<_> = ways_in.iter().map(String::as_str).collect();
-    Ok([("daemon.attract", minute_of(&[""])?), ("daemon.play", minute_of(&ways_in)?)])
+    Ok([("daemon.attract", time(&[""])?), ("daemon.play", time(&ways_in)?)])
 }
 
 /// From anywhere to a game's first round, which a bot then plays.
 fn way_into_play(visit: &str) -> Option<String> {
     let end = visit.find("tap start\n")?;
-    Some(format!("jump 1h\npress start\nwait 600ms\n{}tap start", &visit[..end]))
+    let to_the_menu = "hold back\nwait 1s\nrelease back\njump 1h\npress start\nwait 600ms";
+    Some(format!("{to_the_menu}\n{}tap start", &visit[..end]))
 }
 
 fn time_visit(mut cabinet: HeadlessLoop) -> anyhow::Result<Timings> {
@@ -217,5 +218,21 @@ impl HeadlessLoop {
             self.live.prefetcher.follow(arcade);
         }
         rows
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::geometry::Size;
+    use crate::engine::render::PixelFormat;
+
+    #[test]
+    fn the_whole_daemon_is_timed_in_attract_mode_and_through_every_game() {
+        let surface = Surface::packed(Size::new(160, 120), PixelFormat::RGB565);
+        let pace = Pace { slowdown: 1, is_patient: true };
+        for (name, totals) in time_whole_daemon(surface, pace, 600).unwrap() {
+            assert!(totals.frames > 1 && totals.rows > 0 && totals.nanoseconds > 0, "{name}");
+        }
     }
 }

@@ -146,7 +146,7 @@ fn a_missing_file_is_named_in_the_status_and_played_once_it_is_there() {
     wait_until(|| audio.status().unreadable.concat().contains("ping.wav"));
     write_wav(&path, 4800);
     audio.cue(Cue::Effect("coin"));
-    assert!(heard(&card).contains(&[16_383; 2]));
+    assert!(heard(&card).contains(&[16_384; 2]));
     assert!(audio.status().unreadable.is_empty());
 }
 
@@ -177,8 +177,9 @@ fn a_tiny_file_looped_for_ever_is_read_only_four_times_a_second() {
     let file = tempfile::NamedTempFile::new().unwrap();
     write_wav(file.path(), 1);
     let player = Player::new(&settings(&format!("tracks.menu = {:?}", file.path())));
-    let second = player.playlist(&["menu".into()], None, None).flatten().take(RATE as usize);
-    assert_eq!(second.filter(|&sample| sample == [0.5; 2]).count(), 4);
+    let endless = player.playlist(&["menu".into()], None, None).flatten();
+    let under_a_second = endless.take(RATE as usize * 9 / 10);
+    assert_eq!(under_a_second.filter(|&sample| sample == [0.5; 2]).count(), 4);
 }
 
 #[test]

@@ -27,7 +27,7 @@ impl Outlines {
     }
 
     /// `rect` is empty or lies within a panel.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, rect: Rect) {
         if self.count == GROUP * self.groups.len() {
             self.groups.push(NOWHERE.map(|edge| [edge; GROUP]));

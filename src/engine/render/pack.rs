@@ -38,10 +38,10 @@ fn pack_into<P: Pod>(
     if size_of::<P>() == 2 || colours == PixelFormat::XRGB8888 {
         // Most rows are too short to be worth a call to `memcpy`.
         match length {
-            16..=32 => rows.each(lanes, copy_ends::<16>),
-            33..=64 => rows.each(lanes, copy_ends::<32>),
-            65..=128 => rows.each(lanes, copy_ends::<64>),
-            129..=256 => rows.each(lanes, copy_ends::<128>),
+            16..=32 => rows.copy_ends::<16>(lanes),
+            33..=64 => rows.copy_ends::<32>(lanes),
+            65..=128 => rows.copy_ends::<64>(lanes),
+            129..=256 => rows.copy_ends::<128>(lanes),
             _ => rows.each(lanes, |_, source, target| target.copy_from_slice(&source[..length])),
         }
     } else {
@@ -63,26 +63,35 @@ struct Rows<'a, P> {
 impl<P: Pod> Rows<'_, P> {
     /// Gives `write` each row's number, its bytes in the patch and on, and its bytes on the screen.
     fn each(self, lanes: impl Lanes, write: impl Fn(usize, &[u8], &mut [u8])) {
-        let Self { patch, target, stride, length } = self;
+        lanes.run(
+            #[inline(always)]
+            move || self.write_all(write),
+        );
+    }
+
+    /// Copies rows of one to two pieces, as a piece from each end.
+    fn copy_ends<const PIECE: usize>(self, lanes: impl Lanes) {
         lanes.run(
             #[inline(always)]
             move || {
-                let mut start = 0;
-                for (y, row) in (patch.rect.y as usize..).zip(patch.rows()) {
-                    write(y, cast_slice(row), &mut target[start..start + length]);
-                    start += stride;
-                }
+                // This changes nothing, but spares each row its checks of bounds.
+                let last = (self.length - PIECE).min(PIECE);
+                Self { length: last + PIECE, ..self }.write_all(|_, source, target| {
+                    target[..PIECE].copy_from_slice(&source[..PIECE]);
+                    target[last..].copy_from_slice(&source[last..][..PIECE]);
+                });
             },
         );
     }
-}
 
-/// Copies a row of one to two pieces, as a piece from each end.
-#[inline(always)]
-fn copy_ends<const PIECE: usize>(_: usize, source: &[u8], target: &mut [u8]) {
-    let last = target.len() - PIECE;
-    target[..PIECE].copy_from_slice(&source[..PIECE]);
-    target[last..].copy_from_slice(&source[last..][..PIECE]);
+    #[inline(always)]
+    fn write_all(self, write: impl Fn(usize, &[u8], &mut [u8])) {
+        let mut start = 0;
+        for (y, row) in (self.patch.rect.y as usize..).zip(self.patch.rows()) {
+            write(y, cast_slice(row), &mut self.target[start..][..self.length]);
+            start += self.stride;
+        }
+    }
 }
 
 /// For the rarer formats. The compiler vectorises this by itself.

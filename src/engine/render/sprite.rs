@@ -26,7 +26,7 @@ impl Slot {
     #[inline(always)]
     fn tile(self, halves: &[Half]) -> Option<&Tile> {
         let index = (self.0 >> 1) as usize;
-        (index < halves.len().saturating_sub(1)).then(|| halves[index..].first_chunk())?
+        halves.get(index..index + 2)?.first_chunk()
     }
 
     #[inline(always)]
@@ -117,13 +117,15 @@ impl Sprite {
     #[inline(always)]
     pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, part: Rect, corner: Point) {
         let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
-        let halves = &*self.halves;
-        let mut first = rows.start * self.columns + columns.start;
+        let (halves, all_slots, stride) = (&*self.halves, &*self.slots, self.columns);
+        let mut first = rows.start * stride + columns.start;
         let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
         for mut tile_row in shelves.take(rows.len()) {
-            let slots = &self.slots[first..][..columns.len()];
-            first += self.columns;
-            for (index, slot) in (0..WIDEST).zip(slots) {
+            let slots = &all_slots[first..][..columns.len()];
+            first += stride;
+            // Counting to a constant lets the compiler drop the checks of bounds.
+            for index in 0..WIDEST {
+                let Some(slot) = slots.get(index) else { break };
                 match slot.tile(halves) {
                     Some(tile) if slot.is_opaque() => depth.copy(&mut tile_row.place(index), tile),
                     Some(tile) => depth.blend(&mut tile_row.place(index), tile),

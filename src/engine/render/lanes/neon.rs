@@ -66,12 +66,15 @@ impl Lanes for Neon {
         let [pixels, factors, rounding]: [[uint16x8_t; 2]; 3] = cast([pixels, factors, rounding]);
         // SAFETY: `self` is the proof.
         let half = |half: usize| unsafe {
-            let scale = |channel| vmlaq_u16(rounding[half], channel, factors[half]);
-            let red = scale(vshrq_n_u16::<11>(pixels[half]));
-            let green = scale(vandq_u16(vshrq_n_u16::<5>(pixels[half]), vdupq_n_u16(63)));
-            let blue = scale(vandq_u16(pixels[half], vdupq_n_u16(31)));
-            let low = vsliq_n_u16::<5>(vshrq_n_u16::<8>(blue), vshrq_n_u16::<8>(green));
-            vsliq_n_u16::<11>(low, vshrq_n_u16::<8>(red))
+            // Each product is made as high in its lane as it can go, which spares shifting it there.
+            let (pixels, factors, rounding) = (pixels[half], factors[half], rounding[half]);
+            let five_bits =
+                |channel| vmlaq_u16(vshlq_n_u16::<3>(rounding), channel, vshlq_n_u16::<3>(factors));
+            let red = five_bits(vshrq_n_u16::<11>(pixels));
+            let blue = five_bits(vandq_u16(pixels, vdupq_n_u16(31)));
+            let green = vandq_u16(vshrq_n_u16::<3>(pixels), vdupq_n_u16(63 << 2));
+            let green = vmlaq_u16(vshlq_n_u16::<2>(rounding), green, factors);
+            vsriq_n_u16::<11>(vsriq_n_u16::<5>(red, green), blue)
         };
         cast([half(0), half(1)])
     }
