@@ -51,7 +51,9 @@ impl Painter {
 
     /// Clears the descriptor. A panic in a game's art goes on here, where it can be recovered from.
     pub fn take_outcomes(&self) {
-        self.outcomes.drain().filter_map(Result::err).for_each(|panic| resume_unwind(panic));
+        if let Some(panic) = self.outcomes.drain().find_map(Result::err) {
+            resume_unwind(panic);
+        }
     }
 }
 

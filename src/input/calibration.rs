@@ -18,15 +18,18 @@ pub enum Correction {
     Measuring,
 }
 
+/// A touch, and the cross that it was aimed at.
+type Pair = ([f64; 2], [f64; 2]);
+
 /// The furthest that any touch may lie from its cross once corrected, as a share of the panel.
 const TOLERANCE: f64 = 0.03;
 
 impl Calibration {
     /// Fits touches to their crosses by least squares, which also undoes swapped and mirrored
     /// axes. `None` if no one correction explains them all.
-    pub fn fit(pairs: &[([f64; 2], [f64; 2])]) -> Option<Self> {
+    pub fn fit(pairs: &[Pair]) -> Option<Self> {
         let terms = |[x, y]: [f64; 2]| [x, y, 1.0];
-        let sums = |weight: &dyn Fn(&([f64; 2], [f64; 2])) -> f64| {
+        let sums = |weight: &dyn Fn(&Pair) -> f64| {
             [0, 1, 2].map(|term| pairs.iter().map(|it| terms(it.0)[term] * weight(it)).sum())
         };
         let normal = [0, 1, 2].map(|term| sums(&|(touch, _)| terms(*touch)[term]));

@@ -3,6 +3,7 @@
 //! While an SPI panel's transfer is under way, both `fsync` and a write to the mapping block. So
 //! the loop draws in ordinary memory, and a slow panel gets fewer, larger transfers.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{io, mem, thread};
 
@@ -13,6 +14,9 @@ use crate::engine::render::Surface;
 
 /// With more than this waiting, their outline is sent instead.
 const MOST_RECTS: usize = 64;
+/// A frame is passed on in bands of this size, to spare memory. Any SPI panel's is one band, so it
+/// never shows parts of two frames.
+const BAND_BYTES: usize = 1 << 20;
 
 pub trait Panel: Send + 'static {
     fn pixels(&mut self) -> &mut [u8];
@@ -81,31 +85,47 @@ fn flush(
     surface: Surface,
     mut panel: impl Panel,
 ) {
-    let (mut pixels, mut damage) = (vec![0; surface.compact().length()], Vec::new());
+    let stride = surface.compact().stride;
+    let band_height = (BAND_BYTES / stride).min(surface.size.height as usize);
+    let (mut pixels, mut damage) = (vec![0; band_height * stride], Vec::new());
     for () in woken {
         damage.clear();
         let mut frame = lock(pending);
         mem::swap(&mut damage, &mut frame.damage);
-        copy(surface.compact(), &damage, &frame.pixels, &mut pixels);
-        // The loop takes this lock too, so it is held only for a copy between ordinary buffers.
-        drop(frame);
-        if !damage.is_empty() {
-            copy(surface, &damage, &pixels, panel.pixels());
-            panel.send();
+        if damage.is_empty() {
+            continue;
         }
+        let (mut held, mut rest) = (Some(frame), Rect::of(surface.size));
+        while !rest.is_empty() {
+            let band = rest.cut_top(rest.height.min(band_height as i32));
+            let frame = held.take().unwrap_or_else(|| lock(pending));
+            let drawn = &frame.pixels[band.y as usize * stride..];
+            for (_, row) in damaged_rows(surface, &damage, band) {
+                pixels[row.clone()].copy_from_slice(&drawn[row]);
+            }
+            // The loop takes this lock too, so it is held only for a copy between ordinary buffers.
+            drop(frame);
+            for (at, row) in damaged_rows(surface, &damage, band) {
+                surface.write_row(panel.pixels(), at, &pixels[row]);
+            }
+        }
+        panel.send();
     }
 }
 
-/// `from` is compact, and `to` is laid out as `surface` is.
-fn copy(surface: Surface, damage: &[Rect], from: &[u8], to: &mut [u8]) {
-    let on_panel = damage.iter().map(|rect| rect.intersection(Rect::of(surface.size)));
-    for rect in on_panel.filter(|rect| !rect.is_empty()) {
-        for y in rect.y..rect.bottom() {
-            let start = (y * surface.size.width + rect.x) as usize * surface.format.bytes;
-            let row = &from[start..][..rect.width as usize * surface.format.bytes];
-            surface.write_row(to, Point::new(rect.x, y), row);
-        }
-    }
+/// Where each begins on the panel, and its bytes in a compact copy of `band`.
+fn damaged_rows(
+    surface: Surface,
+    damage: &[Rect],
+    band: Rect,
+) -> impl Iterator<Item = (Point, Range<usize>)> {
+    let parts = damage.iter().map(move |rect| rect.intersection(band));
+    parts.filter(|part| !part.is_empty()).flat_map(move |part| {
+        (part.y..part.bottom()).map(move |y| {
+            let offset = |x| ((y - band.y) * band.width + x) as usize * surface.format.bytes;
+            (Point::new(part.x, y), offset(part.x)..offset(part.right()))
+        })
+    })
 }
 
 #[cfg(test)]
@@ -136,6 +156,23 @@ mod tests {
             FlushThread::start(surface, SlowPanel(vec![0; surface.length()], sender)).unwrap(),
             transfers,
         )
+    }
+
+    #[test]
+    fn damage_that_lies_across_bands_arrives_whole_and_alone() {
+        let surface = Surface::packed(Size::new(1000, 700), PixelFormat::XRGB8888);
+        let (sender, transfers) = sync_channel(0);
+        let panel = SlowPanel(vec![0; surface.length()], sender);
+        let (flusher, damage) =
+            (FlushThread::start(surface, panel).unwrap(), [Rect::new(3, 9, 5, 680)]);
+        flusher.draw(|pixels| {
+            pixels.chunks_mut(surface.stride).zip(0..).for_each(|(row, y)| row.fill(shade(y)));
+            &damage
+        });
+        for (row, y) in transfers.recv().unwrap().chunks(surface.stride).zip(0..) {
+            let inside = if (9..689).contains(&y) { shade(y) } else { 0 };
+            assert_eq!([row[11], row[12], row[31], row[32]], [0, inside, inside, 0], "{y}");
+        }
     }
 
     fn shade(pixel: i32) -> u8 {

@@ -160,7 +160,9 @@ impl Drop for Screen {
 /// what they have in common. Touches cover the whole of the built-in one.
 fn size_of_shared_panel(outputs: &[Output]) -> Option<Size> {
     let [panel, _, ..] = outputs else { return None };
-    panel.is_built_in().then(|| Card::open(&panel.card).ok()?.size_on(&panel.name))?
+    let size = || Card::open(&panel.card).ok()?.size_on(&panel.name);
+    // A card that no console is on sets its modes only when it is first closed.
+    panel.is_built_in().then(|| size().or_else(size))?
 }
 
 fn gain_from_drm(viewport: Viewport, outputs: &[Output]) -> Option<String> {

@@ -109,7 +109,9 @@ class Cabinet:
 
             def watch() -> bool:
                 is_card = device == "scanout"
-                frames.append(self.machine.scanout() if is_card else self.machine.screenshot(device))
+                frames.append(
+                    self.machine.scanout() if is_card else self.machine.screenshot(device)
+                )
                 return taken.exists()
 
             until(watch)

@@ -27,7 +27,7 @@ systemd-udev-trigger systemd-update-utmp"""
 # They are no screens until `load_driver`.
 CARDS = {
     "bochs": "bochs-display,xres=800,yres=480,addr=10",
-    "4k": "bochs-display,xres=3840,yres=2160,vgamem=128M,addr=11",
+    "4k": "bochs-display,xres=3840,yres=2160,xmax=3840,ymax=2160,vgamem=128M,addr=11",
     "virtio-gpu": "virtio-gpu-pci,max_outputs=2,xres=800,yres=600,edid=off",
 }
 
@@ -73,7 +73,8 @@ class Machine:
     def power_on(self) -> None:
         """Boots from the disk as it was left, with a keyboard and a touchscreen plugged in."""
         cards = [word for card in CARDS.values() for word in ("-device", card)]
-        self._boot("video=vfb:800x480M-16", cards)
+        # The second output of virtio-gpu stands for Touch Display 2.
+        self._boot("video=vfb:800x480M-16 video=Virtual-2:720x1280e", cards)
         self.run("systemctl is-system-running --wait")
         self.restore_devices()
 

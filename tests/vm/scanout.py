@@ -47,7 +47,7 @@ def mapped(buffer: int) -> tuple[mmap.mmap, dict[str, int]]:
 
 
 def watch(crtc: int, wanted: int) -> dict[str, int]:
-    """A buffer that is the newest at one moment is on show, or about to be, until the next blank."""
+    """The newest buffer at any moment is on show, or about to be, until the next blank."""
     memories: dict[int, mmap.mmap] = {}
     flips = checks = writes = last = 0
     while flips < wanted or checks < wanted:

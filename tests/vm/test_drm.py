@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from cabinet import Listener, until
 from test_service import KDGETMODE, TEXT, console
+from test_thrift import memory_after_every_game
 
 STILL = {"display.fps": 1, "display.standby": True}
 DRM = STILL | {"display.driver": "drm"}
@@ -24,12 +25,12 @@ def plug_card(cabinet, machine):
     loaded = []
     yield plug
     machine.sh("systemctl stop cabinet; sync")
-    if "vkms" in loaded:
-        # Unloading it can hang this kernel.
+    if loaded != ["bochs"]:
+        # Unloading the others can hang this kernel.
         machine.cut_power()
         machine.power_on()
     else:
-        machine.sh(f"rmmod {' '.join(loaded)}")
+        machine.sh("rmmod bochs")
 
 
 def framebuffer(machine):
@@ -122,6 +123,15 @@ def test_a_4k_screen_is_drawn_at_1080p_by_either_driver(cabinet, machine, plug_c
     cabinet.wait_for_device("3840x2160 at 32 bits, drawn at 1920x1080 and doubled")
     doubled = picture.repeat(2, axis=0).repeat(2, axis=1)
     until(lambda: np.array_equal(machine.screenshot(framebuffer(machine)), doubled))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("settings", [STILL, DRM], ids=["fbdev", "drm"])
+def test_a_4k_screen_takes_at_most_80_mib(cabinet, machine, plug_card, settings):
+    cabinet.write_config(settings | plug_card("bochs", "4k"))
+    cabinet.restart()
+    cabinet.wait_for(lambda state: state["size"] == "1920x1080")
+    assert memory_after_every_game(cabinet, machine)["VmHWM"] <= 80
 
 
 @pytest.mark.slow

@@ -3,14 +3,23 @@ under the names of a Pi's and with controls like theirs."""
 
 import pytest
 from cabinet import until
+from test_upkeep import python
 
 pytestmark = pytest.mark.slow
 
 # From -102.39 dB to +4 dB in hundredths, as the jack's driver has it.
 LEVEL = """iface MIXER name 'PCM Playback Volume' value {} comment {{ access 'read write user'
 type INTEGER count 1 range '-10239 - 400' tlv '0000000100000008ffffd80100010001' }}"""
-ELD = """iface PCM name ELD value '1000060000{}00000' comment {{ access 'read write user'
-type BYTES count 8 }}"""
+# alsactl cannot add a control of bytes. The requests are ELEM_ADD, and ELEM_WRITE.
+ELD = """
+import contextlib, fcntl, os, struct
+card = os.open("/dev/snd/controlC" + os.readlink("/proc/asound/vc4hdmi")[4:], os.O_RDWR)
+name = struct.pack("4xI8x48s", 3, b"ELD")
+with contextlib.suppress(OSError):
+    fcntl.ioctl(card, 0xC1105517, bytearray(name + struct.pack("3I196x", 4, 3, 8)))
+eld = bytes.fromhex("1000060000{}00000")
+fcntl.ioctl(card, 0xC4C85513, bytearray(name + struct.pack("8x1152s", eld)))
+"""
 
 
 def set_control(machine, card, control):
@@ -36,10 +45,10 @@ def sound_after_a_start(cabinet):
 def test_auto_passes_over_a_screen_without_speakers_and_turns_up_the_jack(
     cabinet, machine, pi_cards
 ):
-    set_control(machine, "vc4hdmi", ELD.format(1))
+    python(machine, ELD.format(1))
     assert "vc4hdmi" in sound_after_a_start(cabinet)["device"]
 
-    set_control(machine, "vc4hdmi", ELD.format(0))
+    python(machine, ELD.format(0))
     set_control(machine, "Headphones", LEVEL.format(-2000))
     sound = sound_after_a_start(cabinet)
     assert ("Headphones" in sound["device"], sound["mixer"]) == (True, None)

@@ -32,8 +32,7 @@ def wait_until_all_is_painted(machine, process):
     until(lambda: machine.sh(f"grep ^State: {prefetcher}"), lambda state: "sleeping" in state)
 
 
-def test_resident_memory_stays_within_its_bound_with_every_game_visited(cabinet, machine, screen):
-    cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
+def memory_after_every_game(cabinet, machine):
     process = cabinet.state()["pid"]
     for game in ("snake", "labyrinth", "moles"):
         cabinet.open_game(game, "keys")
@@ -45,7 +44,13 @@ def test_resident_memory_stays_within_its_bound_with_every_game_visited(cabinet,
     names = ("VmRSS", "VmHWM", "RssAnon", "RssFile")
     mib = {name: round(account(machine, process, name) / 1024, 1) for name in names}
     print(mib)
-    assert mib["VmRSS"] <= MOST_MIB[screen], "tests/vm/list-hot-functions may mend it"
+    return mib
+
+
+def test_resident_memory_stays_within_its_bound_with_every_game_visited(cabinet, machine, screen):
+    cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
+    peak = memory_after_every_game(cabinet, machine)["VmHWM"]
+    assert peak <= MOST_MIB[screen], "tests/vm/list-hot-functions may mend it"
 
 
 def test_a_still_picture_is_not_drawn_again_and_an_input_is_drawn_at_once(cabinet, machine):

@@ -43,7 +43,10 @@ def test_at_the_console_nothing_starts_until_the_owner_has_been_told_and_offered
         f"sh -c 'sudo dpkg -i {deb}; sudo cabinet setup'"
     )
     until(lambda: machine.read("/dev/vcs1"), lambda screen: "Which are wired" in screen)
-    assert (unit(machine, "ActiveState"), unit(machine, "UnitFileState")) == ("inactive", "disabled")
+    assert (unit(machine, "ActiveState"), unit(machine, "UnitFileState")) == (
+        "inactive",
+        "disabled",
+    )
     answer("Which are wired", "")
     answer("How many coins", "2")
     answer("How loud", "x")
@@ -51,7 +54,11 @@ def test_at_the_console_nothing_starts_until_the_owner_has_been_told_and_offered
     answer("SSH is off. Turn it on?", "y")
     answer("Press Enter to start", "")
     config = cabinet.wait_for(lambda state: state["screen"].startswith("attract"))["config"]
-    chosen = config["gpio"]["driver"], config["credits"]["coins_per_game"], config["sound"]["volume"]
+    chosen = (
+        config["gpio"]["driver"],
+        config["credits"]["coins_per_game"],
+        config["sound"]["volume"],
+    )
     assert chosen == ("off", 2, 0)
     assert is_active(machine, "ssh") and unit(machine, "UnitFileState") == "enabled"
     assert "cabinet" in machine.sh("id -nG pi").split()

@@ -25,7 +25,9 @@ class Trixie(Pi):
 
     def copy_to_card(self, file: Path, name: str) -> None:
         """Onto the boot partition, as a laptop would, while the Pi is off."""
-        subprocess.run(["mcopy", "-oi", f"{self._card}{BOOT_PARTITION}", file, f"::{name}"], check=True)
+        subprocess.run(
+            ["mcopy", "-oi", f"{self._card}{BOOT_PARTITION}", file, f"::{name}"], check=True
+        )
 
     def power_on(self) -> None:
         self._resources.close()

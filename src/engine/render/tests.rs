@@ -159,7 +159,7 @@ proptest! {
         let surface = surface(PixelFormat::RGB565, Rotation::Quarter);
         let (mut renderer, mut stale) = (Renderer::new(surface), Vec::new());
         let mut buffers = [0; 2].map(|_| vec![0; surface.length()]);
-        for scene in frames.iter().map(|shapes| scene_of(shapes)) {
+        for scene in frames.iter().map(scene_of) {
             scene.arts().for_each(|art| renderer.cache.paint(art, None));
             renderer.update(&scene);
             let changed = renderer.compose(&mut buffers[1], &stale).to_vec();

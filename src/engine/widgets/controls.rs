@@ -67,7 +67,7 @@ fn paint_stick(canvas: &mut Canvas, [x, y, ..]: [u32; 4]) {
     canvas.oval(base.inset(4.0), Colour::VIOLET.darker(30));
     canvas.oval(base.inset(4.0).shortened(7.0), Colour::VIOLET.lighter(20));
     canvas.oval(Frame::new(36.0, 57.0, 28.0, 16.0), Colour::INK);
-    let (x, y) = (50.0 + 27.0 * (x as f32 - 1.0), 34.0 + [-14.0, 0.0, 36.0][y as usize]);
+    let (x, y) = (50.0 + 27.0 * (x as f32 - 1.0), 34.0 + [-14.0, 0.0, 45.0][y as usize]);
     let mut shaft = PathBuilder::new();
     shaft.move_to(50.0, 64.0);
     shaft.line_to(x, y);

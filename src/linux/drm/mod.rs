@@ -74,7 +74,10 @@ impl Screen {
                 .all(|&side| Size::SCREEN_SIDES.contains(&side.into()))
         };
         let usable: Vec<_> = connector.modes().iter().filter(is_drawable).copied().collect();
-        let offers: Vec<_> = usable.iter().map(offer).collect();
+        // A mode from `video=` on the kernel's command line comes before the screen's own.
+        let is_named = usable.iter().any(|it| it.mode_type().contains(ModeTypeFlags::USERDEF));
+        let preferred = if is_named { ModeTypeFlags::USERDEF } else { ModeTypeFlags::PREFERRED };
+        let offers: Vec<_> = usable.iter().map(|mode| offer(mode, preferred)).collect();
         let chosen = modes::choose(&offers, display.mode);
         let chosen = chosen.ok_or(io::Error::other("the screen offers no mode"))?;
         let (mode, size) = (usable[chosen], offers[chosen].size);
@@ -217,12 +220,12 @@ impl Screen {
     }
 }
 
-fn offer(mode: &Mode) -> Offer {
+fn offer(mode: &Mode, preferred: ModeTypeFlags) -> Offer {
     let (width, height) = mode.size();
     Offer {
         size: Size::new(width.into(), height.into()),
         hertz: mode.vrefresh(),
-        is_preferred: mode.mode_type().contains(ModeTypeFlags::PREFERRED),
+        is_preferred: mode.mode_type().contains(preferred),
         is_interlaced: mode.flags().contains(ModeFlags::INTERLACE),
     }
 }

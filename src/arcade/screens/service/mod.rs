@@ -37,8 +37,8 @@ const ITEMS: [(&str, char, &str); 11] = [
     ("reset", '✕', "service.reset"),
     ("shutdown", '↓', "service.shutdown"),
     ("collect", '¤', "service.collect"),
-    ("map", '◀', "service.map"),
-    ("console", '▶', "service.console"),
+    ("map", '🕹', "service.map"),
+    ("console", '⎚', "service.console"),
 ];
 /// The last press for a question must not also leave the screen that follows.
 const AFTER_LAST_ANSWER: Millis = 1000;
