@@ -61,7 +61,7 @@ impl Drop for Prefetcher {
 
 /// Abandons a job as soon as another is queued.
 fn paint(queue: &Receiver<Option<Job>>, cache: &Cache, slowdown: u32) {
-    priority::lower_thread_priority();
+    priority::set_lowest_thread_priority();
     while let Ok(Some(job)) = queue.recv() {
         let mut preparation = cache.prepare();
         job.arcade

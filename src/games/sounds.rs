@@ -61,19 +61,32 @@ mod tests {
         10.0 * (loudest / (2 * stretch) as f32).log10()
     }
 
-    /// Reading a track is what checks that its bars add up and that it stays in key.
+    fn is_music(name: &str) -> bool {
+        music_files().any(|file| file.contains(&format!("\ntrack {name}\n")))
+    }
+
+    /// Starting a track is what checks that its bars add up and that it stays in key.
     #[test]
-    fn every_track_has_its_proper_length_and_loudness_and_clean_ends() {
-        for name in track_names() {
+    fn every_effect_and_one_tune_have_their_proper_length_and_loudness_and_clean_ends() {
+        assert!(track_names().all(|name| built_in(name).is_some()));
+        assert_well_made(track_names().filter(|name| !is_music(name)).chain(music_names().take(1)));
+    }
+
+    #[test]
+    #[ignore = "takes a minute unoptimised; `.ci/run all long` runs it"]
+    fn so_does_all_music() {
+        assert_well_made(track_names().filter(|name| is_music(name)));
+    }
+
+    fn assert_well_made(names: impl Iterator<Item = &'static str>) {
+        for name in names {
             let samples: Vec<Stereo> = built_in(name).unwrap().flatten().collect();
             let seconds = samples.len() as f32 / RATE as f32;
             let (lengths, loudnesses, stretch) = match name {
                 _ if music_names().any(|music| music == name) => {
                     (30.0..60.0, -24.0..-18.0, samples.len())
                 }
-                _ if music_files().any(|file| file.contains(&format!("\ntrack {name}\n"))) => {
-                    (5.0..60.0, -24.0..-17.0, samples.len())
-                }
+                _ if is_music(name) => (5.0..60.0, -24.0..-17.0, samples.len()),
                 _ if FREQUENT.contains(&name) => (0.04..0.1, -31.0..-22.0, 4800),
                 _ => (0.05..3.0, -24.0..-10.0, 4800),
             };

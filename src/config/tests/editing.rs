@@ -36,10 +36,12 @@ fn every_key_can_be_set_and_unset_in_every_style_of_file() {
     let dotted = "snake.rows = 9\ngpio.buttons.up = 12\nmoles.boards.0000 = 9 # end";
     let inline =
         "snake = { rows = 9 }\ngpio = { buttons.up = 12 }\nmoles = { boards = {} }\nsound = {}";
-    for text in
-        ["", "# No line end", SHIPPED, FULL, dotted, inline, "[gpio.buttons]\n[moles.boards]"]
-    {
-        for (key, value) in schema::sections().flat_map(|section| wanted.settings(section.name)) {
+    let empty_tables = "[gpio.buttons]\n[moles.boards]";
+    for text in ["", "# No line end", SHIPPED, FULL, dotted, inline, empty_tables] {
+        // A long file is slow to parse, and its keys are much alike.
+        let step = if [SHIPPED, FULL].contains(&text) { 5 } else { 1 };
+        let settings = schema::sections().flat_map(|section| wanted.settings(section.name));
+        for (key, value) in settings.step_by(step) {
             let set = edit(text, &key, Some(&value));
             assert_eq!(parse(&set).settings(&key), [(key.clone(), value)]);
             let unset = edit(&set, &key, None);

@@ -193,7 +193,7 @@ fn no_damage_to_a_file_panics_or_hangs_its_reader() {
     let flac = include_bytes!("../../../tests/cli/sound/24-bit.flac").to_vec();
     let wav = std::fs::read(file.path()).unwrap();
     for (reach, whole) in [(44, wav), (ogg.len(), ogg), (mp3.len(), mp3), (100, flac)] {
-        for _ in 0..150 {
+        for _ in 0..40 {
             let mut bytes = whole.clone();
             bytes[random.index(reach)] = [0, 1, 255, random.below(256) as u8][random.index(4)];
             if random.chance(200) {

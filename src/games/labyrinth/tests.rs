@@ -37,30 +37,29 @@ fn assert_good(maze: &Maze) {
     assert!(!maze.is_obvious());
 }
 
-fn thousand_mazes_at_each_size_of(difficulty: &str) {
-    let toml = format!("difficulty = '{difficulty}'");
-    let screens = [Size::DEFAULT_SCREEN, Size::new(720, 1280)];
-    let sizes: BTreeSet<_> =
-        screens.into_iter().flat_map(|screen| settings_on(screen, &toml).mazes).collect();
+fn assert_good_at_each_size(count: usize) {
+    let mut sizes = BTreeSet::new();
+    for difficulty in ["easy", "normal", "hard"] {
+        for screen in [Size::DEFAULT_SCREEN, Size::new(720, 1280)] {
+            sizes.extend(settings_on(screen, &format!("difficulty = '{difficulty}'")).mazes);
+        }
+    }
     let mut random = Random::new(0);
     for [columns, rows] in sizes {
-        (0..1000).for_each(|_| assert_good(&Maze::generate(Size::new(columns, rows), &mut random)));
+        (0..count)
+            .for_each(|_| assert_good(&Maze::generate(Size::new(columns, rows), &mut random)));
     }
 }
 
 #[test]
-fn a_thousand_easy_mazes_of_each_size_are_solvable_and_not_obvious() {
-    thousand_mazes_at_each_size_of("easy");
+fn a_hundred_mazes_of_each_size_are_solvable_and_not_obvious() {
+    assert_good_at_each_size(100);
 }
 
 #[test]
-fn a_thousand_normal_mazes_of_each_size_are_solvable_and_not_obvious() {
-    thousand_mazes_at_each_size_of("normal");
-}
-
-#[test]
-fn a_thousand_hard_mazes_of_each_size_are_solvable_and_not_obvious() {
-    thousand_mazes_at_each_size_of("hard");
+#[ignore = "takes half a minute unoptimised; `.ci/run all long` runs it"]
+fn so_are_a_thousand() {
+    assert_good_at_each_size(1000);
 }
 
 #[test]

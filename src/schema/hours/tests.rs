@@ -8,7 +8,8 @@ fn on(entries: &str, day: i8) -> String {
         (0..1440).contains(&at)
             && includes(&entries, date(2026, 12, day).at((at / 60) as i8, (at % 60) as i8, 0, 0))
     };
-    let edges = (0..=1440).filter(|&at| is_open(at) != is_open(at - 1));
+    let minutes: Vec<_> = (-1..=1440).map(is_open).collect();
+    let edges = (0..=1440).filter(|&at| minutes[at] != minutes[at + 1]);
     let edges: Vec<_> = edges.map(|at| format!("{:02}:{:02}", at / 60, at % 60)).collect();
     edges.chunks(2).map(|span| span.join("-")).collect::<Vec<_>>().join(" ")
 }
