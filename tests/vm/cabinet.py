@@ -18,6 +18,8 @@ SWITCH_PINS = [5, 6, 16, 26]
 STEPS = {"up": (0, -1), "right": (1, 0), "down": (0, 1), "left": (-1, 0)}
 PATIENCE = 120
 QUIT_GUARD_MS = 500
+# A press that comes sooner after the last buys nothing.
+DOUBLE_TAP_MS = 450
 
 # Emulation is slow and uneven, so nothing times out or hurries unless a test asks it to.
 UNHURRIED: dict[str, object] = {
@@ -77,6 +79,11 @@ class Cabinet:
 
     def wait_for(self, holds: Callable[[State], object]) -> State:
         return until(self.state, lambda state: state and holds(state))
+
+    def wait_ms(self, time: int) -> None:
+        """By the cabinet's own clock."""
+        ends = self.state()["time_ms"] + time
+        self.wait_for(lambda state: state["time_ms"] > ends)
 
     def wait_for_screen(self, name: str) -> State:
         return self.wait_for(lambda state: state["screen"] == name)
@@ -180,6 +187,8 @@ class Cabinet:
             assert state["screen"].startswith(game)
             if state["screen"] == f"{game}.play":
                 return state
+            if state["price"]:
+                self.wait_ms(DOUBLE_TAP_MS)
             self.move_on(by)
 
     def whack(self, strike: Callable[[int, State], None]) -> None:

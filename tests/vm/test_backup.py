@@ -73,6 +73,7 @@ def test_the_service_takes_up_a_restore_by_sudo_and_a_member_of_its_group_undoes
     assert identity(cabinet) == ("SECOND", "SECOND", 3)
 
 
+@pytest.mark.slow
 def test_check_names_a_refused_config_and_a_device_at_fault(cabinet, machine):
     cabinet.configure({"sound.volume": 0})
     assert machine.run("cabinet status --check 2>&1") == (0, "")

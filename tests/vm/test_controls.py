@@ -144,6 +144,7 @@ def test_a_bouncing_switch_moves_once_and_a_held_button_blocks_no_other(cabinet,
     assert listener.take(3) == [pressed("down"), *pushed("left")]
 
 
+@pytest.mark.slow
 def test_pins_and_keys_follow_a_reload(cabinet, machine, listener):
     machine.drive(PINS["up"], (0, 0))
     listener.take(1)
@@ -161,6 +162,7 @@ def test_pins_and_keys_follow_a_reload(cabinet, machine, listener):
     cabinet.wait_for_device("the rppal driver needs a Raspberry Pi")
 
 
+@pytest.mark.slow
 def test_the_header_is_found_by_its_label_when_it_returns_under_another_number(
     cabinet, machine, listener, afterwards
 ):
@@ -176,6 +178,7 @@ def test_the_header_is_found_by_its_label_when_it_returns_under_another_number(
     assert listener.take(2) == pushed("right")
 
 
+@pytest.mark.slow
 def test_inputs_hears_the_devices_itself_when_no_cabinet_runs(cabinet, machine):
     machine.sh("systemctl stop cabinet")
     with Listener(machine) as listener:

@@ -32,6 +32,7 @@ def test_on_a_full_or_read_only_disk_play_goes_on_and_saving_resumes(cabinet, ma
     assert "Not yet spent: 6." in machine.sh("cabinet audits")
 
 
+@pytest.mark.slow
 def test_files_that_may_not_be_read_are_left_as_they_are(cabinet, machine):
     cabinet.configure({"credits.coins_per_game": 1})
     for _ in range(2):

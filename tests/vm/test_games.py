@@ -105,6 +105,7 @@ def test_with_only_a_stick_on_the_header_moles_are_won_and_holding_back_leaves(c
     assert "sign" in [target["name"] for target in cabinet.state()["targets"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("switches", "holes"), [("1001", 9), ("0110", 6), ("0100", 4)])
 def test_the_switches_choose_the_board_when_a_game_starts(cabinet, switches, holes):
     cabinet.set_switches(switches)
@@ -143,6 +144,7 @@ def test_sound_recorded_from_the_loopback_card_holds_the_cue(cabinet, machine, a
     assert share_heard("mole-hit") == 0
 
 
+@pytest.mark.slow
 def test_play_goes_on_without_the_sound_card_and_it_may_return_as_another(cabinet, afterwards):
     def sound_after_a_press():
         cabinet.press("right")

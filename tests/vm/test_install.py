@@ -106,6 +106,7 @@ def next_version(package, folder):
     return folder / "next.deb"
 
 
+@pytest.mark.slow
 def test_an_upgrade_and_a_removal_keep_everything_and_a_purge_nothing(
     cabinet, machine, package, afterwards, tmp_path
 ):

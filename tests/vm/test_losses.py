@@ -25,6 +25,7 @@ def test_a_restart_in_a_paid_game_keeps_the_score_and_gives_the_credit_back(cabi
     assert "Games cut short: 1." in machine.sh("cabinet audits")
 
 
+@pytest.mark.slow
 def test_on_a_full_disk_commands_and_the_stop_say_what_is_unsaved(cabinet, machine, afterwards):
     afterwards(f"systemctl stop cabinet; systemctl reset-failed cabinet; umount {DATA}")
     machine.sh(f"systemctl stop cabinet; mount -t tmpfs -o size=256k none {DATA}")
@@ -44,6 +45,7 @@ def test_on_a_full_disk_commands_and_the_stop_say_what_is_unsaved(cabinet, machi
     until(lambda: machine.sh("journalctl -u cabinet -n 20 -o cat"), lambda log: lost in log)
 
 
+@pytest.mark.slow
 def test_a_backup_that_root_copies_in_is_set_aside(cabinet, machine, afterwards):
     afterwards("rm -r /tmp/backup")
     cabinet.configure(PAID)
@@ -73,6 +75,7 @@ def test_a_config_tried_on_the_services_data_never_becomes_its_last_good(cabinet
     assert cabinet.state()["config"]["credits"]["coins_per_game"] == 1
 
 
+@pytest.mark.slow
 def test_a_reload_that_turns_the_screen_checks_the_board_against_the_turned_one(cabinet, machine):
     cabinet.configure({"display.rotation": 90, "snake.columns": 41, "snake.rows": 90})
     assert cabinet.state()["size"] == "480x800"

@@ -1,5 +1,6 @@
 """Matches for two, played to their ends through real devices."""
 
+import pytest
 from cabinet import STEPS, until
 from players import TwoEncoders
 from test_games import way_out
@@ -27,6 +28,7 @@ def test_a_snake_duel_between_two_identical_encoders(cabinet):
     assert state["match"] == {"wins": [1, 0], "winner": 1}
 
 
+@pytest.mark.slow
 def test_a_race_between_the_header_and_the_touchscreen(cabinet):
     def side(state, player):
         return state["labyrinth"] | (state["labyrinth"]["rival"] if player == 2 else {})

@@ -62,6 +62,7 @@ def node_of(cabinet, name):
     return re.search(f'{name}" at (/dev/input/\\w+)', str(cabinet.state()["devices"]))[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "service", ["restart", pytest.param("stop", marks=pytest.mark.slow)], ids=["running", "stopped"]
 )

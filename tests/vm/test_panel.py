@@ -46,6 +46,7 @@ def plug(machine, afterwards):
     return plug
 
 
+@pytest.mark.slow
 def test_a_panel_that_replaces_another_is_drawn_by_its_own_layout(cabinet, plug):
     layouts = LAYOUTS if os.environ.get("CABINET_EVERY_LAYOUT") else LAYOUTS[:2]
     for index, layout in enumerate(layouts):
@@ -92,6 +93,7 @@ def test_a_flush_that_never_ends_holds_up_neither_input_nor_the_game(cabinet, ma
     cabinet.wait_until_shown("/dev/fb1")
 
 
+@pytest.mark.slow
 def test_the_backlight_is_off_in_sleep_and_a_start_lights_a_dark_panel(cabinet, machine, plug):
     def brightness():
         return int(machine.read(BRIGHTNESS))

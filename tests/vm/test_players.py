@@ -25,6 +25,7 @@ def assert_heard(listener, controls, players=(1, 2), names=("left", "start")):
             assert listener.take(2) == pushed(player, name)
 
 
+@pytest.mark.slow
 def test_identical_encoders_keep_their_players_over_a_replug_and_a_restart(cabinet, machine):
     encoders = TwoEncoders(cabinet)
     with Listener(machine) as listener:
@@ -80,6 +81,7 @@ def test_an_ipac_is_two_players_and_a_keyboard_still_types(cabinet, machine, lis
     assert listener.take(2)[0] == {"key": "r", "pressed": True}
 
 
+@pytest.mark.slow
 def test_the_second_players_pins_and_keys_follow_a_reload(cabinet, machine, listener):
     assert_heard(listener, TwoOnTheHeader(cabinet), names=PINS)
     machine.drive(SECOND_PINS["up"], (0, 0))

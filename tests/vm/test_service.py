@@ -107,6 +107,7 @@ def test_the_watchdog_hears_a_sleeping_cabinet_and_one_with_no_screen(cabinet, m
     assert cabinet.state()["pid"] == process
 
 
+@pytest.mark.slow
 def test_the_watchdog_restarts_a_frozen_loop(cabinet, machine):
     frozen = unit(machine, "MainPID")
     machine.sh(f"python3 -c '{FREEZE}' {frozen} >/dev/null 2>&1 &")
@@ -130,6 +131,7 @@ def test_the_console_is_held_in_graphics_mode_and_given_back_however_it_ends(cab
         assert console(machine, KDGKBMODE) != KEYBOARD_OFF
 
 
+@pytest.mark.slow
 @pytest.mark.skipif("CABINET_PATIENT" not in os.environ, reason="waits two minutes")
 def test_the_consoles_blanking_time_passes_and_the_screen_stays_lit(cabinet, machine, afterwards):
     afterwards(r"printf '\e[9;0]\e[13]' >/dev/tty1")

@@ -59,6 +59,7 @@ def test_auto_passes_over_a_screen_without_speakers_and_turns_up_the_jack(
     assert "alsamixer -c Headphones" in machine.run("cabinet doctor")[1]
 
 
+@pytest.mark.slow
 def test_underruns_are_counted_and_lengthen_the_buffer(cabinet, machine):
     def sound_after_a_stall():
         machine.sh(f"kill -STOP {process}; sleep 0.5; kill -CONT {process}; sleep 0.5")

@@ -53,6 +53,7 @@ def test_resident_memory_stays_within_its_bound_with_every_game_visited(cabinet,
     assert peak <= MOST_MIB[screen], "tests/vm/list-hot-functions may mend it"
 
 
+@pytest.mark.slow
 def test_a_still_picture_is_not_drawn_again_and_an_input_is_drawn_at_once(cabinet, machine):
     cabinet.configure({"display.fps": 60})
     machine.sh("cabinet service")

@@ -68,6 +68,7 @@ def test_a_coin_buys_a_game_and_a_power_cut_in_it_gives_the_credit_back(cabinet,
     assert "Coins taken: 2. Not yet spent: 2." in machine.sh("cabinet audits")
 
 
+@pytest.mark.slow
 def test_lamps_follow_the_game_and_one_that_is_taken_fails_alone(cabinet, machine, afterwards):
     holder = machine.sh("gpioset -m signal gpiochip0 7=0 >/dev/null 2>&1 & echo $!").strip()
     afterwards(f"kill {holder}")
@@ -90,6 +91,7 @@ def test_lamps_follow_the_game_and_one_that_is_taken_fails_alone(cabinet, machin
     assert not any(is_lit(machine, line) for line in HOLE_LAMPS)
 
 
+@pytest.mark.slow
 def test_a_crooked_resistive_panel_starts_on_the_crosses_and_ends_true(cabinet, machine):
     def tap(x, y):
         """Its axes are swapped, one is mirrored, and neither reaches the ends of its range."""
