@@ -17,7 +17,9 @@ HERE = Path(__file__).parent
 RPPAL = {"gpio.driver": "rppal", "gpio.holes": HOLE_PINS, "moles.quit_buttons": ["back"]}
 
 pytestmark = pytest.mark.pi
-by_each_device = pytest.mark.parametrize("by", ["keyboard", "tablet", "pins"])
+by_each_device = pytest.mark.parametrize(
+    "by", [pytest.param("keyboard", marks=pytest.mark.slow), "tablet", "pins"]
+)
 
 
 @pytest.fixture(scope="module")
