@@ -36,9 +36,9 @@ impl Matcher {
 
     fn search(&mut self, old: &[Item], item: &Item) -> Option<usize> {
         let mask = (2 * old.len()).next_power_of_two() - 1;
-        // Items seldom share their bounds, so those alone make a good and cheap key.
+        // Items seldom share a corner, so that alone makes a good and cheap key.
         let probes = |item: &Item| {
-            let first = FxBuildHasher.hash_one(item.bounds) as usize & mask;
+            let first = FxBuildHasher.hash_one(item.bounds.corner()) as usize & mask;
             (first..).map(move |slot| slot & mask)
         };
         if self.slots.is_empty() {
