@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -152,3 +153,34 @@ def test_the_installer_builds_on_the_pc_and_upgrades_the_release_with_its_data_w
     assert "The cabinet is running" in report
     assert "underruns" in player.state()["sound"]
     assert records() == before
+
+
+@pytest.mark.skipif("CABINET_PATIENT" not in os.environ, reason="compiles under emulation")
+def test_the_installer_builds_on_the_pi_at_its_own_keyboard(pi):
+    def answer(question, line):
+        deadline = time.monotonic() + 1800
+        while question not in (screen := pi.sh("fold -w 100 /dev/vcs1 | tr -s ' '")):
+            assert "error" not in screen and time.monotonic() < deadline, screen
+            time.sleep(5)
+        print(screen)
+        for key in [*line, "\n"]:
+            pi.key({"/": "slash", "\n": "ret"}.get(key, key))
+            time.sleep(0.2)
+
+    pi.build_on_card()
+    pi.power_on()
+    pi.ground_on_expander()
+    # The board has no clock of its own, and cargo goes by the files' times.
+    pi.sh(f"date -s @{time.time():.0f}; touch /home/pi/cabinet/src/main.rs; passwd -d pi")
+    answer("login:", "pi")
+    answer("pi@arcade", "cabinet/deploy/install")
+    answer("Which are wired", "none")
+    assert pi.sh("systemctl is-active cabinet") == "inactive"
+    answer("How many coins", "2")
+    answer("How loud", "0")
+    answer("SSH is off. Turn it on?", "y")
+    answer("Press Enter to start", "")
+    state = Stranger(pi).wait_for(lambda state: state["screen"].startswith("attract."))
+    assert state["config"]["credits"]["coins_per_game"] == 2
+    assert pi.sh("systemctl is-active ssh cabinet").split() == ["active", "active"]
+    assert "cabinet-swap" not in pi.sh("cat /proc/swaps; ls /var/tmp")

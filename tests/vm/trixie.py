@@ -29,6 +29,10 @@ class Trixie(Pi):
             ["mcopy", "-oi", f"{self._card}{BOOT_PARTITION}", file, f"::{name}"], check=True
         )
 
+    def build_on_card(self) -> None:
+        """While the Pi is off. It leaves a compiled checkout in /home/pi/cabinet."""
+        subprocess.run([Path(__file__).parent / "build-on-card", self._card], check=True)
+
     def power_on(self) -> None:
         self._resources.close()
         (self._folder / "qtest").unlink(missing_ok=True)
