@@ -28,8 +28,10 @@ def account(machine, process, name):
 
 
 def wait_until_all_is_painted(machine, process):
-    prefetcher = f"$(grep -lx prefetcher /proc/{process}/task/*/comm | sed s/comm/status/)"
-    until(lambda: machine.sh(f"grep ^State: {prefetcher}"), lambda state: "sleeping" in state)
+    thread = f"$(grep -lx prefetcher /proc/{process}/task/*/comm | cut -d/ -f5)"
+    # At its own priority it would wait behind the mixer, which can fill an emulated processor.
+    look = f"t={thread}; renice -n 0 -p $t; grep ^State: /proc/{process}/task/$t/status"
+    until(lambda: machine.run(look)[1], lambda state: "sleeping" in state)
 
 
 def memory_after_every_game(cabinet, machine):
