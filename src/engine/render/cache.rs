@@ -54,6 +54,7 @@ impl Cache {
     /// Paints art that is needed now, unless it is there already.
     pub fn paint(&self, art: Art, image: Option<&Image>) {
         if self.get(art).is_none() {
+            self.make_room(self.likely_bytes(art), self.limit, u64::MAX);
             let sprite = Sprite::new(art, image, self.surface);
             self.make_room(sprite.bytes(), self.limit, u64::MAX);
             self.entries().insert(art, Arc::new(sprite));
@@ -63,6 +64,11 @@ impl Cache {
     /// Begins a list of what will be wanted soon, in place of any earlier one.
     pub fn prepare(&self) -> PrefetchPass<'_> {
         PrefetchPass { cache: self, began: self.entries().clock }
+    }
+
+    /// Room is made before painting too, or the old art and the new would be in memory together.
+    fn likely_bytes(&self, art: Art) -> usize {
+        art.size.area() * if Encoding::of(self.surface.format) == Encoding::Depth32 { 4 } else { 2 }
     }
 
     /// Drops the art that has gone unused the longest, of that last used `before` a time, until
@@ -142,6 +148,7 @@ impl PrefetchPass<'_> {
             if cache.entries().touch(&art).is_some() {
                 return true;
             }
+            cache.make_room(cache.likely_bytes(art), limit, began);
             let sprite = Sprite::new(art, scene.image_shown(), cache.surface);
             let has_room = cache.make_room(sprite.bytes(), limit, began);
             if has_room {
