@@ -171,6 +171,13 @@ class Cabinet:
             x, y = STEPS[direction]
             self.touch((400, 240), (400 + 90 * x, 240 + 90 * y))
 
+    def wait_until_all_is_painted(self) -> None:
+        tasks = f"/proc/{self.state()['pid']}/task"
+        thread = f"$(grep -lx prefetcher {tasks}/*/comm | cut -d/ -f5)"
+        # At its own priority it would wait behind the mixer, which can fill an emulated processor.
+        look = f"t={thread}; renice -n 0 -p $t; grep ^State: {tasks}/$t/status"
+        until(lambda: self.machine.run(look)[1], lambda state: "sleeping" in state)
+
     def open_game(self, game: str, by: str) -> State:
         """Goes from attract mode to play."""
         self.move_on(by)

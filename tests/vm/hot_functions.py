@@ -66,6 +66,7 @@ def use(cabinet: Cabinet) -> None:
         cabinet.configure({"display.fps": 2, "sound.device": "Loopback"})
         for game in ("snake", "labyrinth", "moles"):
             cabinet.open_game(game, by)
+            cabinet.wait_until_all_is_painted()
             if game == "moles":
                 cabinet.whack(cabinet.touch_hole)
                 cabinet.press("left")
@@ -75,6 +76,7 @@ def use(cabinet: Cabinet) -> None:
             cabinet.machine.sh("cabinet service")
             cabinet.press("back")
             cabinet.wait_for_screen("attract.title")
+        cabinet.wait_until_all_is_painted()
     cabinet.configure({"timings.attract_title": "1s", "sound.device": "Loopback"})
     cabinet.machine.sh("sleep 30")
 

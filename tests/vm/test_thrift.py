@@ -27,22 +27,15 @@ def account(machine, process, name):
     return int(machine.sh(f"grep ^{name}: /proc/{process}/status").split()[1])
 
 
-def wait_until_all_is_painted(machine, process):
-    thread = f"$(grep -lx prefetcher /proc/{process}/task/*/comm | cut -d/ -f5)"
-    # At its own priority it would wait behind the mixer, which can fill an emulated processor.
-    look = f"t={thread}; renice -n 0 -p $t; grep ^State: /proc/{process}/task/$t/status"
-    until(lambda: machine.run(look)[1], lambda state: "sleeping" in state)
-
-
 def memory_after_every_game(cabinet, machine):
     process = cabinet.state()["pid"]
     for game in ("snake", "labyrinth", "moles"):
         cabinet.open_game(game, "keys")
-        wait_until_all_is_painted(machine, process)
+        cabinet.wait_until_all_is_painted()
         machine.sh("cabinet service")
         cabinet.press("back")
         cabinet.wait_for_screen("attract.title")
-    wait_until_all_is_painted(machine, process)
+    cabinet.wait_until_all_is_painted()
     names = ("VmRSS", "VmHWM", "RssAnon", "RssFile")
     mib = {name: round(account(machine, process, name) / 1024, 1) for name in names}
     print(mib)
