@@ -24,9 +24,10 @@ def built(*command):
 
 
 @pytest.fixture
-def pi(tmp_path_factory):
-    subprocess.run(HERE / "build-card", check=True)
-    pi = Trixie(tmp_path_factory.mktemp("trixie"))
+def pi(request, tmp_path_factory):
+    card, *flags = getattr(request, "param", ["card.img"])
+    subprocess.run([HERE / "build-card", *flags], check=True)
+    pi = Trixie(tmp_path_factory.mktemp("trixie"), card)
     yield pi
     pi.remove()
 
@@ -156,6 +157,7 @@ def test_the_installer_builds_on_the_pc_and_upgrades_the_release_with_its_data_w
 
 
 @pytest.mark.skipif("CABINET_PATIENT" not in os.environ, reason="compiles under emulation")
+@pytest.mark.parametrize("pi", [["compiled.img", "--compiled"]], indirect=True)
 def test_the_installer_builds_on_the_pi_at_its_own_keyboard(pi):
     def answer(question, line):
         deadline = time.monotonic() + 1800
@@ -167,7 +169,6 @@ def test_the_installer_builds_on_the_pi_at_its_own_keyboard(pi):
             pi.key({"/": "slash", "\n": "ret"}.get(key, key))
             time.sleep(0.2)
 
-    pi.build_on_card()
     pi.power_on()
     pi.ground_on_expander()
     # The board has no clock of its own, and cargo goes by the files' times.

@@ -13,12 +13,12 @@ BOOT_PARTITION = "@@1M"
 
 
 class Trixie(Pi):
-    """Starts switched off, with a copy of the blank card. Its root shell is on the serial port."""
+    """Starts switched off, with a copy of a cached card. Its root shell is on the serial port."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, card: str) -> None:
         self._folder, self._resources = folder, ExitStack()
         self._card = folder / "card.img"
-        subprocess.run(["cp", "--sparse=always", CACHE / "card.img", self._card], check=True)
+        subprocess.run(["cp", "--sparse=always", CACHE / card, self._card], check=True)
         self._pack_root(None)
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.ssh_port: int = free.getsockname()[1]
@@ -28,10 +28,6 @@ class Trixie(Pi):
         subprocess.run(
             ["mcopy", "-oi", f"{self._card}{BOOT_PARTITION}", file, f"::{name}"], check=True
         )
-
-    def build_on_card(self) -> None:
-        """While the Pi is off. It leaves a compiled checkout in /home/pi/cabinet."""
-        subprocess.run([Path(__file__).parent / "build-on-card", self._card], check=True)
 
     def power_on(self) -> None:
         self._resources.close()
