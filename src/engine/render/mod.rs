@@ -182,7 +182,6 @@ impl Renderer {
                 while !strip.is_empty() {
                     let mut patch = Patch::cut_from(&mut strip, &mut self.buffer);
                     let whole = patch.rect;
-                    pack::prefetch(depth.lanes(), whole, self.surface, pixels);
                     draw_layers(depth, &mut patch, (&self.layers, &self.visible), whole);
                     pack::pack(depth.lanes(), &patch, self.surface, pixels);
                 }

@@ -7,18 +7,7 @@ use super::patch::Patch;
 use super::tile::{DITHER, LINES};
 use super::tile_target::LARGEST;
 use super::{Channel, PixelFormat, Surface};
-use crate::engine::geometry::{Point, Rect};
-
-/// Has the memory that `pack` will write fetched while the patch is composed.
-#[inline(always)]
-pub fn prefetch(lanes: impl Lanes, rect: Rect, surface: Surface, pixels: &[u8]) {
-    let Surface { format: PixelFormat { bytes, .. }, stride, is_doubled, .. } = surface;
-    if !is_doubled {
-        lanes.prefetch((rect.y..rect.bottom()).map(|y| {
-            &pixels[y as usize * stride + rect.x as usize * bytes..][..rect.width as usize * bytes]
-        }));
-    }
-}
+use crate::engine::geometry::Point;
 
 /// Every board that this runs on is little-endian, as the formats are.
 pub fn pack<P: Pod>(lanes: impl Lanes, patch: &Patch<P>, surface: Surface, pixels: &mut [u8]) {

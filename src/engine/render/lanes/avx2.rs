@@ -9,7 +9,7 @@ use bytemuck::cast;
 use super::{Block, Lanes, U16x16};
 
 /// Proof that the processor has AVX2, which is all that the unsafe code here needs: none of these
-/// instructions reads or writes memory.
+/// instructions touches memory.
 #[derive(Clone, Copy)]
 pub struct Avx2(());
 
@@ -42,19 +42,6 @@ impl Lanes for Avx2 {
         }
         // SAFETY: `self` is the proof.
         unsafe { with_avx2(hot_loop) }
-    }
-
-    #[inline(always)]
-    fn prefetch<'a>(self, rows: impl Iterator<Item = &'a [u8]>) {
-        const CACHE_LINE: usize = 64;
-        for row in rows {
-            let mut line = row.as_ptr().map_addr(|address| address - address % CACHE_LINE);
-            while line < row.as_ptr_range().end {
-                // SAFETY: it is only a hint, which never faults, whatever the address.
-                unsafe { _mm_prefetch::<_MM_HINT_T0>(line.cast()) };
-                line = line.wrapping_add(CACHE_LINE);
-            }
-        }
     }
 
     #[inline(always)]

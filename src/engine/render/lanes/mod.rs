@@ -30,10 +30,6 @@ pub trait Lanes: Copy {
         hot_loop();
     }
 
-    /// Brings rows of the screen's memory into the cache. On a Pi that memory is never cached.
-    #[inline(always)]
-    fn prefetch<'a>(self, _rows: impl Iterator<Item = &'a [u8]>) {}
-
     fn blend(self, below: &mut Block, above: &Block);
     fn faded(self, block: &Block, opacity: u8) -> Block;
     /// Each channel times its pixel's factor, plus its rounding, over 256.
