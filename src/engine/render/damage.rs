@@ -60,6 +60,8 @@ pub struct Damage {
     panel: Size,
     rects: Vec<Rect>,
     outlines: Outlines,
+    /// Their sum, in pixels.
+    area: i32,
 }
 
 impl Damage {
@@ -67,12 +69,14 @@ impl Damage {
     const MOST: usize = 160;
 
     pub fn new(panel: Size) -> Self {
-        Self { panel, rects: Vec::with_capacity(Self::MOST), outlines: Outlines::default() }
+        let rects = Vec::with_capacity(Self::MOST);
+        Self { panel, rects, outlines: Outlines::default(), area: 0 }
     }
 
     pub fn clear(&mut self) {
         self.rects.clear();
         self.outlines.clear();
+        self.area = 0;
     }
 
     pub fn rects(&self) -> &[Rect] {
@@ -109,15 +113,17 @@ impl Damage {
         rect.width = right - rect.x;
 
         while let Some(index) = self.partner_for(rect) {
-            rect = rect.union(self.rects.swap_remove(index));
+            let partner = self.rects.swap_remove(index);
+            (rect, self.area) = (rect.union(partner), self.area - area(partner));
             self.outlines.swap_remove(index);
         }
-        if self.rects.len() == Self::MOST {
+        if self.rects.len() == Self::MOST || self.area + area(rect) > area(Rect::of(self.panel)) {
             rect = self.rects.iter().copied().fold(rect, Rect::union);
             self.clear();
         }
         self.rects.push(rect);
         self.outlines.push(rect);
+        self.area += area(rect);
     }
 
     fn partner_for(&self, rect: Rect) -> Option<usize> {
@@ -125,9 +131,12 @@ impl Damage {
     }
 }
 
+fn area(rect: Rect) -> i32 {
+    rect.width * rect.height
+}
+
 /// Whether two are no more work together than apart. Beginning one costs as much as some pixels.
 fn is_worth_merging(first: Rect, second: Rect) -> bool {
     const START_UP: i32 = 256;
-    let area = |rect: Rect| rect.width * rect.height;
     !second.is_empty() && area(first.union(second)) <= area(first) + area(second) + START_UP
 }

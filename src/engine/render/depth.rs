@@ -5,10 +5,9 @@
 
 use bytemuck::{Pod, cast, cast_ref};
 
-use super::lanes::{BLOCK, Block, Lanes, U16x16};
+use super::lanes::{Block, Lanes, U16x16};
 use super::tile::{DITHER, Encoding, Half, LINES, Lines, Tile};
 use super::tile_target::TileTarget;
-use crate::engine::geometry::Rect;
 
 pub trait Depth: Copy {
     type Pixel: Pod;
@@ -145,34 +144,6 @@ impl<L: Lanes> Depth for Depth16<L> {
             let old = self.lanes.scale_565(below, [256 - share; 16], rounding);
             let new = self.lanes.scale_565(blended, [share; 16], dither);
             put(place, pair, self.lanes.add_565(old, new));
-        }
-    }
-}
-
-impl<P: Pod> TileTarget<'_, P> {
-    /// Draws only within `part`, which is measured from the tile's own corner.
-    #[inline(always)]
-    pub fn draw_part(
-        &mut self,
-        depth: impl Depth<Pixel = P>,
-        tile: &Tile,
-        part: Rect,
-        opacity: u8,
-    ) {
-        let before = [*self.line(0), *self.line(1), *self.line(2), *self.line(3)];
-        if opacity == u8::MAX {
-            depth.blend(self, tile);
-        } else {
-            depth.fade_in(self, tile, opacity);
-        }
-        let spans = |from: i32, length: i32, at: usize| ((at as i32 - from) as u32) < length as u32;
-        for (y, before) in before.iter().enumerate() {
-            let width = if spans(part.y, part.height, y) { part.width } else { 0 };
-            let mut line = *self.line(y);
-            for x in 0..BLOCK {
-                line[x] = if spans(part.x, width, x) { line[x] } else { before[x] };
-            }
-            *self.line(y) = line;
         }
     }
 }

@@ -93,23 +93,29 @@ impl Layer {
     /// Draws at least what lies `within` a part of the patch, and less than a tile beyond.
     #[inline(always)]
     pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, within: Rect) {
-        let (bounds, part, lanes) = (self.bounds, self.bounds.intersection(within), depth.lanes());
+        let (part, lanes) = (self.bounds.intersection(within), depth.lanes());
         match self.source {
             _ if part.is_empty() => {}
             Source::Lacking => {}
-            Source::Fill(colour) => lanes.run(
-                #[inline(always)]
-                move || patch.fill(depth, part, bounds, colour),
-            ),
-            Source::Sprite { ref sprite, corner, opacity: u8::MAX, is_clipped: false } => lanes
-                .run(
+            Source::Fill(colour) => patch.clipped(part, Point::default(), |patch| {
+                lanes.run(
                     #[inline(always)]
-                    move || sprite.draw(depth, patch, part, corner),
-                ),
-            Source::Sprite { ref sprite, corner, opacity, .. } => lanes.run(
-                #[inline(always)]
-                move || sprite.draw_within(depth, patch, part, (corner, bounds), opacity),
-            ),
+                    move || patch.fill(depth, part, colour),
+                );
+            }),
+            Source::Sprite { ref sprite, corner, opacity, is_clipped } => {
+                let draw = |patch: &mut Patch<D::Pixel>| match opacity {
+                    u8::MAX => lanes.run(
+                        #[inline(always)]
+                        move || sprite.draw(depth, patch, part, corner),
+                    ),
+                    _ => lanes.run(
+                        #[inline(always)]
+                        move || sprite.draw_faded(depth, patch, (part, corner), opacity),
+                    ),
+                };
+                if is_clipped { patch.clipped(part, corner, draw) } else { draw(patch) }
+            }
         }
     }
 }

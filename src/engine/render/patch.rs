@@ -13,18 +13,26 @@ const ROWS: usize = (LARGEST.height + 2 * TILE.height) as usize;
 /// The most tiles of one row that can touch a patch. Looping to this spares the checks of bounds.
 pub const WIDEST: usize = PITCH / BLOCK - 1;
 
+/// The most blocks that tiles can overhang a part of a patch by.
+const OVERHANG: usize = 2 * LARGEST.height as usize + 2 * (LINES - 1) * WIDEST;
+
 /// Room for a patch of either depth.
-#[repr(align(64))]
-pub struct Buffer([u32; PITCH * ROWS]);
+#[repr(C, align(64))]
+pub struct Buffer {
+    pixels: [u32; PITCH * ROWS],
+    kept: [u32; BLOCK * OVERHANG],
+}
 
 impl Buffer {
     pub fn new() -> Box<Self> {
-        Box::new(Self([0; PITCH * ROWS]))
+        Box::new(Self { pixels: [0; PITCH * ROWS], kept: [0; BLOCK * OVERHANG] })
     }
 }
 
 pub struct Patch<'a, P> {
     pixels: &'a mut [P; PITCH * ROWS],
+    /// See [`Patch::clipped`].
+    kept: &'a mut [[P; BLOCK]],
     /// The part of the panel that it stands for. Its left edge is on a tile's.
     pub rect: Rect,
 }
@@ -42,17 +50,18 @@ impl<'a, P: Pod> Patch<'a, P> {
     /// Cuts the next patch off a strip.
     #[inline(always)]
     pub fn cut_from(strip: &mut Rect, buffer: &'a mut Buffer) -> Self {
-        let pixels = bytemuck::cast_slice_mut(&mut buffer.0).first_chunk_mut();
+        let pixels = bytemuck::cast_slice_mut(&mut buffer.pixels).first_chunk_mut();
         let rect = strip.cut_left(strip.width.min(LARGEST.width));
-        Self { pixels: pixels.expect("no pixel has more than 32 bits"), rect }
+        let kept = bytemuck::cast_slice_mut(&mut buffer.kept);
+        Self { pixels: pixels.expect("no pixel has more than 32 bits"), kept, rect }
     }
 
     /// For rows of tiles that touch the patch, of which the first has its corner `at`.
     #[inline(always)]
-    pub fn shelves(&mut self, at: Point) -> impl Iterator<Item = TileRow<'_, P>> {
-        let (x, y) = (at.x - self.rect.x + TILE.width, at.y - self.rect.y + TILE.height);
-        let rows = &mut self.pixels[y as usize * PITCH + x as usize..];
-        rows.chunks_exact_mut(LINES * PITCH)
+    pub fn tile_rows(&mut self, at: Point) -> impl Iterator<Item = TileRow<'_, P>> {
+        let first = self.index_of(at);
+        self.pixels[first..]
+            .chunks_exact_mut(LINES * PITCH)
             .map(|row| TileRow(row.try_into().expect("it has that length")))
     }
 
@@ -62,28 +71,74 @@ impl<'a, P: Pod> Patch<'a, P> {
         self.pixels[LINES * PITCH + BLOCK..].chunks_exact(PITCH).take(self.rect.height as usize)
     }
 
-    /// Gives a premultiplied colour to what lies within `rect`, in the tiles that touch `part`.
+    /// Gives a premultiplied colour to every tile that touches `part`.
     #[inline(always)]
-    pub fn fill(&mut self, depth: impl Depth<Pixel = P>, part: Rect, rect: Rect, colour: u32) {
+    pub fn fill(&mut self, depth: impl Depth<Pixel = P>, part: Rect, colour: u32) {
         let tile = depth.encode(&[[colour; BLOCK]; LINES]);
         let (columns, rows) = tiles_under(part);
-        let is_opaque = colour >> 24 == 0xff;
-        let inside = (rect.x as usize).div_ceil(BLOCK)..rect.right() as usize / BLOCK;
-        for (mut tile_row, row) in self.shelves(corner_of(columns.start, rows.start)).zip(rows) {
-            let top = corner_of(0, row).y;
-            let is_row_inside = rect.y <= top && top + TILE.height <= rect.bottom();
-            for index in 0..columns.len().min(WIDEST) {
-                let (mut place, column) = (tile_row.place(index), columns.start + index);
-                if !is_row_inside || !inside.contains(&column) {
-                    let part = rect.moved(-corner_of(column, row).x, -top);
-                    place.draw_part(depth, &tile, part, u8::MAX);
-                } else if is_opaque {
-                    depth.copy(&mut place, &tile);
-                } else {
-                    depth.blend(&mut place, &tile);
+        for mut tile_row in self.tile_rows(corner_of(columns.start, rows.start)).take(rows.len()) {
+            let indices = 0..columns.len().min(WIDEST);
+            if colour >> 24 == 0xff {
+                for index in indices {
+                    depth.copy(&mut tile_row.place(index), &tile);
+                }
+            } else {
+                for index in indices {
+                    depth.blend(&mut tile_row.place(index), &tile);
                 }
             }
         }
+    }
+
+    /// Has `draw` draw the tiles that touch `part`, of a grid that has a corner at `origin`, and puts
+    /// back what they overhang. That is quicker than masking each tile.
+    pub fn clipped(&mut self, part: Rect, origin: Point, draw: impl FnOnce(&mut Self)) {
+        let (columns, rows) = tiles_under(part.moved(-origin.x, -origin.y));
+        let first = origin + corner_of(columns.start, rows.start);
+        let size = corner_of(columns.len(), rows.len());
+        let reach = Rect::new(first.x, first.y, size.x, size.y).intersection(self.rect);
+        if reach == part {
+            return draw(self);
+        }
+        self.each_overhang(part, reach, |block, kept| *kept = *block);
+        draw(self);
+        self.each_overhang(part, reach, |block, kept| *block = *kept);
+    }
+
+    /// Visits blocks that cover what of `reach` lies around `part`, and none of `part`.
+    #[inline(always)]
+    fn each_overhang(
+        &mut self,
+        part: Rect,
+        reach: Rect,
+        visit: impl Fn(&mut [P; BLOCK], &mut [P; BLOCK]),
+    ) {
+        let corner = self.index_of(reach.corner());
+        let index = |x: i32, y: i32| {
+            corner.wrapping_add_signed(((y - reach.y) * PITCH as i32 + x - reach.x) as isize)
+        };
+        let mut kept = self.kept.iter_mut();
+        let mut visit_run = |first: usize, step: usize, count: usize| {
+            for (number, kept) in (0..count).zip(&mut kept) {
+                let block = self.pixels[first + number * step..].first_chunk_mut();
+                visit(block.expect("the margins hold any overhang"), kept);
+            }
+        };
+        for y in (reach.y..part.y).chain(part.bottom()..reach.bottom()) {
+            visit_run(index(reach.x, y), BLOCK, (reach.width as usize).div_ceil(BLOCK));
+        }
+        if reach.x < part.x {
+            visit_run(index(part.x - TILE.width, part.y), PITCH, part.height as usize);
+        }
+        if part.right() < reach.right() {
+            visit_run(index(part.right(), part.y), PITCH, part.height as usize);
+        }
+    }
+
+    #[inline(always)]
+    fn index_of(&self, at: Point) -> usize {
+        let (x, y) = (at.x - self.rect.x + TILE.width, at.y - self.rect.y + TILE.height);
+        y as usize * PITCH + x as usize
     }
 }
 

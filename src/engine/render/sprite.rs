@@ -6,6 +6,7 @@
 use std::hash::BuildHasher;
 use std::ops::Range;
 
+use bytemuck::Pod;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Surface;
@@ -13,6 +14,7 @@ use super::depth::Depth;
 use super::lanes::BLOCK;
 use super::patch::{Patch, WIDEST};
 use super::tile::{Encoding, Half, LINES, Lines, TILE, Tile, corner_of, tiles_under};
+use super::tile_target::TileTarget;
 use crate::engine::geometry::{Point, Rect, Rotation, Size};
 use crate::engine::paint::{Art, Canvas, Image};
 
@@ -116,52 +118,54 @@ impl Sprite {
     /// Draws every tile that touches `part`, with the sprite's own corner at `corner`.
     #[inline(always)]
     pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, part: Rect, corner: Point) {
+        self.each_tile(
+            patch,
+            (part, corner),
+            #[inline(always)]
+            |place, tile, is_opaque| {
+                if is_opaque { depth.copy(place, tile) } else { depth.blend(place, tile) }
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub fn draw_faded<D: Depth>(
+        &self,
+        depth: D,
+        patch: &mut Patch<D::Pixel>,
+        (part, corner): (Rect, Point),
+        opacity: u8,
+    ) {
+        self.each_tile(
+            patch,
+            (part, corner),
+            #[inline(always)]
+            |place, tile, is_opaque| {
+                depth.fade_in(place, &if is_opaque { depth.whole(tile) } else { *tile }, opacity);
+            },
+        );
+    }
+
+    /// Gives `draw` each tile that touches `part` and is not clear, and whether it is opaque.
+    #[inline(always)]
+    fn each_tile<P: Pod>(
+        &self,
+        patch: &mut Patch<P>,
+        (part, corner): (Rect, Point),
+        draw: impl Fn(&mut TileTarget<P>, &Tile, bool),
+    ) {
         let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
         let (halves, all_slots, stride) = (&*self.halves, &*self.slots, self.columns);
         let mut first = rows.start * stride + columns.start;
-        let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
-        for mut tile_row in shelves.take(rows.len()) {
+        let tile_rows = patch.tile_rows(corner + corner_of(columns.start, rows.start));
+        for mut tile_row in tile_rows.take(rows.len()) {
             let slots = &all_slots[first..][..columns.len()];
             first += stride;
             // Counting to a constant lets the compiler drop the checks of bounds.
             for index in 0..WIDEST {
                 let Some(slot) = slots.get(index) else { break };
-                match slot.tile(halves) {
-                    Some(tile) if slot.is_opaque() => depth.copy(&mut tile_row.place(index), tile),
-                    Some(tile) => depth.blend(&mut tile_row.place(index), tile),
-                    None => {}
-                }
-            }
-        }
-    }
-
-    /// The slower way, which can fade, and draws nothing outside `bounds`.
-    #[inline(always)]
-    pub fn draw_within<D: Depth>(
-        &self,
-        depth: D,
-        patch: &mut Patch<D::Pixel>,
-        part: Rect,
-        (corner, bounds): (Point, Rect),
-        opacity: u8,
-    ) {
-        let (columns, rows) = tiles_under(part.moved(-corner.x, -corner.y));
-        let shelves = patch.shelves(corner + corner_of(columns.start, rows.start));
-        for (mut tile_row, row) in shelves.zip(rows) {
-            for (index, column) in columns.clone().enumerate() {
-                let slot = self.slots[row * self.columns + column];
-                let Some(tile) = slot.tile(&self.halves) else { continue };
-                let tile = if slot.is_opaque() { depth.whole(tile) } else { *tile };
-                let at = corner + corner_of(column, row);
-                if opacity < u8::MAX && bounds.covers(Rect::at(at, TILE)) {
-                    depth.fade_in(&mut tile_row.place(index), &tile, opacity);
-                } else {
-                    tile_row.place(index).draw_part(
-                        depth,
-                        &tile,
-                        bounds.moved(-at.x, -at.y),
-                        opacity,
-                    );
+                if let Some(tile) = slot.tile(halves) {
+                    draw(&mut tile_row.place(index), tile, slot.is_opaque());
                 }
             }
         }

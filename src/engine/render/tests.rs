@@ -210,6 +210,18 @@ fn only_what_moved_is_drawn_again() {
 }
 
 #[test]
+fn changes_that_cross_one_another_never_cost_more_than_the_whole_screen() {
+    let (panel, mut damage) = (Size::new(800, 480), Damage::new(Size::new(800, 480)));
+    for step in (0..480).step_by(40) {
+        damage.add(Rect::new(0, step, 800, 32));
+        damage.add(Rect::new(step, 0, 32, 480));
+        assert!(
+            damage.rects().iter().map(|rect| rect.size().area()).sum::<usize>() <= panel.area()
+        );
+    }
+}
+
+#[test]
 fn red_lands_where_the_format_says_and_alpha_is_opaque() {
     let first_pixel = |format: PixelFormat| {
         let pixels = drawn_afresh(surface(format, Rotation::None), &filled(Colour::rgb(0xff0000)));
