@@ -77,14 +77,20 @@ struct DemoState {
 }
 
 impl Arcade {
+    /// What can be tapped.
+    pub fn targets(&self) -> Vec<Target> {
+        let exit = match &self.screen {
+            Screen::Play(_, play) => play.exit_button(&self.context.view(self.entered)),
+            _ => None,
+        };
+        let buttons = self.chooser.buttons().iter().map(|button| (button.name, button.rect));
+        let all = buttons.chain(exit.map(|rect| (Button::BACK, rect)));
+        all.map(|(name, rect)| Target { name, rect }).collect()
+    }
+
     pub fn state(&self) -> State {
         let context = &self.context;
         let (view, outputs) = (context.view(self.entered), self.outputs());
-        let targets = self
-            .chooser
-            .buttons()
-            .iter()
-            .map(|button| Target { name: button.name, rect: button.rect });
         let mut state = State {
             screen: self.screen.name(),
             time_ms: context.now,
@@ -97,7 +103,7 @@ impl Arcade {
             schedule: context.config.schedule.in_force.clone(),
             switches: context.switches.to_string(),
             language: context.language().code,
-            targets: targets.collect(),
+            targets: self.targets(),
             selected: Some(self.chooser.focus()).filter(|name| !name.is_empty()),
             initials: None,
             demo: None,
@@ -116,9 +122,6 @@ impl Arcade {
             }
             Screen::Play(visit, play) => {
                 state.score = play.round.score();
-                state.targets.extend(
-                    play.exit_button(&view).map(|rect| Target { name: Button::BACK, rect }),
-                );
                 Some((visit.game, &play.round))
             }
             Screen::Over(visit, over) => {

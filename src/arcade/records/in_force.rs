@@ -1,6 +1,8 @@
 //! Which score tables players see. Scores made in different modes or events, under different rules
 //! or on boards of different sizes, never share one.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, TableRules, same_rules};
@@ -20,7 +22,8 @@ pub struct TableKey {
     /// In cells, for a game whose board follows the screen. Format 1 did not record it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub size: Option<Size>,
-    pub rules: TableRules,
+    /// Shared, because every key is copied when a score is entered.
+    pub rules: Arc<TableRules>,
     /// The competition that it is for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub event: Option<String>,
@@ -42,7 +45,7 @@ impl TableKey {
             && self.mode == current.mode
             && self.event == current.event
             && self.size.is_none_or(|size| Some(size) == current.size)
-            && same_rules(&self.game, &self.rules, &current.rules)
+            && (self.rules == current.rules || same_rules(&self.game, &self.rules, &current.rules))
     }
 }
 
@@ -67,7 +70,7 @@ impl InForce {
             mode: mode.name.into(),
             board: None,
             size: config.game(game).board_size(mode, &view),
-            rules: config.table_rules(game, mode),
+            rules: config.table_rules(game, mode).into(),
             event: config.scores.event.clone(),
         };
         let keys = games::modes().filter(|(_, mode)| mode.players == 1).map(key).collect();

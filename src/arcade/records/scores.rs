@@ -289,6 +289,6 @@ fn eviction_notice(Table { key, all_time, .. }: &Table) -> String {
         key.game,
         key.mode,
         entries.join(", "),
-        serde_json::Value::from(key.rules.clone()),
+        serde_json::json!(key.rules),
     )
 }

@@ -308,16 +308,16 @@ impl Script {
     }
 
     fn target(&self, name: &str) -> Result<Point, String> {
-        let state = self.arcade.state();
-        let target = state.targets.iter().find(|target| target.name == name);
+        let targets = self.arcade.targets();
+        let target = targets.iter().find(|target| target.name == name);
         target.map(|target| target.rect.centre()).ok_or_else(|| {
-            let names: Vec<_> = state.targets.iter().map(|target| target.name).collect();
+            let names: Vec<_> = targets.iter().map(|target| target.name).collect();
             let cure = if names.is_empty() {
                 "use `tap X Y`".into()
             } else {
                 format!("it has {}", names.join(", "))
             };
-            format!("{} has no target {name:?}; {cure}", state.screen)
+            format!("{} has no target {name:?}; {cure}", self.arcade.screen())
         })
     }
 

@@ -47,13 +47,18 @@ impl Cache {
         Self { surface, limit: limit_for(surface), entries: Arc::default() }
     }
 
-    pub(super) fn get(&self, art: Art) -> Option<Arc<Sprite>> {
-        self.entries().touch(&art).map(|entry| Arc::clone(&entry.sprite))
+    /// Gives a function that looks up art. From its first call, it holds the lock.
+    pub(super) fn finder(&self) -> impl FnMut(Art) -> Option<Arc<Sprite>> {
+        let mut entries = None;
+        move |art| {
+            let entry = entries.get_or_insert_with(|| self.entries()).touch(&art)?;
+            Some(Arc::clone(&entry.sprite))
+        }
     }
 
     /// Paints art that is needed now, unless it is there already.
     pub fn paint(&self, art: Art, image: Option<&Image>) {
-        if self.get(art).is_none() {
+        if self.entries().touch(&art).is_none() {
             self.make_room(self.likely_bytes(art), self.limit, u64::MAX);
             let sprite = Sprite::new(art, image, self.surface);
             self.make_room(sprite.bytes(), self.limit, u64::MAX);

@@ -1,12 +1,8 @@
 //! Finding what changed between two display lists.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::lanes::BLOCK;
 use super::outlines::Outlines;
-use crate::engine::geometry::{Rect, Size};
+use crate::engine::geometry::{Point, Rect, Size};
 use crate::engine::scene::Item;
 
 /// Pairs each new item with an equal old one, keeping their order.
@@ -38,7 +34,7 @@ impl Matcher {
         let mask = (2 * old.len()).next_power_of_two() - 1;
         // Items seldom share a corner, so that alone makes a good and cheap key.
         let probes = |item: &Item| {
-            let first = FxBuildHasher.hash_one(item.bounds.corner()) as usize & mask;
+            let first = fibonacci_hash(item.bounds.corner()) as usize >> (32 - mask.count_ones());
             (first..).map(move |slot| slot & mask)
         };
         if self.slots.is_empty() {
@@ -52,6 +48,11 @@ impl Matcher {
             .map_while(|slot| (self.slots[slot] as usize).checked_sub(1))
             .find(|&index| index >= self.next && old[index] == *item)
     }
+}
+
+/// Its top bits spread a row or a grid of points evenly.
+fn fibonacci_hash(Point { x, y }: Point) -> u32 {
+    (x as u32).wrapping_mul(0x9e37_79b9).wrapping_add((y as u32).wrapping_mul(0x85eb_ca6b))
 }
 
 /// The rectangles to compose again, each beginning and ending with a block. They may overlap,
@@ -88,19 +89,13 @@ impl Damage {
         self.add(Rect::of(self.panel));
     }
 
-    /// Most items only move a little, so the two lists mostly pair off, which saves searching.
-    pub fn add_moves(
-        &mut self,
-        from: impl Iterator<Item = Rect>,
-        mut to: impl Iterator<Item = Rect>,
-    ) {
-        for old in from {
-            match to.next().unwrap_or_default() {
-                new if is_worth_merging(old, new) => self.add(old.union(new)),
-                new => [old, new].into_iter().for_each(|rect| self.add(rect)),
-            }
+    pub fn add_move(&mut self, from: Rect, to: Rect) {
+        if is_worth_merging(from, to) {
+            self.add(from.union(to));
+        } else {
+            self.add(from);
+            self.add(to);
         }
-        to.for_each(|new| self.add(new));
     }
 
     /// `rect` is empty or lies within the panel.
@@ -138,5 +133,6 @@ fn area(rect: Rect) -> i32 {
 /// Whether two are no more work together than apart. Beginning one costs as much as some pixels.
 fn is_worth_merging(first: Rect, second: Rect) -> bool {
     const START_UP: i32 = 256;
-    !second.is_empty() && area(first.union(second)) <= area(first) + area(second) + START_UP
+    let are_both_there = !first.is_empty() && !second.is_empty();
+    are_both_there && area(first.union(second)) <= area(first) + area(second) + START_UP
 }

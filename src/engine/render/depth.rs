@@ -121,9 +121,9 @@ impl<L: Lanes> Depth for Depth16<L> {
 
     #[inline(always)]
     fn copy(self, place: &mut TileTarget<u16>, tile: &Tile) {
-        let [first, second, third, fourth] = *cast_ref::<_, Lines<u16>>(&tile[0].0);
-        (*place.line(0), *place.line(1)) = (first, second);
-        (*place.line(2), *place.line(3)) = (third, fourth);
+        for line in 0..LINES {
+            *place.line(line) = cast_ref::<_, Lines<u16>>(&tile[0].0)[line];
+        }
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Surface;
 use super::depth::Depth;
-use super::lanes::{Lanes, premultiplied};
+use super::lanes::premultiplied;
 use super::patch::Patch;
 use super::sprite::Sprite;
 use crate::engine::geometry::{Point, Rect};
@@ -68,6 +68,13 @@ impl Layer {
         }
     }
 
+    pub fn take_sprite(&mut self) -> Option<Arc<Sprite>> {
+        match std::mem::take(&mut self.source) {
+            Source::Sprite { sprite, .. } => Some(sprite),
+            _ => None,
+        }
+    }
+
     pub fn is_lacking(&self) -> bool {
         matches!(self.source, Source::Lacking)
     }
@@ -93,29 +100,27 @@ impl Layer {
     /// Draws at least what lies `within` a part of the patch, and less than a tile beyond.
     #[inline(always)]
     pub fn draw<D: Depth>(&self, depth: D, patch: &mut Patch<D::Pixel>, within: Rect) {
-        let (part, lanes) = (self.bounds.intersection(within), depth.lanes());
+        let part = self.bounds.intersection(within);
+        if part.is_empty() {
+            return;
+        }
+        let clip = match self.source {
+            Source::Fill(_) => patch.keep_overhang(part, Point::default()),
+            Source::Sprite { corner, is_clipped: true, .. } => patch.keep_overhang(part, corner),
+            _ => None,
+        };
         match self.source {
-            _ if part.is_empty() => {}
             Source::Lacking => {}
-            Source::Fill(colour) => patch.clipped(part, Point::default(), |patch| {
-                lanes.run(
-                    #[inline(always)]
-                    move || patch.fill(depth, part, colour),
-                );
-            }),
-            Source::Sprite { ref sprite, corner, opacity, is_clipped } => {
-                let draw = |patch: &mut Patch<D::Pixel>| match opacity {
-                    u8::MAX => lanes.run(
-                        #[inline(always)]
-                        move || sprite.draw(depth, patch, part, corner),
-                    ),
-                    _ => lanes.run(
-                        #[inline(always)]
-                        move || sprite.draw_faded(depth, patch, (part, corner), opacity),
-                    ),
-                };
-                if is_clipped { patch.clipped(part, corner, draw) } else { draw(patch) }
+            Source::Fill(colour) => patch.fill(depth, part, colour),
+            Source::Sprite { ref sprite, corner, opacity: u8::MAX, .. } => {
+                sprite.draw(depth, patch, part, corner);
             }
+            Source::Sprite { ref sprite, corner, opacity, .. } => {
+                sprite.draw_faded(depth, patch, (part, corner), opacity);
+            }
+        }
+        if let Some(reach) = clip {
+            patch.restore_overhang(part, reach);
         }
     }
 }

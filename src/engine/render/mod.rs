@@ -49,9 +49,10 @@ pub struct Renderer {
     changed: Vec<Rect>,
     /// Working memory, kept so that a steady frame allocates nothing.
     spare: Vec<Layer>,
-    arrivals: Vec<Rect>,
+    arrivals: Vec<usize>,
     visible: Vec<usize>,
     buffer: Box<Buffer>,
+    packed: Vec<u8>,
 }
 
 impl Renderer {
@@ -71,6 +72,7 @@ impl Renderer {
             arrivals: Vec::new(),
             visible: Vec::new(),
             buffer: Buffer::new(),
+            packed: Vec::new(),
         }
     }
 
@@ -108,34 +110,38 @@ impl Renderer {
     pub fn update(&mut self, scene: &Scene) -> &[Art] {
         let mut old = std::mem::replace(&mut self.layers, std::mem::take(&mut self.spare));
         self.matcher.restart();
-        self.outlines.clear();
-        self.lacking.clear();
-        // Art comes in runs, such as sparks or scales, and a run needs but one look-up.
-        let mut last = None;
-        let mut sprite_of = |art| {
-            last.take_if(|(before, _)| *before != art);
-            let look_up = || {
-                let sprite = self.cache.get(art);
-                self.lacking.extend(sprite.is_none().then_some(art));
-                (art, sprite)
-            };
-            last.get_or_insert_with(look_up).1.clone()
-        };
-        for item in scene.items() {
-            let layer = match self.matcher.find(&self.shown, item) {
-                Some(index) if !old[index].is_lacking() => std::mem::take(&mut old[index]),
-                _ => {
-                    let layer = Layer::new(item, self.surface, &mut sprite_of);
-                    self.arrivals.push(layer.bounds);
-                    layer
-                }
-            };
-            self.outlines.push(layer.bounds);
-            self.layers.push(layer);
+        self.layers.resize_with(scene.items().len(), Layer::default);
+        for (place, (item, layer)) in scene.items().iter().zip(&mut self.layers).enumerate() {
+            match self.matcher.find(&self.shown, item) {
+                Some(index) if !old[index].is_lacking() => std::mem::swap(layer, &mut old[index]),
+                _ => self.arrivals.push(place),
+            }
         }
         // Those that were carried over have left empty bounds behind.
-        let departures = old.drain(..).map(|layer| layer.bounds).filter(|gone| !gone.is_empty());
-        self.damage.add_moves(departures, self.arrivals.drain(..));
+        let mut departures =
+            old.iter_mut().zip(&self.shown).filter(|(layer, _)| !layer.bounds.is_empty());
+        // Most items have only moved a little, so the two lists mostly pair off. That saves looking
+        // up their art, and searching for damage to merge with.
+        self.lacking.clear();
+        let mut find = self.cache.finder();
+        for place in self.arrivals.drain(..) {
+            let gone = departures.next();
+            let from = gone.as_ref().map_or(Rect::default(), |(layer, _)| layer.bounds);
+            let layer = Layer::new(&scene.items()[place], self.surface, |art| {
+                let same = gone.filter(|(_, item)| item.art() == Some(art));
+                let sprite = same.and_then(|(layer, _)| layer.take_sprite());
+                let sprite = sprite.or_else(|| find(art));
+                self.lacking.extend(sprite.is_none().then_some(art));
+                sprite
+            });
+            self.damage.add_move(from, layer.bounds);
+            self.layers[place] = layer;
+        }
+        drop(find);
+        departures.for_each(|(layer, _)| self.damage.add(layer.bounds));
+        self.outlines.clear();
+        self.layers.iter().for_each(|layer| self.outlines.push(layer.bounds));
+        old.clear();
         self.spare = old;
         self.shown.clear();
         self.shown.extend_from_slice(scene.items());
@@ -183,7 +189,7 @@ impl Renderer {
                     let mut patch = Patch::cut_from(&mut strip, &mut self.buffer);
                     let whole = patch.rect;
                     draw_layers(depth, &mut patch, (&self.layers, &self.visible), whole);
-                    pack::pack(depth.lanes(), &patch, self.surface, pixels);
+                    pack::pack(depth.lanes(), &patch, self.surface, pixels, &mut self.packed);
                 }
             }
         }
@@ -216,5 +222,12 @@ fn draw_layers<D: Depth>(
             }
         }
     }
-    above.iter().for_each(|&index| layers[index].draw(depth, patch, part));
+    depth.lanes().run(
+        #[inline(always)]
+        move || {
+            for &index in above {
+                layers[index].draw(depth, patch, part);
+            }
+        },
+    );
 }

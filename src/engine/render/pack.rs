@@ -9,16 +9,23 @@ use super::tile_target::LARGEST;
 use super::{Channel, PixelFormat, Surface};
 use crate::engine::geometry::Point;
 
-/// Every board that this runs on is little-endian, as the formats are.
-pub fn pack<P: Pod>(lanes: impl Lanes, patch: &Patch<P>, surface: Surface, pixels: &mut [u8]) {
+/// Every board that this runs on is little-endian, as the formats are. `packed` is working
+/// memory for a doubled surface.
+pub fn pack<P: Pod>(
+    lanes: impl Lanes,
+    patch: &Patch<P>,
+    surface: Surface,
+    pixels: &mut [u8],
+    packed: &mut Vec<u8>,
+) {
     let (Surface { format, stride, .. }, rect) = (surface, patch.rect);
     if !surface.is_doubled {
         let start = rect.y as usize * stride + rect.x as usize * format.bytes;
         return pack_into(lanes, patch, format, &mut pixels[start..], stride);
     }
-    let mut packed = [0; 4 * (LARGEST.width * LARGEST.height) as usize];
+    packed.resize(4 * LARGEST.area(), 0);
     let length = rect.width as usize * format.bytes;
-    pack_into(lanes, patch, format, &mut packed, length);
+    pack_into(lanes, patch, format, packed, length);
     for (y, row) in (rect.y..rect.bottom()).zip(packed.chunks(length)) {
         surface.write_row(pixels, Point::new(rect.x, y), row);
     }

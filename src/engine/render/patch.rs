@@ -31,7 +31,7 @@ impl Buffer {
 
 pub struct Patch<'a, P> {
     pixels: &'a mut [P; PITCH * ROWS],
-    /// See [`Patch::clipped`].
+    /// See [`Patch::keep_overhang`].
     kept: &'a mut [[P; BLOCK]],
     /// The part of the panel that it stands for. Its left edge is on a tile's.
     pub rect: Rect,
@@ -60,9 +60,12 @@ impl<'a, P: Pod> Patch<'a, P> {
     #[inline(always)]
     pub fn tile_rows(&mut self, at: Point) -> impl Iterator<Item = TileRow<'_, P>> {
         let first = self.index_of(at);
-        self.pixels[first..]
-            .chunks_exact_mut(LINES * PITCH)
-            .map(|row| TileRow(row.try_into().expect("it has that length")))
+        let mut rest = &mut self.pixels[first..];
+        std::iter::from_fn(move || {
+            let (row, after) = std::mem::take(&mut rest).split_first_chunk_mut()?;
+            rest = after;
+            Some(TileRow(row))
+        })
     }
 
     /// Each row from the patch's left edge on, and past its right.
@@ -90,18 +93,22 @@ impl<'a, P: Pod> Patch<'a, P> {
         }
     }
 
-    /// Has `draw` draw the tiles that touch `part`, of a grid that has a corner at `origin`, and puts
-    /// back what they overhang. That is quicker than masking each tile.
-    pub fn clipped(&mut self, part: Rect, origin: Point, draw: impl FnOnce(&mut Self)) {
+    /// Copies aside what would be overdrawn by the tiles that touch `part`, of a grid with a corner
+    /// at `origin`. Restoring that is quicker than masking each tile. Returns how far they reach,
+    /// if it is beyond `part`.
+    pub fn keep_overhang(&mut self, part: Rect, origin: Point) -> Option<Rect> {
         let (columns, rows) = tiles_under(part.moved(-origin.x, -origin.y));
         let first = origin + corner_of(columns.start, rows.start);
         let size = corner_of(columns.len(), rows.len());
         let reach = Rect::new(first.x, first.y, size.x, size.y).intersection(self.rect);
         if reach == part {
-            return draw(self);
+            return None;
         }
         self.each_overhang(part, reach, |block, kept| *kept = *block);
-        draw(self);
+        Some(reach)
+    }
+
+    pub fn restore_overhang(&mut self, part: Rect, reach: Rect) {
         self.each_overhang(part, reach, |block, kept| *block = *kept);
     }
 

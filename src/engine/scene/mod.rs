@@ -18,6 +18,15 @@ pub struct Item {
     pub content: Content,
 }
 
+impl Item {
+    pub fn art(&self) -> Option<Art> {
+        match self.content {
+            Content::Sprite { art, .. } => Some(art),
+            Content::Fill(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Content {
     Fill(Colour),
@@ -69,10 +78,7 @@ impl Scene {
 
     /// The art of each sprite, as often as it is drawn.
     pub fn arts(&self) -> impl Iterator<Item = Art> {
-        self.items.iter().filter_map(|item| match item.content {
-            Content::Sprite { art, .. } => Some(art),
-            Content::Fill(_) => None,
-        })
+        self.items.iter().filter_map(Item::art)
     }
 
     pub fn labels(&self) -> impl Iterator<Item = Label<'_>> {

@@ -10,10 +10,35 @@ use crate::engine::random::Random;
 /// About one try in five passes at the worst square size, so this many never all fail in practice.
 const MOST_TRIES: usize = 2000;
 
-/// How many tries failed in the latest searches for a twin maze, by its size and first seed. A
-/// search takes milliseconds, and the look-ahead makes the same one before the game does. This
-/// changes no result.
-static TWIN_SEARCHES: Mutex<VecDeque<((Size, u64), usize)>> = Mutex::new(VecDeque::new());
+/// A search's size, its first seed, and whether it is for a twin maze.
+type Search = (Size, u64, bool);
+
+/// How many tries failed in the latest searches. A search can take milliseconds, and the look-ahead
+/// makes the same one before the game does. This changes no result.
+static SEARCHES: Mutex<VecDeque<(Search, usize)>> = Mutex::new(VecDeque::new());
+
+/// The first of `random`'s next seeds that `is_good`, or else the last that may be tried.
+fn search(
+    (size, is_twin): (Size, bool),
+    random: &mut Random,
+    is_good: impl Fn(u64) -> bool,
+) -> u64 {
+    // Of twin mazes, about one in a hundred passes.
+    let most_tries = if is_twin { 10 * MOST_TRIES } else { MOST_TRIES };
+    let (mut seed, mut failures) = (random.seed(), 0);
+    let key = (size, seed, is_twin);
+    let searches = || SEARCHES.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = searches().iter().find(|it| it.0 == key).map(|it| it.1);
+    while failures < known.unwrap_or(most_tries - 1) && (known.is_some() || !is_good(seed)) {
+        (seed, failures) = (random.seed(), failures + 1);
+    }
+    if known.is_none() {
+        let mut searches = searches();
+        searches.truncate(31);
+        searches.push_front((key, failures));
+    }
+    seed
+}
 
 #[derive(Clone)]
 pub struct Maze {
@@ -32,14 +57,8 @@ impl Maze {
 
     /// Carves mazes until one hides its solution.
     pub fn generate(size: Size, random: &mut Random) -> Self {
-        let mut maze = Self::carve(size, random.seed());
-        for _ in 1..MOST_TRIES {
-            if !maze.is_obvious() {
-                break;
-            }
-            maze = Self::carve(size, random.seed());
-        }
-        maze
+        let is_good = |seed| !Self::carve(size, seed).is_obvious();
+        Self::carve(size, search((size, false), random, is_good))
     }
 
     /// Kruskal's method: open the walls in a random order, except any that would make a loop.
@@ -88,21 +107,7 @@ impl Maze {
                 && !maze.is_obvious()
                 && !maze.is_obvious_from(maze.opposite(Self::START))
         };
-        let first = random.seed();
-        let searches = || TWIN_SEARCHES.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = searches().iter().find(|it| it.0 == (size, first)).map(|it| it.1);
-        let (mut seed, mut failures) = (first, 0);
-        // About one in a hundred passes.
-        while failures < known.unwrap_or(10 * MOST_TRIES - 1)
-            && (known.is_some() || !is_good(&Self::carve_twin(size, seed)))
-        {
-            (seed, failures) = (random.seed(), failures + 1);
-        }
-        if known.is_none() {
-            let mut searches = searches();
-            searches.truncate(15);
-            searches.push_front(((size, first), failures));
-        }
+        let seed = search((size, true), random, |seed| is_good(&Self::carve_twin(size, seed)));
         Self::carve_twin(size, seed)
     }
 

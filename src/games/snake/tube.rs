@@ -29,6 +29,15 @@ pub struct Tube<F> {
     pub wrap: Option<Rect>,
 }
 
+/// The part that narrows.
+struct Tail {
+    /// As [`Tube::locate`] gives it.
+    start: (usize, Point),
+    /// Each with its radius, from the tip.
+    beads: [(Point, i32); (TAPER * BEADS) as usize],
+    count: usize,
+}
+
 /// Draws something that covers `rect`, at each place where the board shows a part of it.
 pub fn wrapped(scene: &mut Scene, wrap: Option<Rect>, rect: Rect, draw: impl Fn(&mut Scene)) {
     let Some(board) = wrap else { return draw(scene) };
@@ -46,13 +55,14 @@ impl<F: Fn(usize) -> Point> Tube<F> {
     pub fn draw(&self, scene: &mut Scene) {
         let (cell, skin) = (self.cell, self.skin);
         let (line, lift) = ((cell / 12).max(1), Point::new(0, -(cell / 14).max(1)));
+        let tail = self.tail();
         for (colour, thinner, offset) in [
             (lawn::SHADOW, 0, Point::new(cell / 10, cell / 5)),
             (Colour::INK, 0, Point::default()),
             (skin.shade(), line, Point::default()),
             (skin.colour(), line - lift.y, lift),
         ] {
-            self.draw_layer(scene, offset, thinner, colour);
+            self.draw_layer(scene, &tail, offset, thinner, colour);
         }
         self.draw_pattern(scene, lift);
         for (at, radius) in self.swellings().skip(1).step_by(3) {
@@ -108,13 +118,31 @@ impl<F: Fn(usize) -> Point> Tube<F> {
         })
     }
 
-    fn draw_layer(&self, scene: &mut Scene, offset: Point, thinner: i32, colour: Colour) {
+    fn tail(&self) -> Tail {
+        let (length, whole) = (self.length(), self.radius());
+        let taper = (TAPER * self.cell).min(length);
+        let count = (taper * BEADS / self.cell).max(1);
+        let mut beads = [Default::default(); (TAPER * BEADS) as usize];
+        for (bead, index) in beads.iter_mut().zip((1..=count).rev()) {
+            let (_, at) = self.locate(length - taper + taper * index / count);
+            // Squaring keeps the body full for longer, and then draws it to a point.
+            *bead = (at, whole - whole * 58 * index * index / (100 * count * count));
+        }
+        Tail { start: self.locate(length - taper), beads, count: count as usize }
+    }
+
+    fn draw_layer(
+        &self,
+        scene: &mut Scene,
+        tail: &Tail,
+        offset: Point,
+        thinner: i32,
+        colour: Colour,
+    ) {
         let bead = |scene: &mut Scene, at: Point, radius: i32| {
             self.put(scene, disc(2 * (radius - thinner).max(0), colour), at + offset);
         };
-        let (length, whole) = (self.length(), self.radius());
-        let taper = (TAPER * self.cell).min(length);
-        let (last, taper_start) = self.locate(length - taper);
+        let (whole, (last, taper_start)) = (self.radius(), tail.start);
 
         let mut from = (self.spine)(0);
         for index in 1..=last + 1 {
@@ -131,12 +159,10 @@ impl<F: Fn(usize) -> Point> Tube<F> {
             }
         }
 
-        let beads = (taper * BEADS / self.cell).max(1);
         // Few of a shadow's beads can be told apart.
-        for index in (1..=beads).rev().step_by(if colour == lawn::SHADOW { 2 } else { 1 }) {
-            let (_, at) = self.locate(length - taper + taper * index / beads);
-            // Squaring keeps the body full for longer, and then draws it to a point.
-            bead(scene, at, whole - whole * 58 * index * index / (100 * beads * beads));
+        let step = if colour == lawn::SHADOW { 2 } else { 1 };
+        for &(at, radius) in tail.beads[..tail.count].iter().step_by(step) {
+            bead(scene, at, radius);
         }
         if colour != lawn::SHADOW {
             self.swellings().for_each(|(at, radius)| bead(scene, at, radius));
