@@ -205,7 +205,7 @@ fn past_the_bound_the_least_valuable_table_goes_with_a_notice_and_never_one_in_f
     let books = &mut cabinet.play("set snake.step 1s").script.arcade_mut().context.books;
     for score in 1..=500 {
         let mut table = books.in_force().key("moles", CLASSIC, Some(9)).unwrap();
-        table.rules["up_time"] = (2000 + score).into();
+        Arc::make_mut(&mut table.rules)["up_time"] = (2000 + score).into();
         books.add_score(table, score, None);
     }
     let notices = cabinet.play("set snake.step 160ms").notices();

@@ -58,13 +58,16 @@ impl Outlines {
         mut is_wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
         let [left, top, right, bottom] = edges(rect);
-        for (number, group) in self.groups.iter().enumerate() {
-            let (side, all) = (|side: usize| i16x8::new(group[side]), i16x8::splat);
-            let across = all(right).cmp_gt(side(0)) & side(2).cmp_gt(all(left));
-            let down = all(bottom).cmp_gt(side(1)) & side(3).cmp_gt(all(top));
-            let mut found = (across & down).move_mask();
+        // Sixty-four are compared before any is looked at, which spares most of the branches.
+        for (number, groups) in self.groups.chunks(64 / GROUP).enumerate() {
+            let mut found = groups.iter().rfold(0_u64, |found, group| {
+                let (side, all) = (|side: usize| i16x8::new(group[side]), i16x8::splat);
+                let across = all(right).cmp_gt(side(0)) & side(2).cmp_gt(all(left));
+                let down = all(bottom).cmp_gt(side(1)) & side(3).cmp_gt(all(top));
+                (found << GROUP) | (across & down).move_mask() as u64
+            });
             while found != 0 {
-                let index = GROUP * number + found.trailing_zeros() as usize;
+                let index = 64 * number + found.trailing_zeros() as usize;
                 if is_wanted(index) {
                     return Some(index);
                 }
