@@ -204,7 +204,7 @@ fn draw_layers<D: Depth>(
     part: Rect,
 ) {
     // A narrower stretch is not worth going round, and a tile could reach across it.
-    let narrowest = part.width.min(3 * TILE.width);
+    let narrowest = part.width.min(4 * TILE.width);
     let is_wide = |&(_, &index): &(usize, &usize)| layers[index].bounds.width >= narrowest;
     let cover = visible.iter().enumerate().rev().filter(is_wide).find_map(|(place, &index)| {
         let solid = layers[index].solid_columns(part);
