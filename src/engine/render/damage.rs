@@ -31,7 +31,8 @@ impl Matcher {
     }
 
     fn search(&mut self, old: &[Item], item: &Item) -> Option<usize> {
-        let mask = (2 * old.len()).next_power_of_two() - 1;
+        // Mostly empty, so that a search seldom takes a second probe.
+        let mask = (8 * old.len()).next_power_of_two() - 1;
         // Items seldom share a corner, so that alone makes a good and cheap key.
         let probes = |item: &Item| {
             let first = fibonacci_hash(item.bounds.corner()) as usize >> (32 - mask.count_ones());
