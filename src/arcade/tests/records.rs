@@ -1,5 +1,7 @@
 //! Score tables, replays and the books.
 
+use std::sync::Arc;
+
 use super::{Harness, saved_with_scores};
 use crate::arcade::script::{EPOCH, Script};
 use crate::arcade::{Arcade, Effect, Period, Saved, ScoreEdit, Setup};

@@ -1,63 +1,14 @@
-//! Finding what changed between two display lists.
+//! The parts of the screen that must be composed again.
 
 use super::lanes::BLOCK;
 use super::outlines::Outlines;
-use crate::engine::geometry::{Point, Rect, Size};
-use crate::engine::scene::Item;
+use crate::engine::geometry::{Rect, Size};
 
-/// Pairs each new item with an equal old one, keeping their order.
-///
-/// Any such pairing is correct: a pixel that no unpaired item touches has the same items over it,
-/// in the same order, as before. Pairing greedily finds nearly the most, in linear time.
-#[derive(Default)]
-pub struct Matcher {
-    /// Old items before this one are paired or passed over.
-    next: usize,
-    /// An open-addressed table of the old items' indices plus one, filled when first needed.
-    slots: Vec<u32>,
-}
+/// Beginning a rectangle costs as much as this many pixels.
+const START_UP: i32 = 256;
 
-impl Matcher {
-    pub fn restart(&mut self) {
-        self.next = 0;
-        self.slots.clear();
-    }
-
-    /// The index in `old` of the partner for the next new item.
-    pub fn find(&mut self, old: &[Item], item: &Item) -> Option<usize> {
-        let index = if old.get(self.next)? == item { self.next } else { self.search(old, item)? };
-        self.next = index + 1;
-        Some(index)
-    }
-
-    fn search(&mut self, old: &[Item], item: &Item) -> Option<usize> {
-        // Mostly empty, so that a search seldom takes a second probe.
-        let mask = (8 * old.len()).next_power_of_two() - 1;
-        // Items seldom share a corner, so that alone makes a good and cheap key.
-        let probes = |item: &Item| {
-            let first = fibonacci_hash(item.bounds.corner()) as usize >> (32 - mask.count_ones());
-            (first..).map(move |slot| slot & mask)
-        };
-        if self.slots.is_empty() {
-            self.slots.resize(mask + 1, 0);
-            for (index, item) in old.iter().enumerate().skip(self.next) {
-                let free = probes(item).find(|&slot| self.slots[slot] == 0)?;
-                self.slots[free] = index as u32 + 1;
-            }
-        }
-        probes(item)
-            .map_while(|slot| (self.slots[slot] as usize).checked_sub(1))
-            .find(|&index| index >= self.next && old[index] == *item)
-    }
-}
-
-/// Its top bits spread a row or a grid of points evenly.
-fn fibonacci_hash(Point { x, y }: Point) -> u32 {
-    (x as u32).wrapping_mul(0x9e37_79b9).wrapping_add((y as u32).wrapping_mul(0x85eb_ca6b))
-}
-
-/// The rectangles to compose again, each beginning and ending with a block. They may overlap,
-/// which costs time and nothing else.
+/// Rectangles that each begin and end with a block. They may overlap, which costs time and nothing
+/// else, but together they are never more than a screenful.
 pub struct Damage {
     panel: Size,
     rects: Vec<Rect>,
@@ -99,6 +50,20 @@ impl Damage {
         }
     }
 
+    /// For something that stands still and only shows more or less of itself.
+    pub fn add_difference(&mut self, from: Rect, to: Rect) {
+        let both = from.intersection(to);
+        if area(both) <= START_UP {
+            return self.add_move(from, to);
+        }
+        for mut rest in [from, to] {
+            self.add(rest.cut_top(both.y - rest.y));
+            self.add(rest.cut_bottom(rest.bottom() - both.bottom()));
+            self.add(rest.cut_left(both.x - rest.x));
+            self.add(rest.cut_right(rest.right() - both.right()));
+        }
+    }
+
     /// `rect` is empty or lies within the panel.
     pub fn add(&mut self, mut rect: Rect) {
         if rect.is_empty() {
@@ -131,9 +96,8 @@ fn area(rect: Rect) -> i32 {
     rect.width * rect.height
 }
 
-/// Whether two are no more work together than apart. Beginning one costs as much as some pixels.
+/// Whether two are no more work together than apart.
 fn is_worth_merging(first: Rect, second: Rect) -> bool {
-    const START_UP: i32 = 256;
     let are_both_there = !first.is_empty() && !second.is_empty();
     are_both_there && area(first.union(second)) <= area(first) + area(second) + START_UP
 }

@@ -9,6 +9,8 @@ mod damage;
 mod depth;
 mod lanes;
 mod layer;
+mod layer_list;
+mod matcher;
 mod outlines;
 mod pack;
 mod patch;
@@ -24,32 +26,25 @@ pub use cache::Cache;
 pub use picture::Picture;
 pub use surface::{Channel, PixelFormat, Surface};
 
-use self::damage::{Damage, Matcher};
+use self::damage::Damage;
 use self::depth::{Depth, Depth16, Depth32};
 use self::lanes::{Lanes, Scalar, Vector};
 use self::layer::Layer;
-use self::outlines::Outlines;
+use self::layer_list::LayerList;
 use self::patch::{Buffer, Patch};
 use self::tile::{Encoding, TILE};
 use super::geometry::Rect;
 use super::paint::Art;
-use super::scene::{Item, Scene};
+use super::scene::Scene;
 
 pub struct Renderer {
     surface: Surface,
     cache: Cache,
-    matcher: Matcher,
     damage: Damage,
     is_screen_stale: bool,
-    /// The list that is on the screen, and the same list placed.
-    shown: Vec<Item>,
-    layers: Vec<Layer>,
-    outlines: Outlines,
-    lacking: Vec<Art>,
+    shown: LayerList,
     changed: Vec<Rect>,
     /// Working memory, kept so that a steady frame allocates nothing.
-    spare: Vec<Layer>,
-    arrivals: Vec<usize>,
     visible: Vec<usize>,
     buffer: Box<Buffer>,
     packed: Vec<u8>,
@@ -60,16 +55,10 @@ impl Renderer {
         Self {
             surface,
             cache: Cache::new(surface),
-            matcher: Matcher::default(),
             damage: Damage::new(surface.size),
             is_screen_stale: true,
-            shown: Vec::new(),
-            layers: Vec::new(),
-            outlines: Outlines::default(),
-            lacking: Vec::new(),
+            shown: LayerList::default(),
             changed: Vec::new(),
-            spare: Vec::new(),
-            arrivals: Vec::new(),
             visible: Vec::new(),
             buffer: Buffer::new(),
             packed: Vec::new(),
@@ -89,7 +78,7 @@ impl Renderer {
     /// the panel's coordinates.
     pub fn draw(&mut self, scene: &Scene, pixels: &mut [u8]) -> &[Rect] {
         while !self.update(scene).is_empty() {
-            self.lacking.iter().for_each(|&art| self.cache.paint(art, scene.image_shown()));
+            self.shown.lacking.iter().for_each(|&art| self.cache.paint(art, scene.image_shown()));
         }
         self.compose(pixels, &[])
     }
@@ -108,44 +97,8 @@ impl Renderer {
     /// Takes over the scene's list, and notes where it differs from the last. Returns the art that
     /// is not in the cache, which is left out.
     pub fn update(&mut self, scene: &Scene) -> &[Art] {
-        let mut old = std::mem::replace(&mut self.layers, std::mem::take(&mut self.spare));
-        self.matcher.restart();
-        self.layers.resize_with(scene.items().len(), Layer::default);
-        for (place, (item, layer)) in scene.items().iter().zip(&mut self.layers).enumerate() {
-            match self.matcher.find(&self.shown, item) {
-                Some(index) if !old[index].is_lacking() => std::mem::swap(layer, &mut old[index]),
-                _ => self.arrivals.push(place),
-            }
-        }
-        // Those that were carried over have left empty bounds behind.
-        let mut departures =
-            old.iter_mut().zip(&self.shown).filter(|(layer, _)| !layer.bounds.is_empty());
-        // Most items have only moved a little, so the two lists mostly pair off. That saves looking
-        // up their art, and searching for damage to merge with.
-        self.lacking.clear();
-        let mut find = self.cache.finder();
-        for place in self.arrivals.drain(..) {
-            let gone = departures.next();
-            let from = gone.as_ref().map_or(Rect::default(), |(layer, _)| layer.bounds);
-            let layer = Layer::new(&scene.items()[place], self.surface, |art| {
-                let same = gone.filter(|(_, item)| item.art() == Some(art));
-                let sprite = same.and_then(|(layer, _)| layer.take_sprite());
-                let sprite = sprite.or_else(|| find(art));
-                self.lacking.extend(sprite.is_none().then_some(art));
-                sprite
-            });
-            self.damage.add_move(from, layer.bounds);
-            self.layers[place] = layer;
-        }
-        drop(find);
-        departures.for_each(|(layer, _)| self.damage.add(layer.bounds));
-        self.outlines.clear();
-        self.layers.iter().for_each(|layer| self.outlines.push(layer.bounds));
-        old.clear();
-        self.spare = old;
-        self.shown.clear();
-        self.shown.extend_from_slice(scene.items());
-        &self.lacking
+        self.shown.update(scene.items(), self.surface, &self.cache, &mut self.damage);
+        &self.shown.lacking
     }
 
     /// Writes all that has changed since it was last called, and returns that. If anything has, it
@@ -181,14 +134,14 @@ impl Renderer {
             while !rect.is_empty() {
                 let mut strip = patch::cut_strip(&mut rect);
                 self.visible.clear();
-                self.outlines.find_overlapping(strip, |index| {
+                self.shown.outlines.find_overlapping(strip, |index| {
                     self.visible.push(index);
                     false
                 });
                 while !strip.is_empty() {
                     let mut patch = Patch::cut_from(&mut strip, &mut self.buffer);
                     let whole = patch.rect;
-                    draw_layers(depth, &mut patch, (&self.layers, &self.visible), whole);
+                    draw_layers(depth, &mut patch, (&self.shown.layers, &self.visible), whole);
                     pack::pack(depth.lanes(), &patch, self.surface, pixels, &mut self.packed);
                 }
             }

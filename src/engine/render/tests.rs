@@ -5,7 +5,7 @@ use super::*;
 use crate::engine::colour::Colour;
 use crate::engine::geometry::{Point, Rotation, Size};
 use crate::engine::paint::{Art, Canvas};
-use crate::engine::scene::Content;
+use crate::engine::scene::{Content, Item};
 
 const ROTATIONS: [Rotation; 4] =
     [Rotation::None, Rotation::Quarter, Rotation::Half, Rotation::ThreeQuarters];
@@ -97,22 +97,41 @@ fn filled(colour: Colour) -> Scene {
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// Frames draw from one pool, so that items stay, go, repeat and change places.
+    /// Frames draw from one pool, so that items stay, go, repeat, change places and are cut short.
     #[test]
     fn any_sequence_of_partial_frames_equals_a_full_redraw(
         pool in prop::collection::vec(shapes(), 10),
-        frames in prop::collection::vec((prop::collection::vec(0..10_usize, 0..12), any::<bool>()), 8),
+        frames in prop::collection::vec((prop::collection::vec((0..10_usize, prop::option::of(rects())), 0..12), any::<bool>()), 8),
         format in prop::sample::select(&FORMATS[..]),
         rotation in prop::sample::select(&ROTATIONS[..]),
     ) {
         let surface = surface(format, rotation);
         let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
         for (frame, take_picture_first) in frames {
-            let scene = scene_of(frame.iter().map(|&index| &pool[index]));
+            let shape = |&(index, clip): &(usize, Option<Rect>)| Shape { clip: clip.unwrap_or(pool[index].clip), ..pool[index] };
+            let scene = scene_of(&frame.iter().map(shape).collect::<Vec<_>>());
             let picture = take_picture_first.then(|| renderer.picture(&scene));
             renderer.draw(&scene, &mut pixels);
             prop_assert!(pixels == drawn_afresh(surface, &scene));
             prop_assert!(picture.is_none_or(|picture| picture == Picture::decode(surface, &pixels)));
+        }
+    }
+
+    /// The list keeps its order, but for one item, so that each is paired with itself cut another way.
+    #[test]
+    fn items_that_grow_and_shrink_are_drawn_as_in_a_full_redraw(
+        mut shapes in prop::collection::vec(shapes(), 5),
+        frames in prop::collection::vec((prop::collection::vec(prop::option::of((0..30, 0..20, 30..70, 20..50)), 5), 0..10_usize), 6),
+    ) {
+        let surface = surface(PixelFormat::RGB565, Rotation::Quarter);
+        let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
+        for (clips, raised) in frames {
+            for (shape, clip) in shapes.iter_mut().zip(clips) {
+                shape.clip = clip.map_or(shape.clip, |(x, y, w, h)| Rect::new(x, y, w, h));
+            }
+            shapes[raised.min(4)..].rotate_left(1);
+            renderer.draw(&scene_of(&shapes), &mut pixels);
+            prop_assert!(pixels == drawn_afresh(surface, &scene_of(&shapes)));
         }
     }
 
@@ -207,6 +226,19 @@ fn only_what_moved_is_drawn_again() {
     assert_eq!(renderer.draw(&frame(5), &mut pixels), [Rect::of(UPRIGHT)]);
     assert_eq!(renderer.draw(&frame(5), &mut pixels), []);
     assert_eq!(renderer.draw(&frame(7), &mut pixels), [Rect::new(0, 10, 16, 8)]);
+}
+
+#[test]
+fn a_bar_that_grows_is_drawn_only_where_it_is_new() {
+    let surface = surface(PixelFormat::RGB565, Rotation::None);
+    let (mut renderer, mut pixels) = (Renderer::new(surface), vec![0; surface.length()]);
+    let frame = |length| {
+        let mut scene = filled(Colour::TEAL);
+        scene.fill(Rect::new(0, 10, length, 20), Colour::CORAL);
+        scene
+    };
+    renderer.draw(&frame(50), &mut pixels);
+    assert_eq!(renderer.draw(&frame(53), &mut pixels), [Rect::new(48, 10, 8, 20)]);
 }
 
 #[test]
