@@ -4,7 +4,6 @@ Run tests/vm/list-hot-functions when the bench finds too much resident memory.
 """
 
 import array
-import re
 import subprocess
 import sys
 import tempfile
@@ -31,17 +30,11 @@ ReadWritePaths=/run/trace
 def functions_of(binary: str) -> dict[int, list[str]]:
     """By offset. Functions with the same code share one."""
     functions = defaultdict(list)
-    for line in subprocess.check_output(["nm", "--defined-only", binary], text=True).splitlines():
-        offset, kind, name = line.split()
-        if kind in "tT":
-            functions[int(offset, 16)].append(name)
+    listing = subprocess.check_output([HERE / "../../deploy/list-functions", binary], text=True)
+    for line in listing.splitlines():
+        offset, _, name = line.split("\t")
+        functions[int(offset, 16)].append(name)
     return functions
-
-
-def pattern_for(name: str) -> str:
-    """Without the hashes of either mangling scheme, which change with the compiler."""
-    name = re.sub(r"(17h)[0-9a-f]{16}E.*|\.llvm\..*|\.\d+$", r"\1", name)
-    return re.sub(r"Cs[0-9A-Za-z]{9,11}_", "Cs*_", name) + "*"
 
 
 def start_tracing(machine: Machine, binary: str, offsets: list[int]) -> None:
@@ -89,8 +82,8 @@ def main(package: str, binary: str) -> None:
         use(Cabinet(machine))
         machine.sh("cp /run/trace/hits /host/")
         hits = array.array("q", (machine.shared / "hits").read_bytes())
-    patterns = sorted({pattern_for(name) + "\n" for hit in hits for name in functions[hit]})
-    (HERE / "../../deploy/hot-functions.txt").write_text(HEADER + "".join(patterns))
+    names = sorted({name + "\n" for hit in hits for name in functions[hit]})
+    (HERE / "../../deploy/hot-functions.txt").write_text(HEADER + "".join(names))
 
 
 if __name__ == "__main__":
