@@ -7,6 +7,7 @@ import array
 import subprocess
 import sys
 import tempfile
+from bisect import bisect
 from collections import defaultdict
 from pathlib import Path
 
@@ -82,7 +83,10 @@ def main(package: str, binary: str) -> None:
         use(Cabinet(machine))
         machine.sh("cp /run/trace/hits /host/")
         hits = array.array("q", (machine.shared / "hits").read_bytes())
-    names = sorted({name + "\n" for hit in hits for name in functions[hit]})
+    starts = sorted(functions)
+    # A caller may be in a library.
+    entered = {starts[bisect(starts, hit) - 1] for hit in hits if starts[0] <= hit <= starts[-1]}
+    names = sorted({name + "\n" for start in entered for name in functions[start]})
     (HERE / "../../deploy/hot-functions.txt").write_text(HEADER + "".join(names))
 
 

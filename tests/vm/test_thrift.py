@@ -5,10 +5,8 @@ import os
 import pytest
 from cabinet import until
 
-MOST_MIB = {"16 bits": 16, "32 bits": 17, "flushed": 17}
-# The peak depends on what the two painting threads happen to hold at one moment.
-PEAK_MARGIN_MIB = 0.5
-SCREENS = list(MOST_MIB)
+MOST_MIB = 16
+SCREENS = ["16 bits", "32 bits", "flushed"]
 
 
 @pytest.fixture(params=SCREENS if os.environ.get("CABINET_EVERY_LAYOUT") else SCREENS[:1])
@@ -46,9 +44,8 @@ def memory_after_every_game(cabinet, machine):
 
 def test_resident_memory_stays_within_its_bound_with_every_game_visited(cabinet, machine, screen):
     cabinet.configure({"display.fps": 1, "sound.device": "Loopback"})
-    mib, cure = memory_after_every_game(cabinet, machine), "tests/vm/list-hot-functions may mend it"
-    assert mib["VmRSS"] <= MOST_MIB[screen], cure
-    assert mib["VmHWM"] <= MOST_MIB[screen] + PEAK_MARGIN_MIB, cure
+    peak = memory_after_every_game(cabinet, machine)["VmHWM"]
+    assert peak <= MOST_MIB, f"at {screen}; tests/vm/list-hot-functions may mend it"
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 /*
  * Preloaded into an x86-64 cabinet, this notes which functions run once it has started. It puts a
  * breakpoint on each offset in /run/trace/functions, and at the first hit appends the offset to
- * /run/trace/hits.
+ * /run/trace/hits. So it does with the caller's place, as a thread's loop was entered long before.
  */
 
 #define _GNU_SOURCE
@@ -26,10 +26,12 @@ static int find_program(struct dl_phdr_info *first, size_t size, void *unused)
 
 static void on_breakpoint(int signal, siginfo_t *info, void *context)
 {
-	long offset = --((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP] - (long)program;
+	greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+	long offsets[] = { --registers[REG_RIP] - (long)program,
+			   *(long *)registers[REG_RSP] - (long)program };
 
-	program[offset] = original[offset];
-	write(hits, &offset, sizeof(offset));
+	program[offsets[0]] = original[offsets[0]];
+	write(hits, offsets, sizeof(offsets));
 }
 
 /* The cabinet calls this once, when it has started. */
