@@ -15,6 +15,7 @@ pub struct Damage {
     outlines: Outlines,
     /// Their sum, in pixels.
     area: i32,
+    is_backward: bool,
 }
 
 impl Damage {
@@ -23,10 +24,20 @@ impl Damage {
 
     pub fn new(panel: Size) -> Self {
         let rects = Vec::with_capacity(Self::MOST);
-        Self { panel, rects, outlines: Outlines::default(), area: 0 }
+        Self { panel, rects, outlines: Outlines::default(), area: 0, is_backward: false }
     }
 
-    pub fn clear(&mut self) {
+    /// Every other frame goes backwards, and so begins with what is still in the processor's cache.
+    pub fn drain(&mut self) -> impl Iterator<Item = Rect> {
+        if self.is_backward {
+            self.rects.reverse();
+        }
+        (self.is_backward, self.area) = (!self.is_backward, 0);
+        self.outlines.clear();
+        self.rects.drain(..)
+    }
+
+    fn clear(&mut self) {
         self.rects.clear();
         self.outlines.clear();
         self.area = 0;

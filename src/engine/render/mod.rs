@@ -116,7 +116,6 @@ impl Renderer {
             Some(lanes) => self.compose_with(lanes, pixels),
             None => self.compose_with(Scalar, pixels),
         }
-        self.damage.clear();
         &self.changed
     }
 
@@ -130,7 +129,7 @@ impl Renderer {
     }
 
     fn compose_in(&mut self, depth: impl Depth, pixels: &mut [u8]) {
-        for &(mut rect) in self.damage.rects() {
+        for mut rect in self.damage.drain() {
             while !rect.is_empty() {
                 let mut strip = patch::cut_strip(&mut rect);
                 self.visible.clear();

@@ -6,8 +6,8 @@ use super::lanes::BLOCK;
 use super::tile::{LINES, TILE};
 use crate::engine::geometry::Size;
 
-/// The largest patch. With its margins it takes 25 KiB at 16 bits, within a Pi's fastest cache.
-pub const LARGEST: Size = Size::new(160, 64);
+/// The largest patch. With its margins it takes 30 KiB at 16 bits, within a Pi's fastest cache.
+pub const LARGEST: Size = Size::new(224, 56);
 /// A margin of one tile all round takes what overhangs, so that tiles are drawn whole.
 pub const PITCH: usize = (LARGEST.width + 2 * TILE.width) as usize;
 
