@@ -22,6 +22,8 @@ mod tests;
 mod tile;
 mod tile_target;
 
+use std::ops::Range;
+
 pub use cache::Cache;
 pub use picture::Picture;
 pub use surface::{Channel, PixelFormat, Surface};
@@ -139,7 +141,7 @@ impl Renderer {
                 });
                 while !strip.is_empty() {
                     let mut patch = Patch::cut_from(&mut strip, &mut self.buffer);
-                    let whole = patch.rect;
+                    let whole = patch.rect.x..patch.rect.right();
                     draw_layers(depth, &mut patch, (&self.shown.layers, &self.visible), whole);
                     pack::pack(depth.lanes(), &patch, self.surface, pixels, &mut self.packed);
                 }
@@ -148,13 +150,14 @@ impl Renderer {
     }
 }
 
-/// Draws the layers that `visible` names in `part` of a patch, less what they hide of one another.
+/// Draws the layers that `visible` names in some `columns` of a patch, less what they hide of one another.
 fn draw_layers<D: Depth>(
     depth: D,
     patch: &mut Patch<D::Pixel>,
     (layers, visible): (&[Layer], &[usize]),
-    part: Rect,
+    columns: Range<i32>,
 ) {
+    let part = Rect { x: columns.start, width: columns.end - columns.start, ..patch.rect };
     // A narrower stretch is not worth going round, and a tile could reach across it.
     let narrowest = part.width.min(4 * TILE.width);
     let is_wide = |&(_, &index): &(usize, &usize)| layers[index].bounds.width >= narrowest;
@@ -168,7 +171,6 @@ fn draw_layers<D: Depth>(
         Some((_, solid)) => {
             for side in [part.x..solid.start, solid.end..part.right()] {
                 if !side.is_empty() {
-                    let side = Rect { x: side.start, width: side.end - side.start, ..part };
                     draw_layers(depth, patch, (layers, below), side);
                 }
             }
