@@ -310,6 +310,31 @@ fn preparing_drops_stale_art_but_nothing_more_urgent_or_on_the_screen() {
     assert!(cache.has(shown.1) && !cache.has(stale.1));
 }
 
+/// More of them than one search of the outlines takes, with edges at every place in a tile.
+#[test]
+fn many_clipped_shapes_across_patches_keep_exactly_to_their_bounds() {
+    let (size, mut scene) = (Size::new(470, 130), Scene::default());
+    let art = Art::new(noise, Size::new(490, 150), [5]);
+    let (canvas, mut expected) = (art.paint(None, Rect::of(art.size)), vec![0; size.area()]);
+    scene.begin(size);
+    for n in 0..150 {
+        let rect =
+            Rect::new(n * 37 % 460, n * 11 % 125, 1 + n * 53 % (460 - 3 * n), 1 + n * 7 % 70);
+        let (rect, corner) = (rect.intersection(Rect::of(size)), Point::new(-n % 13, -n % 7));
+        match n % 2 {
+            0 => scene.fill(rect, Colour::rgb(n as u32)),
+            _ => scene.clipped(rect, |scene| scene.sprite(art, corner)),
+        }
+        for at in (0..rect.size().area()).map(|index| rect.corner() + rect.size().cell_at(index)) {
+            let of_art = canvas.reader()(art.size.index_of(at - corner).unwrap());
+            expected[size.index_of(at).unwrap()] = if n % 2 == 0 { n as u32 } else { of_art };
+        }
+    }
+    let picture = Renderer::new(Surface::packed(size, PixelFormat::XRGB8888)).picture(&scene);
+    let expected = expected.iter().flat_map(|pixel| pixel.to_be_bytes().into_iter().skip(1));
+    assert!(expected.eq(picture.rgb));
+}
+
 #[test]
 fn a_screen_of_many_patches_and_art_of_several_bands_are_drawn_without_seams() {
     let size = Size::new(421, 190);
