@@ -57,9 +57,9 @@ def watch(crtc: int, wanted: int) -> dict[str, int]:
         before = zlib.adler32(memories[buffer])
         time.sleep(0.004)
         has_changed = zlib.adler32(memories[buffer]) != before
-        if ask(GET_SEQUENCE, "I", crtc)[2] == blank or buffer_on(crtc) == buffer == last:
-            is_sure = ask(GET_SEQUENCE, "I", crtc)[2] - blank <= 1
-            checks, writes = checks + is_sure, writes + (has_changed and is_sure)
+        # After even one blank it may have left the screen, been drawn in and been queued again.
+        if ask(GET_SEQUENCE, "I", crtc)[2] == blank:
+            checks, writes = checks + 1, writes + has_changed
         flips, last = flips + (buffer != last), buffer
     return {"buffers": len(memories), "checks": checks, "writes": writes}
 

@@ -150,7 +150,7 @@ impl Renderer {
     }
 }
 
-/// Draws the layers that `visible` names in some `columns` of a patch, less what they hide of one another.
+/// Draws the `visible` layers in some `columns` of a patch, less what they hide of one another.
 fn draw_layers<D: Depth>(
     depth: D,
     patch: &mut Patch<D::Pixel>,
