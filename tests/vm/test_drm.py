@@ -77,7 +77,7 @@ def test_the_picture_equals_the_framebuffers_and_the_console_comes_back(
 def test_no_buffer_is_written_while_it_is_on_show(cabinet, machine, plug_card):
     cabinet.configure(DRM | plug_card("vkms") | {"display.fps": 60, "display.mode": "640x480"})
     cabinet.wait_for_device("640x480 at 32 bits, page flips at 60 Hz")
-    seen = json.loads(machine.sh("python3 /bench/scanout.py /dev/dri/card? watch 50"))
+    seen = json.loads(machine.sh("python3 /bench/scanout.py /dev/dri/card? watch 100"))
     print(seen)
     assert (seen["buffers"], seen["writes"]) == (2, 0)
 
